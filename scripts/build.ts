@@ -23,13 +23,28 @@ await build({
   platform: 'node',
   target: 'node22',
   external: ['electron', 'original-fs', 'better-sqlite3', 'node-llama-cpp', '*.node'],
-  banner: { js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);" },
+  banner: {
+    js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
+  },
 });
 
 if (existsSync('preload/bridge.ts')) {
-  await build({ entryPoints: ['preload/bridge.ts'], outfile: 'dist/preload.cjs', bundle: true, format: 'cjs', external: ['electron'] });
+  await build({
+    entryPoints: ['preload/bridge.ts'],
+    outfile: 'dist/preload.cjs',
+    bundle: true,
+    format: 'cjs',
+    external: ['electron'],
+  });
 }
 if (existsSync('renderer/main.tsx')) {
-  await build({ entryPoints: ['renderer/main.tsx'], outdir: 'dist/renderer', bundle: true, splitting: true, format: 'esm', minify: true });
+  await build({
+    entryPoints: ['renderer/main.tsx'],
+    outdir: 'dist/renderer',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    minify: true,
+  });
   await cp('renderer/index.html', 'dist/renderer/index.html');
 }

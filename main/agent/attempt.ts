@@ -1,0 +1,43 @@
+import type { Emit } from '../../shared/events.ts';
+import type { Reason } from '../../shared/fault.ts';
+import type { Profile } from '../../shared/models.ts';
+import type { FrozenTask } from '../../shared/task.ts';
+import type { Prompt, Reply } from '../models/model.ts';
+import type { Overlay, Snapshot } from '../platform/tree.ts';
+import type { Judge } from '../verify/judge.ts';
+
+/** A model behind the controller's bounds, budgets and records. */
+export interface MeteredModel {
+  readonly profile: Profile;
+  /** The most tokens that a prompt may have. */
+  readonly room: number;
+  countTokens(prompt: Prompt): Promise<number>;
+  /**
+   * Never returns a `cancelled` reply, and a `broken` one only while retries are left. Throws `context-full`,
+   * `requests-spent` or `output-spent` instead of sending a request that may not go out.
+   */
+  ask(prompt: Prompt): Promise<Reply>;
+}
+
+/** Where an attempt begins, when not from the snapshot alone. */
+export interface Head {
+  overlay: Overlay;
+  /** What still fails there, or what a reviewer wants changed. */
+  report: string;
+}
+
+export interface Attempt {
+  task: FrozenTask;
+  snapshot: Snapshot;
+  head: Head | null;
+  model: MeteredModel;
+  judge: Pick<Judge, 'kind' | 'scope' | 'baselineReport' | 'check'>;
+  emit: Emit;
+  signal: AbortSignal;
+}
+
+/**
+ * The overlay that the attempt stands by, or why it has none. The controller keeps the best overlay that was
+ * checked, so a `Fault` from the model or the judge may simply pass through.
+ */
+export type Outcome = { done: true; overlay: Overlay } | { done: false; reason: Reason };

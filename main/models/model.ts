@@ -1,0 +1,80 @@
+import type { Config } from '../../shared/config.ts';
+import type { ReplyEnd } from '../../shared/events.ts';
+import type { Finding, Progress } from '../../shared/machine.ts';
+import type { Identity, ModelInfo, Profile, TokenCounts } from '../../shared/models.ts';
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  /** As the server gave them: an object, or text that may not be JSON. */
+  arguments: unknown;
+}
+
+export type Message =
+  | { role: 'system' | 'user'; content: string }
+  | { role: 'assistant'; content: string; calls: ToolCall[] }
+  | { role: 'tool'; content: string; callId: string; name: string };
+
+export interface ToolSchema {
+  name: string;
+  description: string;
+  parameters: object;
+}
+
+export interface Prompt {
+  messages: Message[];
+  tools: ToolSchema[];
+}
+
+export interface Reply {
+  end: ReplyEnd;
+  text: string;
+  reasoning: string;
+  calls: ToolCall[];
+  /** Why a `broken` reply broke. */
+  error: string | null;
+  usage: TokenCounts;
+}
+
+export interface Loaded {
+  /** Read back from the server. */
+  context: number | null;
+  vramBytes: number | null;
+  /** The process that holds the weights, where it is known. */
+  pid: number | null;
+}
+
+/** One profile on its backend. Refusals and faults are thrown as `Fault`s. */
+export interface Model {
+  /** Sends no code and loads nothing. Refuses a model that is missing, not local, or not the pinned one. */
+  identify(signal: AbortSignal): Promise<Identity>;
+  /** The memory that loading would take on this machine: 0 when it is loaded or remote. */
+  bytesToLoad(signal: AbortSignal): Promise<number | null>;
+  /** Refuses when the profile's context or GPU is not what was loaded. */
+  load(signal: AbortSignal): Promise<Loaded>;
+  /** Exact where the backend can count, otherwise never too low. */
+  countTokens(prompt: Prompt, signal: AbortSignal): Promise<{ tokens: number; exact: boolean }>;
+  /** One request. A broken stream or an abort is not thrown: it ends the reply, which keeps its text so far. */
+  chat(
+    prompt: Prompt,
+    maxOutput: number,
+    onText: (text: string, reasoning: string) => void,
+    signal: AbortSignal,
+  ): Promise<Reply>;
+  /** After a reply that did not end by itself: returns once the server is known to be done with it. */
+  settle(signal: AbortSignal): Promise<void>;
+}
+
+export interface Models {
+  list(config: Config): Promise<ModelInfo[]>;
+  /** The named profile, or the automatic choice. Throws `unknown-model`, `no-model` or `model-not-downloaded`. */
+  resolve(config: Config, name: string | null): Promise<Profile>;
+  /** Throws `download-refused` when the hub says no; `list` then marks the next model as automatic. */
+  download(name: string, onProgress: (progress: Progress) => void, signal: AbortSignal): Promise<void>;
+  open(profile: Profile): Model;
+  /** Frees our own engine of any other model, and names a model that we loaded on a server and that is still resident. */
+  makeRoom(profile: Profile): Promise<string | null>;
+  /** Ends our own engine at once. Shared servers are left alone. */
+  unload(): Promise<void>;
+  survey(config: Config): Promise<Finding[]>;
+}

@@ -1,0 +1,18 @@
+import type { FileEntry, FileMode } from '../../shared/candidate.ts';
+
+/** A repository's files at one moment. It never changes. Paths are relative, with forward slashes. */
+export interface Snapshot {
+  /** Depends only on paths, modes and bytes, so equal trees have equal ids. */
+  readonly id: string;
+  /** The user's repository, which may have moved on since. */
+  readonly root: string;
+  readonly files: ReadonlyMap<string, FileEntry>;
+  read(path: string): Promise<Buffer>;
+  /** Where a file's bytes lie on disk, to stream or copy them. Never written to. */
+  locate(entry: FileEntry): string;
+  /** Why a candidate may not hold this path (ignored, a secret, in a submodule, beyond a link), or null. */
+  barred(path: string): Promise<string | null>;
+}
+
+/** Edits laid over a snapshot, in memory. Null deletes a file. */
+export type Overlay = ReadonlyMap<string, { bytes: Buffer; mode: FileMode } | null>;

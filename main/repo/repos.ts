@@ -1,0 +1,30 @@
+import type { Candidate, Change, FileDiff } from '../../shared/candidate.ts';
+import type { Overlay, Snapshot } from '../platform/tree.ts';
+
+/** Users' repositories and our own store of their bytes. Only `write` and `recover` ever touch a repository. */
+export interface Repos {
+  /** The root of the repository around `dir`. */
+  findRoot(dir: string): Promise<string>;
+  /** The working tree as it stands, or the commit that `base` names. */
+  snapshot(root: string, options: { base?: string; includeIgnored: string[] }): Promise<Snapshot>;
+  load(root: string, id: string): Promise<Snapshot>;
+  derive(snapshot: Snapshot, overlay: Overlay): Promise<Snapshot>;
+  /** Stores the overlay's bytes. Entries that change nothing are left out. */
+  freeze(snapshot: Snapshot, overlay: Overlay): Promise<Candidate>;
+  /** The changes, hunks unaltered, on a tree that may have moved on. Throws `conflict`, naming file and line. */
+  merge(changes: Change[], onto: Snapshot): Promise<Overlay>;
+  diff(changes: Change[]): Promise<FileDiff[]>;
+  /** A patch that `git apply` takes. */
+  patch(changes: Change[]): Promise<Buffer>;
+  /** What a unified diff makes of a snapshot. Throws `bad-patch`. */
+  readPatch(snapshot: Snapshot, patch: string): Promise<Overlay>;
+  /**
+   * Writes the changes into the working tree, all or nothing; throws `conflict` unless every file is as `before`
+   * says. `record` runs once the files are in place. Should it throw, or the process die first, they are put back.
+   */
+  write(root: string, changes: Change[], key: string, record: () => void): Promise<void>;
+  /** Rolls back each interrupted `write` that was not recorded under its key. */
+  recover(wasRecorded: (key: string) => boolean): Promise<void>;
+  /** Frees all stored bytes that these do not need. Only called while nothing else here runs. */
+  collect(keep: { snapshots: string[]; changes: Change[] }): Promise<void>;
+}

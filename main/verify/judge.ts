@@ -1,0 +1,56 @@
+import type { Emit } from '../../shared/events.ts';
+import type { Evidence } from '../../shared/evidence.ts';
+import type { Reason } from '../../shared/fault.ts';
+import type { Verification } from '../../shared/receipt.ts';
+import type { FrozenTask, Kind } from '../../shared/task.ts';
+import type { Overlay, Snapshot } from '../platform/tree.ts';
+import type { Sandbox } from '../sandbox/sandbox.ts';
+
+export interface JudgeSetup {
+  task: FrozenTask;
+  /** Already holds the tests supplied with the task. */
+  snapshot: Snapshot;
+  sandbox: Sandbox;
+  /** Globs that no candidate may touch, whatever the task says. */
+  risky: string[];
+  emit: Emit;
+}
+
+/** What a model may see and touch. */
+export interface Scope {
+  /** Why this path may not be written, in words for the model, or null. */
+  refusal(path: string): Promise<string | null>;
+  isTest(path: string): boolean;
+  /** Held out: never shown, read, searched or named. */
+  isHidden(path: string): boolean;
+}
+
+export interface Feedback {
+  /** The overlay meets what its kind asks, in this one run. */
+  green: boolean;
+  /** What is wrong, trimmed for a prompt, with no clock time or sandbox path in it. Empty when green. */
+  report: string;
+  /** Ranks tries: the lower, the nearer to green. */
+  distance: number;
+}
+
+export interface Verdict {
+  verification: Exclude<Verification, 'not_run'>;
+  reason: Reason | null;
+  evidence: Evidence;
+  /** What a further attempt may be told. */
+  report: string;
+}
+
+/** The only source of `verification: passed`. It exists once the baseline has run. */
+export interface Judge {
+  readonly kind: Kind;
+  readonly scope: Scope;
+  /** The baseline's failure, as in `Feedback`. Empty when the baseline passed. */
+  readonly baselineReport: string;
+  check(overlay: Overlay, signal: AbortSignal): Promise<Feedback>;
+  /** Trusts nothing about the overlay. A `check` of these very bytes counts as the first replication. */
+  verify(overlay: Overlay, signal: AbortSignal): Promise<Verdict>;
+  /** Test strength: the evidence, with flags on changed lines that no check notices. */
+  probe(overlay: Overlay, evidence: Evidence, signal: AbortSignal): Promise<Evidence>;
+}

@@ -1,0 +1,154 @@
+import * as z from 'zod';
+import type { FileDiff } from './candidate.ts';
+import type { Contract } from './contract.ts';
+import type { LoggedEvent } from './events.ts';
+import type { Evidence } from './evidence.ts';
+import type { Reason } from './fault.ts';
+import type { Finding, Progress, Sample } from './machine.ts';
+import type { ModelInfo } from './models.ts';
+import type { Receipt, Usage } from './receipt.ts';
+
+const text = z.string().min(1);
+const nothing = z.object({});
+const job = z.object({ id: text });
+const by = z.object({
+  via: z.enum(['dock', 'terminal', 'script', 'mcp']),
+  client: text.optional(),
+  thread: text.optional(),
+  call: text.optional(),
+});
+/** The caller's PATH, so that checks use the toolchain that its shell would. */
+const search_path = z.string().optional();
+
+const decision = z.object({
+  id: text,
+  decision: z.enum(['accept', 'repair', 'reject', 'escalate']),
+  /** Required to accept. A prefix of six characters or more serves. */
+  hash: text.optional(),
+  apply: z.boolean().optional(),
+  /** For a repair: a diff against the candidate, or one that replaces it. */
+  patch: text.optional(),
+  reason: z.string().max(4000).optional(),
+});
+
+/** Every call that the dock, the CLI and the MCP server can make, with the shape of its one argument. */
+export const requests = {
+  /** All or nothing. With `reuse`, a task whose identical twin is under way or undecided returns that job. */
+  submit: z.object({ repo: text, tasks: z.array(z.unknown()).min(1), by, reuse: z.boolean().optional(), search_path }),
+  /** Makes a fresh copy of the bundled example and returns its task, ready to submit. */
+  example: nothing,
+  /** Returns once all have ended, or after `timeout_ms`. */
+  wait: z.object({ ids: z.array(text), timeout_ms: z.number().min(0).optional() }),
+  /** What needs a decision first, then running, queued and ended, the newest first. */
+  jobs: z.object({
+    filter: z.enum(['all', 'review', 'active', 'done', 'failed']).default('all'),
+    search: z.string().default(''),
+    offset: z.int().min(0).default(0),
+    limit: z.int().positive().optional(),
+  }),
+  job,
+  log: job,
+  diff: job,
+  patch: job,
+  cancel: job,
+  /** A new, linked job. With `note`, it starts from this job's candidate, which is rejected. */
+  retry: z.object({ id: text, model: text.optional(), note: text.max(4000).optional(), by, search_path }),
+  /** Each decision stands or falls alone; those that ask for it are applied together. */
+  review: z.object({ decisions: z.array(decision).min(1), by }),
+  apply: z.object({ id: text, by }),
+  undo: z.object({ id: text, by }),
+  pause: z.object({ paused: z.boolean() }),
+  status: nothing,
+  stop: nothing,
+  models: nothing,
+  selectModel: z.object({ name: text.nullable() }),
+  /** Returns when the model is ready; `progress` pushes carry the model's name as their topic. */
+  downloadModel: z.object({ name: text }),
+  cancelDownload: z.object({ name: text }),
+  /** Takes a sample; the last minutes, oldest first. */
+  samples: nothing,
+  /** With `repo`, also runs its checks. */
+  doctor: z.object({ repo: text.optional(), search_path }),
+  /** The repository around a folder, and a check command for it. */
+  inspectRepo: z.object({ dir: text }),
+};
+
+export interface JobDetail {
+  receipt: Receipt;
+  contract: Contract;
+  evidence: Evidence | null;
+  /** The trimmed output of what still fails, when the job did not succeed. */
+  failure: string | null;
+}
+
+export interface Status {
+  pid: number;
+  host: 'dock' | 'headless';
+  paused: boolean;
+  running: Receipt[];
+  queued: number;
+  awaiting_review: number;
+  /** The job that ended last. */
+  latest: Receipt | null;
+  /** Sums of what is known; `unknown_requests` says how many requests they lack. */
+  today: Totals;
+  total: Totals;
+}
+
+export interface Totals extends Usage {
+  unknown_requests: number;
+}
+
+export interface Results {
+  submit: Receipt[];
+  example: { repo: string; task: { objective: string; checks: string[] } };
+  wait: Receipt[];
+  jobs: { jobs: Receipt[]; total: number };
+  job: JobDetail;
+  log: LoggedEvent[];
+  diff: { hash: string | null; files: FileDiff[] };
+  /** Base64, since a patch is bytes. */
+  patch: string;
+  cancel: Receipt;
+  retry: Receipt;
+  review: { id: string; receipt: Receipt | null; error: Reason | null }[];
+  apply: Receipt;
+  undo: Receipt;
+  pause: Status;
+  status: Status;
+  stop: null;
+  models: { models: ModelInfo[]; selected: string | null; default: string | null };
+  selectModel: null;
+  downloadModel: null;
+  cancelDownload: null;
+  samples: Sample[];
+  doctor: Finding[];
+  inspectRepo: { root: string; check: string | null };
+}
+
+export type Method = keyof typeof requests;
+export type Params<M extends Method> = z.input<(typeof requests)[M]>;
+export type Parsed<M extends Method> = z.output<(typeof requests)[M]>;
+
+/** Rejects with a `Fault`. */
+export type Call = <M extends Method>(method: M, params: Params<M>) => Promise<Results[M]>;
+
+/** What the controller tells its clients unasked. */
+export type Push =
+  | { type: 'job'; receipt: Receipt }
+  | { type: 'event'; id: string; event: LoggedEvent }
+  /** A reply as it streams, a few times a second. Not stored. */
+  | { type: 'text'; id: string; text: string; reasoning: string; tokens_per_second: number | null }
+  /** A download or preparation. `progress` is null when it is over. */
+  | { type: 'progress'; topic: string; progress: Progress | null }
+  | { type: 'changed'; what: 'queue' | 'models' };
+
+/** The controller as a client sees it, whether in this process or across the socket. */
+export interface Connection {
+  call: Call;
+  /** Returns the way to stop listening. */
+  onPush(listener: (push: Push) => void): () => void;
+  /** Settles when the controller has gone. */
+  closed: Promise<void>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,45 @@
+import type { Method, Params, Push, Results } from './api.ts';
+import type { Reason } from './fault.ts';
+
+export type ShortcutAction = 'toggle' | 'cancel';
+
+/** What the window's shell knows and the page shows. */
+export interface ShellState {
+  /** `strip` is the collapsed dock, `panel` the expanded one, `wide` the one for review. */
+  size: 'strip' | 'panel' | 'wide';
+  visible: boolean;
+  firstRun: boolean;
+  startAtLogin: boolean;
+  shortcuts: Record<ShortcutAction, { accelerator: string; taken: boolean }>;
+}
+
+export type ShellRequest =
+  | { type: 'state' }
+  | { type: 'resize'; size: ShellState['size'] }
+  | { type: 'hide' }
+  | { type: 'quit' }
+  | { type: 'finish-first-run' }
+  | { type: 'start-at-login'; on: boolean }
+  | { type: 'shortcut'; action: ShortcutAction; accelerator: string };
+
+export type Destination = { view: 'jobs' | 'new-task' | 'models' | 'settings' } | { view: 'job'; id: string };
+
+export type DockPush =
+  | Push
+  | { type: 'shell'; state: ShellState }
+  /** From the tray's menu or a notification. */
+  | { type: 'open'; to: Destination }
+  /** The controller changed hands: everything must be read again. */
+  | { type: 'reconnected' };
+
+/** Errors lose their fields on the way to the page, so they cross as values. */
+export type Outcome<T> = { ok: true; value: T } | { ok: false; reason: Reason };
+
+/** `window.understudy`: all that the page can do. */
+export interface Bridge {
+  call<M extends Method>(method: M, params: Params<M>): Promise<Outcome<Results[M]>>;
+  shell(request: ShellRequest): Promise<Outcome<ShellState>>;
+  pickFolder(): Promise<string | null>;
+  pathOf(dropped: File): string;
+  onPush(listener: (push: DockPush) => void): () => void;
+}

@@ -1,0 +1,32 @@
+import * as z from 'zod';
+import { commands, listOf, oneOf, repoPath } from './fields.ts';
+import { guardSettingsSchema } from './machine.ts';
+import { profileSchema } from './models.ts';
+import { environmentShape, sandboxSettingsSchema } from './sandbox.ts';
+
+/** The user's `config.toml`. */
+export const configSchema = z.strictObject({
+  default_model: z.string().min(1).optional(),
+  models: z.record(z.string(), profileSchema).default({}),
+  sandbox: sandboxSettingsSchema.prefault({}),
+  guards: guardSettingsSchema.prefault({}),
+  review: z.strictObject({ apply: oneOf(['anyone', 'dock']).default('anyone') }).prefault({}),
+  /** Ceilings for the jobs of one submission together. */
+  batch: z
+    .strictObject({ hours: z.number().positive().default(12), attempts: z.int().positive().default(400) })
+    .prefault({}),
+  retention_days: z.number().positive().default(30),
+});
+
+/** A repository's `.understudy.toml`. It is data: no key here can name an endpoint or loosen a limit. */
+export const repoConfigSchema = z.strictObject({
+  checks: commands.optional(),
+  protect: listOf(repoPath).default([]),
+  risky: listOf(repoPath).default([]),
+  default_model: z.string().min(1).optional(),
+  allowed_models: listOf(z.string().min(1)).optional(),
+  ...environmentShape,
+});
+
+export type Config = z.output<typeof configSchema>;
+export type RepoConfig = z.output<typeof repoConfigSchema>;

@@ -1,0 +1,18 @@
+import type { Profile } from './models.ts';
+import type { SandboxPlan } from './sandbox.ts';
+import type { FrozenTask } from './task.ts';
+
+/** All that decides a job's outcome, fixed when it is submitted. */
+export interface Contract {
+  task: FrozenTask;
+  repo: string;
+  snapshot: string;
+  /** Null for a task that is handed back. */
+  profile: Profile | null;
+  /** Null where no check runs. */
+  sandbox: SandboxPlan | null;
+  /** Globs that the repository keeps from local models. */
+  risky: string[];
+  /** A candidate that a reviewer sent back, and why. */
+  revises: { job: string; note: string } | null;
+}

@@ -1,0 +1,40 @@
+import type { CheckResult } from './evidence.ts';
+import type { Reason } from './fault.ts';
+import type { Peaks } from './machine.ts';
+import type { Identity, TokenCounts } from './models.ts';
+import type { Actor, Execution, Integration, Review, Verification } from './receipt.ts';
+import type { SandboxReport } from './sandbox.ts';
+
+export type CheckPhase = 'baseline' | 'edit' | 'replication' | 'contrast' | 'held-out' | 'merge';
+
+/** How a reply ended. Only `stop` is whole; nothing from the others is ever acted on. */
+export type ReplyEnd = 'stop' | 'length' | 'looping' | 'broken' | 'cancelled';
+
+export type JobEvent =
+  | { type: 'submitted'; by: Actor; contract: string }
+  | { type: 'waiting'; message: string }
+  | { type: 'admitted'; model: string; identity: Identity }
+  | { type: 'model-loaded'; context: number | null; vram_bytes: number | null; duration_ms: number }
+  | { type: 'sandbox-ready'; sandbox: SandboxReport }
+  | { type: 'attempt-started'; attempt: number }
+  | { type: 'request-sent'; request: number; prompt_tokens: number; exact: boolean }
+  | {
+      type: 'request-done';
+      request: number;
+      end: ReplyEnd;
+      text: string;
+      reasoning: string;
+      error: string | null;
+      usage: TokenCounts;
+      duration_ms: number;
+    }
+  | { type: 'tool'; name: string; path: string | null; outcome: 'done' | 'refused'; note: string | null }
+  | { type: 'check'; phase: CheckPhase; passed: boolean; results: CheckResult[] }
+  | { type: 'attempt-ended'; attempt: number; reason: Reason | null; peaks: Peaks }
+  | { type: 'note'; message: string }
+  | { type: 'ended'; execution: Execution; verification: Verification; reason: Reason | null }
+  | { type: 'reviewed'; review: Review; by: Actor; note: string | null }
+  | { type: 'integrated'; integration: Integration; by: Actor; reason: Reason | null };
+
+export type LoggedEvent = JobEvent & { seq: number; at: number };
+export type Emit = (event: JobEvent) => void;

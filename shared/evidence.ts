@@ -1,0 +1,40 @@
+import type { CommandResult } from './sandbox.ts';
+import type { Kind } from './task.ts';
+
+export interface TestCounts {
+  passed: number;
+  failed: number;
+  skipped: number;
+}
+
+export interface CheckResult extends CommandResult {
+  passed: boolean;
+  /** Null when the runner is not one that we can read. */
+  tests: TestCounts | null;
+}
+
+/** Something that a reviewer should look at. */
+export interface Flag {
+  code: string;
+  message: string;
+  path: string | null;
+  /** In the candidate's version of the file. */
+  line: number | null;
+}
+
+export interface Evidence {
+  /** All of the below in one line, for the receipt. */
+  summary: string;
+  kind: Kind;
+  before: TestCounts | null;
+  after: TestCounts | null;
+  /** Tests that failed before and pass now. */
+  fixed: string[];
+  /** Tests that passed before and do not now. */
+  broken: string[];
+  still_failing: string[];
+  replications: { passed: number; required: number };
+  protected_intact: boolean;
+  held_out: 'passed' | 'failed' | null;
+  flags: Flag[];
+}

@@ -1,0 +1,42 @@
+export type Blame = 'task' | 'admission' | 'infrastructure' | 'model' | 'user';
+
+/** Why something did not happen: `message` names the cause, `remedy` what to do about it. */
+export interface Reason {
+  code: string;
+  blame: Blame;
+  message: string;
+  remedy: string;
+}
+
+/** An expected failure. It is shown to people as it is, with no stack trace. */
+export class Fault extends Error {
+  readonly reason: Reason;
+
+  constructor(code: string, blame: Blame, message: string, remedy: string) {
+    super(message);
+    this.reason = { code, blame, message, remedy };
+  }
+
+  static from({ code, blame, message, remedy }: Reason): Fault {
+    return new Fault(code, blame, message, remedy);
+  }
+}
+
+export function reasonOf(error: unknown): Reason {
+  if (error instanceof Fault) return error.reason;
+  const message = error instanceof Error ? error.message : String(error);
+  if (/ENOSPC|disk is full/.test(message)) {
+    return {
+      code: 'disk-full',
+      blame: 'infrastructure',
+      message: 'The disk is full.',
+      remedy: 'Free some space and retry.',
+    };
+  }
+  return {
+    code: 'unexpected',
+    blame: 'infrastructure',
+    message,
+    remedy: 'Retry; if it recurs, run `understudy doctor`.',
+  };
+}

@@ -1,0 +1,26 @@
+import * as z from 'zod';
+
+// Field types for files that people write by hand: each accepts the spellings that have only one reading.
+
+/** A list, or a single item where a list is expected. */
+export function listOf<T extends z.ZodType>(item: T): z.ZodType<z.output<T>[]> {
+  return z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item));
+}
+
+/** One of `values`, in any letter case. */
+export function oneOf<const T extends readonly [string, ...string[]]>(values: T): z.ZodType<T[number]> {
+  return z.preprocess((value) => (typeof value === 'string' ? value.trim().toLowerCase() : value), z.enum(values));
+}
+
+/** A path or glob inside the repository, with forward slashes. */
+export const repoPath = z
+  .string()
+  .trim()
+  .min(1)
+  .transform((path) => path.replaceAll('\\', '/').replace(/^(\.\/)+(?=.)/, ''))
+  .refine((path) => !/^(\/|~\/|[a-z]:)/i.test(path) && !path.split('/').includes('..'), {
+    error: (issue) => `"${issue.input}" is outside the repository; name it from the repository's root`,
+  });
+
+/** Command lines. Each is a string to be split into words, or the words themselves. */
+export const commands = listOf(z.union([z.string().trim().min(1), z.array(z.string()).min(1)]));

@@ -1,0 +1,42 @@
+import * as z from 'zod';
+
+/** The user's `[guards]` table. */
+export const guardSettingsSchema = z.strictObject({
+  hold_on_battery: z.boolean().default(false),
+  hold_while_gpu_busy: z.boolean().default(false),
+  /** How long a job waits for memory before it is refused. */
+  wait_seconds: z.number().min(0).default(600),
+});
+
+export type GuardSettings = z.output<typeof guardSettingsSchema>;
+
+export interface Sample {
+  at: number;
+  ram_total_bytes: number;
+  ram_available_bytes: number;
+  vram_total_bytes: number | null;
+  vram_used_bytes: number | null;
+}
+
+/** The most memory in use during an attempt. */
+export interface Peaks {
+  host_bytes: number | null;
+  gpu_bytes: number | null;
+  model_bytes: number | null;
+  sandbox_bytes: number | null;
+  controller_bytes: number | null;
+}
+
+/** One line of `doctor` and of the dock's first run. */
+export interface Finding {
+  topic: 'config' | 'git' | 'model' | 'sandbox' | 'gpu' | 'repository';
+  state: 'ok' | 'note' | 'missing';
+  message: string;
+  remedy: string | null;
+}
+
+export interface Progress {
+  message: string;
+  done?: number;
+  total?: number;
+}

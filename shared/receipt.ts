@@ -1,0 +1,74 @@
+import type { Reason } from './fault.ts';
+import type { TokenCounts } from './models.ts';
+import type { SandboxReport } from './sandbox.ts';
+import type { Kind } from './task.ts';
+
+export type Lane = 'implementation' | 'advisory' | 'handoff';
+export type Execution = 'queued' | 'running' | 'finished' | 'failed' | 'refused' | 'cancelled' | 'interrupted';
+export type Verification = 'not_run' | 'passed' | 'failed' | 'inconclusive';
+export type Review = 'none' | 'pending' | 'accepted' | 'repaired' | 'rejected' | 'escalated';
+export type Integration = 'none' | 'applied' | 'undone' | 'conflict';
+
+/** Which rule chose a job's model, strongest first. */
+export type ModelRule = 'override' | 'selection' | 'repository' | 'default' | 'automatic';
+
+/** Who asks. `dock` and `terminal` are people; the identifiers tie a supervisor's call to its own log. */
+export interface Actor {
+  via: 'dock' | 'terminal' | 'script' | 'mcp';
+  client?: string;
+  thread?: string;
+  call?: string;
+}
+
+/** A total is null when any of its parts is unknown. */
+export interface Usage extends TokenCounts {
+  requests: number;
+  inference_ms: number | null;
+}
+
+export interface Decision {
+  by: Actor;
+  at: number;
+  /** From the job's end to the decision. */
+  took_ms: number;
+  note: string | null;
+}
+
+/** The short record of a job. Times are milliseconds since the epoch. */
+export interface Receipt {
+  id: string;
+  lane: Lane;
+  execution: Execution;
+  verification: Verification;
+  review: Review;
+  integration: Integration;
+  reason: Reason | null;
+  /** For an answer, `hash` is the answer's and `files` is empty. A failed job keeps its best try here. */
+  candidate: { hash: string; files: string[] } | null;
+  usage: Usage;
+  objective: string;
+  repo: string;
+  name: string | null;
+  kind: Kind | null;
+  model: { name: string; rule: ModelRule } | null;
+  sandbox: SandboxReport | null;
+  evidence: string | null;
+  answer: string | null;
+  /** What a running job does, or what a queued one waits for. */
+  step: string | null;
+  decision: Decision | null;
+  after: string[];
+  retry_of: string | null;
+  created_at: number;
+  started_at: number | null;
+  ended_at: number | null;
+}
+
+export function hasEnded({ execution }: Receipt): boolean {
+  return execution !== 'queued' && execution !== 'running';
+}
+
+/** Verified, or answered. */
+export function hasSucceeded(receipt: Receipt): boolean {
+  return receipt.verification === 'passed' || (receipt.execution === 'finished' && receipt.answer !== null);
+}
