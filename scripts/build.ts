@@ -1,50 +1,55 @@
+// Bundles the product into dist/. Libraries are bundled too, apart from those with native code.
 import { existsSync } from 'node:fs';
 import { cp, rm } from 'node:fs/promises';
-import { build } from 'esbuild';
+import { type BuildOptions, build } from 'esbuild';
+import { root } from './root.js';
 
-const root = new URL('..', import.meta.url).pathname;
-process.chdir(root);
-await rm('dist', { recursive: true, force: true });
-
-const programs = {
+const PROGRAMS = {
   app: 'main/app/main.ts',
   cli: 'main/cli/main.ts',
   headless: 'main/headless.ts',
   engine: 'main/models/embedded/engine-process.ts',
 };
 
-await build({
-  entryPoints: Object.fromEntries(Object.entries(programs).filter(([, path]) => existsSync(path))),
-  outdir: 'dist',
-  chunkNames: 'chunks/[name]-[hash]',
-  bundle: true,
-  splitting: true,
-  format: 'esm',
-  platform: 'node',
-  target: 'node22',
-  external: ['electron', 'original-fs', 'better-sqlite3', 'node-llama-cpp', '*.node'],
-  banner: {
-    js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
-  },
-});
+/** Bundled CommonJS libraries call `require` for Node's own modules, and an ES module has none. */
+const REQUIRE =
+  "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);";
 
-if (existsSync('preload/bridge.ts')) {
-  await build({
-    entryPoints: ['preload/bridge.ts'],
-    outfile: 'dist/preload.cjs',
-    bundle: true,
-    format: 'cjs',
-    external: ['electron'],
-  });
-}
-if (existsSync('renderer/main.tsx')) {
-  await build({
-    entryPoints: ['renderer/main.tsx'],
-    outdir: 'dist/renderer',
-    bundle: true,
+// V8 keeps a script's text in memory, so minifying also shrinks the controller.
+const common = { bundle: true, minify: true, legalComments: 'external', logLevel: 'warning' } satisfies BuildOptions;
+
+const bundles: BuildOptions[] = [
+  {
+    entryPoints: Object.fromEntries(Object.entries(PROGRAMS).filter(([, path]) => existsSync(`${root}/${path}`))),
+    outdir: 'dist',
+    chunkNames: 'chunks/[name]-[hash]',
     splitting: true,
     format: 'esm',
-    minify: true,
-  });
-  await cp('renderer/index.html', 'dist/renderer/index.html');
-}
+    platform: 'node',
+    target: 'node22',
+    keepNames: true,
+    external: ['electron', 'original-fs', 'better-sqlite3', 'node-llama-cpp', '*.node'],
+    banner: { js: REQUIRE },
+  },
+  // A sandboxed preload script cannot be an ES module.
+  {
+    entryPoints: ['preload/bridge.ts'].filter((path) => existsSync(`${root}/${path}`)),
+    outfile: 'dist/preload.cjs',
+    format: 'cjs',
+    external: ['electron'],
+  },
+  {
+    entryPoints: ['renderer/main.tsx'].filter((path) => existsSync(`${root}/${path}`)),
+    outdir: 'dist/renderer',
+    splitting: true,
+    format: 'esm',
+  },
+];
+
+process.chdir(root);
+await rm('dist', { recursive: true, force: true });
+// esbuild has already printed what went wrong.
+await Promise.all(bundles.map((bundle) => build({ ...common, absWorkingDir: root, ...bundle }))).catch(() =>
+  process.exit(1),
+);
+if (existsSync('renderer/index.html')) await cp('renderer/index.html', 'dist/renderer/index.html');

@@ -1,0 +1,86 @@
+// What each npm script does, once run.js has provided Node and the packages.
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { handOver, reportSetupError } from '../bin/runtime/hand-over.js';
+import { run, SetupError, say } from '../bin/runtime/programs.js';
+import { ensureElectron } from './parts/electron.ts';
+import { ensureSandbox } from './parts/sandbox.ts';
+import { isRoot } from './parts/system.ts';
+import { root } from './root.js';
+
+const tasks: Record<string, (args: string[]) => Promise<unknown>> = {
+  async setup() {
+    await build();
+    await ensureElectron();
+    say('Understudy is built. `npm start` runs it.');
+  },
+
+  async start(args) {
+    await build();
+    await ensureSandbox();
+    const { DISPLAY, WAYLAND_DISPLAY } = process.env;
+    if (process.platform === 'linux' && !DISPLAY && !WAYLAND_DISPLAY) {
+      say('There is no display for the dock, so the example runs here.');
+      return handOver(process.execPath, ['bin/understudy.js', 'example', ...args]);
+    }
+    // Chromium's own sandbox refuses to run as root, and Wayland lets no window stay on top.
+    const flags = [
+      ...(isRoot ? ['--no-sandbox'] : []),
+      ...(WAYLAND_DISPLAY && DISPLAY ? ['--ozone-platform=x11'] : []),
+    ];
+    // Editors built on Electron leave this set in the programs that they start.
+    const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
+    return handOver(await ensureElectron(), ['.', ...flags, ...args], { env });
+  },
+
+  /** With arguments it runs only the tests that they name: Playwright's if they are under e2e/, else vitest's. */
+  async test(args) {
+    await build();
+    const isEndToEnd = args.some((arg) => /^(\.[/\\])?e2e\b/.test(arg));
+    if (args.length === 0) await (await import('../test/support/prepare.ts')).prepareRealParts();
+    if (!isEndToEnd) await tool('vitest', 'vitest', ['run', ...args]);
+    if (isEndToEnd || args.length === 0) {
+      await ensureElectron();
+      await tool('@playwright/test', 'playwright', ['test', ...args]);
+    }
+  },
+
+  async lint() {
+    await tool('@biomejs/biome', 'biome', ['check', '--error-on-warnings']);
+    await tool('dependency-cruiser', 'depcruise', ['shared', 'main', 'preload', 'renderer', 'bin']);
+    await tool('knip', 'knip', []);
+  },
+
+  types: () => tool('typescript', 'tsc', []),
+
+  async bench([name = '', ...args]) {
+    const script = join('bench', `${name}.ts`);
+    if (!existsSync(script)) {
+      const names = readdirSync('bench').filter((file) => file.endsWith('.ts'));
+      throw new SetupError(`Name a benchmark: ${names.map((file) => basename(file, '.ts')).join(', ')}.`);
+    }
+    await build();
+    return handOver(process.execPath, [script, ...args]);
+  },
+
+  build,
+};
+
+function build(): Promise<void> {
+  return node('scripts/build.ts', []);
+}
+
+/** Runs a package's command through its script, since the wrappers in node_modules/.bin need a shell on Windows. */
+function tool(packageName: string, command: string, args: string[]): Promise<void> {
+  const folder = join('node_modules', packageName);
+  const { bin } = JSON.parse(readFileSync(join(root, folder, 'package.json'), 'utf8'));
+  return node(join(folder, bin[command]), args);
+}
+
+async function node(script: string, args: string[]): Promise<void> {
+  await run(process.execPath, [script, ...args], { stdio: 'inherit' });
+}
+
+const [name = '', ...args] = process.argv.slice(2);
+const task = tasks[name] ?? (() => Promise.reject(new SetupError(`Name a task: ${Object.keys(tasks).join(', ')}.`)));
+await task(args).catch(reportSetupError);

@@ -1,0 +1,24 @@
+import { cachePath, isCached } from '../../bin/runtime/cache.js';
+import { SetupError } from '../../bin/runtime/programs.js';
+import { ensureElectron } from '../../scripts/parts/electron.ts';
+import { ensureBubblewrap } from '../../scripts/parts/sandbox.ts';
+import { confirm } from '../../scripts/parts/system.ts';
+import { ensureDisplayPrograms } from './display.ts';
+import { testDocker } from './docker.ts';
+import { llamaServerProgram } from './llama-server.ts';
+import { ggufFile, ollamaProgram } from './ollama.ts';
+
+/** Fetches all that the tests run on beforehand, where there is a terminal to ask on and no test's clock is running. */
+export async function prepareRealParts(): Promise<void> {
+  const question = `The tests need model servers, a small model and a Docker image, about 2 GB in ${cachePath()}. Fetch them?`;
+  if (!isCached('smollm2-135m') && !(await confirm(question))) {
+    throw new SetupError('Nothing was fetched. `npm test -- test/FOLDER` runs one part of the tests.');
+  }
+  if (process.platform === 'linux') await ensureBubblewrap();
+  await ensureDisplayPrograms();
+  await ensureElectron();
+  await testDocker();
+  await ollamaProgram();
+  await llamaServerProgram();
+  await ggufFile();
+}
