@@ -4,8 +4,10 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { cached, cachePath, isCached } from './cache.js';
-import { executable, pathFolders, run, say } from './programs.js';
-import { FETCHED_MAJOR, isSupported } from './version.js';
+import { executable, nodeIn, pathFolders, run, say } from './programs.js';
+import { isSupported } from './version.js';
+
+const FETCHED_MAJOR = 24;
 
 /** Kept beside the package and not in the home folder, so that it holds whatever environment a client starts us in. */
 const REMEMBERED = fileURLToPath(new URL('../../.node-path', import.meta.url));
@@ -69,10 +71,5 @@ async function fetchedNode() {
   const { fetchNode } = await import('./fetch-node.js');
   if (isCached('node') && !(await serves(nodeIn(cachePath('node')))))
     await rm(cachePath('node'), { recursive: true, force: true });
-  return nodeIn(await cached('node', (folder) => fetchNode(folder, nodeIn(folder))));
-}
-
-/** @param {string} installation */
-function nodeIn(installation) {
-  return process.platform === 'win32' ? join(installation, 'node.exe') : join(installation, 'bin', 'node');
+  return nodeIn(await cached('node', (folder) => fetchNode(FETCHED_MAJOR, folder)));
 }

@@ -35,6 +35,11 @@ export function executable(name) {
   return process.platform === 'win32' ? `${name}.exe` : name;
 }
 
+/** @param {string} installation */
+export function nodeIn(installation) {
+  return process.platform === 'win32' ? join(installation, 'node.exe') : join(installation, 'bin', 'node');
+}
+
 /**
  * Runs a program to its end and returns its standard output. A failure carries the last lines that it printed.
  * @param {string} program

@@ -1,6 +1,3 @@
-/** The major version that is fetched when the machine has none that serves. */
-export const FETCHED_MAJOR = 24;
-
 /**
  * better-sqlite3 crashes Node 20, and 22.18 is the first to run TypeScript source.
  * @param {string} version as in `process.version`
