@@ -1,4 +1,4 @@
-import type { FileEntry, FileMode } from '../../shared/candidate.ts';
+import type { Change, FileEntry, FileMode } from '../../shared/candidate.ts';
 
 /** A repository's files at one moment. It never changes. Paths are relative, with forward slashes. */
 export interface Snapshot {
@@ -6,11 +6,15 @@ export interface Snapshot {
   readonly id: string;
   /** The user's repository, which may have moved on since. */
   readonly root: string;
+  /** In order of path. A view of shared, stored folders: look up or iterate, but do not copy it. */
   readonly files: ReadonlyMap<string, FileEntry>;
+  /** Throws `too-large` past 32 MiB. */
   read(path: string): Promise<Buffer>;
   /** Where a file's bytes lie on disk, to stream or copy them. Never written to. */
   locate(entry: FileEntry): string;
-  /** Why a candidate may not hold this path (ignored, a secret, in a submodule, beyond a link), or null. */
+  /** What turns the snapshot `id` into this one, at the cost of the difference. Null if it is no longer stored. */
+  changesSince(id: string): Change[] | null;
+  /** Why a candidate may not hold this path (ignored, a secret, in a submodule, beyond a link), as a clause, or null. */
   barred(path: string): Promise<string | null>;
 }
 

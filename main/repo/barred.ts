@@ -1,0 +1,56 @@
+import { join } from 'node:path';
+import { formatBytes } from '../../shared/format.ts';
+import type { Snapshot } from '../platform/tree.ts';
+import { LFS_POINTER } from './commit.ts';
+import { fs, statOf } from './disk.ts';
+import { git, gitRecords } from './git.ts';
+import { LIMITS } from './limits.ts';
+import { foldersOf, malformed } from './paths.ts';
+import { holdsSecret, isSecretName } from './secrets.ts';
+
+const SECRET = 'it is taken for a secret';
+
+function barredByFolder({ root, files }: Snapshot, folder: string): string | null {
+  const mode = files.get(folder)?.mode;
+  if (mode === 'symlink' || statOf(join(root, folder))?.isSymbolicLink()) return `it lies beyond the link ${folder}`;
+  if (mode) return `${folder} is a file`;
+  return statOf(join(root, folder, '.git')) ? `it is in the submodule or nested repository ${folder}` : null;
+}
+
+async function barredIfNew(root: string, path: string): Promise<string | null> {
+  const file = join(root, path);
+  const stats = statOf(file);
+  if (stats?.isDirectory()) return 'it is a folder';
+  if (stats?.isFile() && stats.size <= LIMITS.editBytes && holdsSecret(path, fs.readFileSync(file))) return SECRET;
+  // Only an empty folder can be a submodule that was never fetched.
+  const empty = foldersOf(path).filter((folder) => {
+    return statOf(join(root, folder))?.isDirectory() && fs.readdirSync(join(root, folder)).length === 0;
+  });
+  for (const row of await gitRecords(root, ['ls-files', '-z', '-t', '--stage', '--', path, ...empty])) {
+    const listed = row.slice(row.indexOf('\t') + 1);
+    if (row.startsWith('160000', 2) && empty.includes(listed)) return `it is in the submodule ${listed}`;
+    if (row.startsWith('S') && listed === path && !stats) return 'it is outside the sparse checkout';
+  }
+  return null;
+}
+
+/** Why a candidate may not hold this path, as a clause, or null. */
+export async function barred(snapshot: Snapshot, path: string, isFolder: boolean): Promise<string | null> {
+  const flaw = malformed(path);
+  if (flaw) return flaw;
+  if (isSecretName(path)) return SECRET;
+  if (isFolder) return 'it is a folder';
+  for (const folder of foldersOf(path)) {
+    const reason = barredByFolder(snapshot, folder);
+    if (reason) return reason;
+  }
+  const entry = snapshot.files.get(path);
+  if (!entry) {
+    const reason = await barredIfNew(snapshot.root, path);
+    if (reason) return reason;
+  } else if (entry.size > LIMITS.editBytes) return `it is larger than ${formatBytes(LIMITS.editBytes)}`;
+  else if (entry.size < 1024 && LFS_POINTER.test(String(await snapshot.read(path)))) return 'it is a Git LFS pointer';
+  // The leading "./" keeps git from reading a name that starts with a colon as an instruction.
+  const ignored = await git(snapshot.root, ['check-ignore', '--quiet', '--', `./${path}`], [0, 1]);
+  return ignored.code === 0 ? 'git ignores it' : null;
+}

@@ -1,0 +1,39 @@
+import { join } from 'node:path';
+import type { Home } from '../platform/home.ts';
+import { freeze } from './candidates.ts';
+import { openCommit } from './commit.ts';
+import { findRoot } from './git.ts';
+import { Importer } from './importer.ts';
+import { Objects } from './objects.ts';
+import type { Repos } from './repos.ts';
+import { openSnapshot } from './snapshot.ts';
+import { Trees } from './trees.ts';
+import { openWorkingTree } from './working-tree.ts';
+
+export function createRepos(home: Home): Repos {
+  const dir = join(home.dir, 'repo');
+  // After damage nothing is taken on trust: the next snapshot reads every file again.
+  const objects = new Objects(join(dir, 'objects'), () => importer.keepOnly(new Set()));
+  const trees = new Trees(objects);
+  const importer: Importer = new Importer(join(dir, 'seen'), trees);
+  const part: Pick<Repos, 'findRoot' | 'snapshot' | 'load' | 'derive' | 'freeze'> = {
+    findRoot,
+    async snapshot(root, { base, includeIgnored }) {
+      const id = await (base === undefined
+        ? importer.import(`tree ${root}`, () => openWorkingTree(objects, root, includeIgnored))
+        : importer.import(`commit ${root}`, () => openCommit(objects, root, base, includeIgnored)));
+      return openSnapshot(objects, trees, root, id);
+    },
+    load: async (root, id) => openSnapshot(objects, trees, root, id),
+    async derive(snapshot, overlay) {
+      const { changes } = freeze(objects, trees, snapshot, overlay);
+      const tree = trees.edit(
+        snapshot.id,
+        changes.map(({ path, after }) => [path, after]),
+      );
+      return openSnapshot(objects, trees, snapshot.root, tree.hash);
+    },
+    freeze: async (snapshot, overlay) => freeze(objects, trees, snapshot, overlay),
+  };
+  return part as Repos;
+}

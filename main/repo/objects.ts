@@ -1,0 +1,107 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { dirname, join, sep } from 'node:path';
+import { Fault } from '../../shared/fault.ts';
+import { sha256 } from '../platform/hash.ts';
+import { breathe, codeOf, fs, namesIn, statOf } from './disk.ts';
+
+export interface Stored {
+  hash: string;
+  size: number;
+}
+
+/** Bytes, exactly as given, in files named by their SHA-256. */
+export class Objects {
+  readonly #dir: string;
+  readonly #onDamage: () => void;
+  readonly #token = randomUUID();
+  #parts = 0;
+
+  constructor(dir: string, onDamage: () => void) {
+    this.#dir = dir;
+    this.#onDamage = onDamage;
+  }
+
+  locate(hash: string): string {
+    return `${this.#dir}${sep}${hash.slice(0, 2)}${sep}${hash.slice(2)}`;
+  }
+
+  put(bytes: Buffer): Stored {
+    const stored = { hash: sha256(bytes), size: bytes.length };
+    if (this.#holds(stored)) return stored;
+    const file = this.locate(stored.hash);
+    const part = this.#partIn(dirname(file));
+    inFolder(part, () => fs.writeFileSync(part, bytes));
+    fs.renameSync(part, file);
+    return stored;
+  }
+
+  /** Holds one chunk at a time, so the source may reuse its buffer. */
+  async putChunks(chunks: AsyncIterable<Buffer>): Promise<Stored> {
+    const part = this.#partIn(join(this.#dir, 'incoming'));
+    const descriptor = inFolder(part, () => fs.openSync(part, 'w'));
+    const digest = createHash('sha256');
+    let size = 0;
+    try {
+      try {
+        for await (const chunk of chunks) {
+          fs.writeFileSync(descriptor, chunk);
+          digest.update(chunk);
+          size += chunk.length;
+          await breathe();
+        }
+      } finally {
+        fs.closeSync(descriptor);
+      }
+      const hash = digest.digest('hex');
+      inFolder(this.locate(hash), () => fs.renameSync(part, this.locate(hash)));
+      return { hash, size };
+    } finally {
+      fs.rmSync(part, { force: true });
+    }
+  }
+
+  /** Throws `store-damaged` rather than return other bytes than were put. */
+  get(hash: string): Buffer {
+    const file = this.locate(hash);
+    try {
+      const bytes = fs.readFileSync(file);
+      if (sha256(bytes) === hash) return bytes;
+      fs.rmSync(file);
+    } catch (error) {
+      if (codeOf(error) !== 'ENOENT') throw error;
+    }
+    this.#onDamage();
+    const cause = `Understudy's copy of a file is missing or damaged (${file}).`;
+    throw new Fault('store-damaged', 'infrastructure', cause, 'Submit the task again; the file will be copied afresh.');
+  }
+
+  /** Removes all else, half-written files included. */
+  async keepOnly(hashes: ReadonlySet<string>): Promise<void> {
+    for (const prefix of namesIn(this.#dir)) {
+      for (const rest of namesIn(join(this.#dir, prefix))) {
+        if (!hashes.has(prefix + rest)) fs.unlinkSync(join(this.#dir, prefix, rest));
+      }
+      await breathe();
+    }
+  }
+
+  /** Objects are not flushed one by one, and a power cut leaves such a file short. */
+  #holds({ hash, size }: Stored): boolean {
+    return statOf(this.locate(hash))?.size === size;
+  }
+
+  #partIn(folder: string): string {
+    return `${folder}${sep}${this.#token}.${this.#parts++}`;
+  }
+}
+
+/** Makes the folder of `file` only once `create` turns out to need it. */
+function inFolder<T>(file: string, create: () => T): T {
+  try {
+    return create();
+  } catch (error) {
+    if (codeOf(error) !== 'ENOENT') throw error;
+    fs.mkdirSync(dirname(file), { recursive: true });
+    return create();
+  }
+}
