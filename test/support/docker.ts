@@ -40,6 +40,8 @@ async function privateEngine(): Promise<string> {
   if (process.platform !== 'linux' || !isRoot) {
     throw new SetupError('The tests need Docker, and no engine answers. Install or start Docker, then run this again.');
   }
+  // Debian keeps dockerd and debootstrap here, which is not on every PATH.
+  process.env.PATH += ':/usr/sbin';
   await ensurePrograms('The Docker sandbox', { dockerd: 'docker.io' });
   const socket = cachePath('docker.lease');
   return withLock('docker-lease', () => lease(socket).catch(() => startKeeper(socket).then(() => lease(socket))));
