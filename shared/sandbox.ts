@@ -27,6 +27,24 @@ export interface SandboxPlan {
   engine: Engine;
   image: string | null;
   environment: Environment;
+  /** For an OS sandbox. */
+  toolchain?: Toolchain;
+}
+
+/** What an OS sandbox sees of the host, beyond the system's own folders. */
+export interface Toolchain {
+  path: string[];
+  readable: string[];
+  /** Symbolic links and their targets. */
+  links: Record<string, string>;
+}
+
+export interface Limits {
+  memory_bytes: number;
+  cpus: number;
+  processes: number;
+  /** For each writable place: the repository, /tmp and /dev/shm. */
+  scratch_bytes: number;
 }
 
 /** What a sandbox was found to enforce. */
@@ -37,13 +55,23 @@ export interface SandboxReport {
   enforced: string[];
   /** Limits that the kernel does not hold here, and that we hold by watching. */
   monitored: string[];
+  limits?: Limits;
 }
 
 export interface CommandResult {
   argv: Argv;
   /** Null when the command did not end by itself. */
   exit_code: number | null;
-  ending: 'exited' | 'not-started' | 'timed-out' | 'out-of-memory' | 'too-many-processes' | 'out-of-disk';
+  /** `killed`: the sandbox itself ended under the command. */
+  ending:
+    | 'exited'
+    | 'not-started'
+    | 'timed-out'
+    | 'out-of-memory'
+    | 'too-many-processes'
+    | 'out-of-disk'
+    | 'too-much-output'
+    | 'killed';
   /** Both streams; the head and tail when long. */
   output: string;
   duration_ms: number;

@@ -1,0 +1,116 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { CommandResult, Limits } from '../../../shared/sandbox.ts';
+import type { Argv } from '../../../shared/task.ts';
+import type { Cell, CellSpec, Driver } from '../driver.ts';
+import type { Peak } from '../limits.ts';
+import { Clip } from './clip.ts';
+import { quote } from './shell.ts';
+
+const KEPT_BYTES = 16 * 1024;
+const FLOOD_BYTES = 256 * 2 ** 20;
+/** The longest delay that a timer takes. */
+const LONGEST_MS = 2 ** 31 - 1;
+/** A cell whose controller was killed ends its own command this long after the deadline. */
+const GRACE_SECONDS = 30;
+const MISSING_RUNNER = /^\S*python[\d.]*: No module named (pytest|mypy|ruff|flake8|pylint|pyright|tox|coverage)\s*$/;
+
+type Ending = CommandResult['ending'];
+
+export interface Command {
+  argv: Argv;
+  cwd: string;
+  env: Record<string, string>;
+  timeoutMs: number;
+}
+
+/** A cell in use. `peak` grows as its commands run. */
+export interface Bench {
+  driver: Driver;
+  spec: CellSpec;
+  cell: Cell;
+  peak: Peak;
+}
+
+/** Runs one command with no input. Nothing that it starts outlives it; the cell ends if it must be stopped. */
+export async function runCommand(bench: Bench, command: Command): Promise<CommandResult> {
+  const { cell } = bench;
+  const output = new Clip(KEPT_BYTES);
+  let stopped: Ending | undefined;
+  const finished = new AbortController();
+  const stop = (ending: Ending): void => {
+    if (finished.signal.aborted) return;
+    stopped ??= ending;
+    void cell.destroy();
+  };
+
+  const started = performance.now();
+  const deadline = setTimeout(stop, Math.min(command.timeoutMs, LONGEST_MS), 'timed-out');
+  void watch(bench, stop, finished.signal);
+  const status = await cell.shell.run(script(command, cell.endOthers), (chunk) => {
+    output.add(chunk);
+    if (output.bytes > FLOOD_BYTES) stop('too-much-output');
+  });
+  const duration_ms = Math.round(performance.now() - started);
+  finished.abort();
+  clearTimeout(deadline);
+
+  const text = output.text();
+  const ending = stopped ?? (await endingOf(bench, status, text));
+  return { argv: command.argv, exit_code: ending === 'exited' ? status : null, ending, output: text, duration_ms };
+}
+
+function script({ argv, cwd, env, timeoutMs }: Command, endOthers: string): string {
+  const variables = Object.entries(env).map(([name, value]) => quote(`${name}=${value}`));
+  // The traps let the shell survive a script that tidies up with `kill 0`.
+  return `trap : HUP INT TERM
+    (sleep ${Math.ceil(timeoutMs / 1000) + GRACE_SECONDS} && kill -9 $$ && ${endOthers}) </dev/null >/dev/null 2>&1 &
+    { (exec 2>&1; cd ${quote(cwd)} || exit 127; export ${variables.join(' ')}; exec ${argv.map(quote).join(' ')}) </dev/null
+    s=$?; ${endOthers}; wait; } 2>/dev/null; (exit $s)`;
+}
+
+async function watch(bench: Bench, stop: (ending: Ending) => void, signal: AbortSignal): Promise<void> {
+  const { cell, driver, spec, peak } = bench;
+  while (await sleep(driver.watchEveryMs, true, { signal }).catch(() => false)) {
+    const usage = await cell.usage();
+    if (!usage) continue;
+    raise(peak, usage);
+    if (usage.processes >= spec.limits.processes) stop('too-many-processes');
+    else if (usage.memoryBytes > spec.limits.memory_bytes) stop('out-of-memory');
+  }
+}
+
+async function endingOf(bench: Bench, status: number | null, output: string): Promise<Ending> {
+  const tally = await bench.cell.tally();
+  if (tally) raise(bench.peak, tally);
+  if (tally?.breach) return tally.breach;
+  if (status === null) return 'killed';
+  if (status === 0) return 'exited';
+  if (status === 126 || status === 127 || MISSING_RUNNER.test(output)) return 'not-started';
+  const { full } = await measureScratch(bench);
+  return full || filledScratch(output, bench.peak, bench.spec.limits) ? 'out-of-disk' : 'exited';
+}
+
+/** A program may remove its files as it fails. The words alone prove nothing: a test may print them. */
+function filledScratch(output: string, peak: Peak, limits: Limits): boolean {
+  return /no space left on device/i.test(output) && peak.memoryBytes > limits.scratch_bytes / 2;
+}
+
+/** Adds what scratch now holds to the peak. */
+export async function measureScratch({ cell, driver, spec, peak }: Bench): Promise<{ full: boolean }> {
+  let table = '';
+  await cell.shell.run(`df -Pk ${quote(spec.work)} ${quote(driver.temp)} /dev/shm`, (chunk) => {
+    table += chunk;
+  });
+  const rows = [...table.matchAll(/ (\d+) +(\d+) +(\d+) +\d+% /g)].map((row) =>
+    row.slice(1).map((n) => 1024 * Number(n)),
+  );
+  // Where scratch is a folder of the host's disk, that disk's figures say nothing of this run.
+  const bounded = rows.filter(([size = 0]) => size <= spec.limits.scratch_bytes);
+  peak.scratchBytes = Math.max(peak.scratchBytes, ...bounded.map(([, used = 0]) => used));
+  return { full: bounded.some(([, , free]) => free === 0) };
+}
+
+function raise(peak: Peak, usage: Omit<Peak, 'scratchBytes'>): void {
+  peak.memoryBytes = Math.max(peak.memoryBytes, usage.memoryBytes);
+  peak.processes = Math.max(peak.processes, usage.processes);
+}

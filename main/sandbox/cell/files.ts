@@ -1,0 +1,107 @@
+import { createReadStream, readFileSync } from 'node:fs';
+import { posix } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { type Pack, pack } from 'tar-stream';
+import type { FileEntry, FileMode } from '../../../shared/candidate.ts';
+import type { Snapshot } from '../../platform/tree.ts';
+import { quote, type Shell } from './shell.ts';
+
+const CHUNK_BYTES = 2 ** 19;
+const COLLECTED_BYTES = 16 * 2 ** 20;
+
+/** A file's bytes, in memory or on the host's disk. */
+export type Content = { mode: FileMode } & ({ bytes: Buffer } | { from: string; size: number });
+
+export function contentOf(snapshot: Snapshot, entry: FileEntry): Content {
+  return { mode: entry.mode, size: entry.size, from: snapshot.locate(entry) };
+}
+
+export function textFiles(texts: Record<string, string>): [string, Content][] {
+  return Object.entries(texts).map(([path, text]) => [path, { mode: 'file', bytes: Buffer.from(text) }]);
+}
+
+/** Writes files below `dir` in the cell, in constant memory. */
+export async function putFiles(shell: Shell, dir: string, files: Iterable<[string, Content]>): Promise<void> {
+  const archive = pack();
+  fill(archive, files).catch((error: Error) => archive.destroy(error));
+  await shell.feed(`mkdir -p ${quote(dir)} && tar -xmf - -C ${quote(dir)}`, inChunks(archive as AsyncIterable<Buffer>));
+}
+
+/** Removes files, and the folders that they leave empty: a checkout would not have those either. */
+export async function removeFiles(shell: Shell, dir: string, paths: string[]): Promise<void> {
+  if (paths.length === 0) return;
+  const folders = new Set(paths.map(posix.dirname).filter((folder) => folder !== '.'));
+  const tidy = folders.size ? `${listed([...folders])} | xargs -0 rmdir -p -- 2>/dev/null` : ':';
+  await shell.ask(`(cd ${quote(dir)} && ${listed(paths)} | xargs -0 rm -f -- && { ${tidy}; :; })`);
+}
+
+/** Null unless it is a regular file, since a pipe in its place would never end. */
+export async function readText(shell: Shell, path: string): Promise<string | null> {
+  const file = quote(path);
+  const reply = await shell.ask(
+    `if [ -f ${file} ] && [ -r ${file} ]; then printf +; head -c ${COLLECTED_BYTES} ${file}; fi`,
+  );
+  return reply ? reply.slice(1) : null;
+}
+
+/** The paths below `dir` that no longer hold the expected bytes. Null expects that nothing is there. */
+export async function findAltered(
+  shell: Shell,
+  dir: string,
+  expected: Map<string, Pick<FileEntry, 'hash' | 'mode'> | null>,
+): Promise<string[]> {
+  if (expected.size === 0) return [];
+  const paths = [...expected.keys()];
+  // One letter a path, then one line for each regular file, in order, then one for each link.
+  const reply = await shell.ask(`(cd ${quote(dir)} 2>/dev/null || exit 0
+    set -- ${paths.map((path) => quote(`./${path}`)).join(' ')}
+    sum=sha256sum; command -v $sum >/dev/null || sum='shasum -a 256'
+    kind() { if [ -L "$1" ]; then k=l; elif [ -f "$1" ] && [ -r "$1" ]; then k=f; elif [ -e "$1" ]; then k=o; else k=n; fi; }
+    for p; do kind "$p"; printf $k; done; echo
+    for p; do kind "$p"; [ $k != f ] || printf '%s\\0' "$p"; done | xargs -0 -r $sum
+    for p; do [ ! -L "$p" ] || printf %s "$(readlink "$p")" | $sum; done)`);
+  const kinds = reply.slice(0, paths.length);
+  const hashes = [...reply.slice(paths.length).matchAll(/^\\?([0-9a-f]{64}) /gm)].map((match) => match[1]);
+  const inOrder = ['f', 'l'].flatMap((kind) => paths.filter((_, index) => kinds[index] === kind));
+  const found = new Map(inOrder.map((path, index) => [path, hashes[index]]));
+  return paths.filter((path, index) => {
+    const entry = expected.get(path);
+    if (!entry) return kinds[index] !== 'n';
+    return kinds[index] !== (entry.mode === 'symlink' ? 'l' : 'f') || found.get(path) !== entry.hash;
+  });
+}
+
+function listed(paths: string[]): string {
+  return `printf '%s\\0' ${paths.map(quote).join(' ')}`;
+}
+
+async function fill(archive: Pack, files: Iterable<[string, Content]>): Promise<void> {
+  for (const [name, content] of files) {
+    const header = { name, mode: content.mode === 'file' ? 0o644 : 0o755 };
+    if ('from' in content && content.size > CHUNK_BYTES) {
+      await pipeline(createReadStream(content.from), archive.entry({ ...header, size: content.size }));
+      continue;
+    }
+    // Waiting on the thread pool takes several times as long as reading a small file.
+    const bytes = 'from' in content ? readFileSync(content.from) : content.bytes;
+    await new Promise<void>((resolve, reject) => {
+      const done = (error?: Error | null): void => (error ? reject(error) : resolve());
+      if (content.mode === 'symlink') archive.entry({ ...header, type: 'symlink', linkname: bytes.toString() }, done);
+      else archive.entry(header, bytes, done);
+    });
+  }
+  archive.finalize();
+}
+
+async function* inChunks(parts: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let held: Buffer[] = [];
+  let size = 0;
+  for await (const part of parts) {
+    held.push(part);
+    size += part.length;
+    if (size < CHUNK_BYTES) continue;
+    yield Buffer.concat(held);
+    [held, size] = [[], 0];
+  }
+  if (size > 0) yield Buffer.concat(held);
+}

@@ -1,0 +1,74 @@
+import type { Limits } from '../../shared/sandbox.ts';
+import type { Shell } from './cell/shell.ts';
+
+/** `source` is a folder on the host or a volume of the engine; `at` is where commands see it. */
+export interface Mount {
+  source: string;
+  at: string;
+}
+
+/** Plain data: cells with equal specs can stand in for each other. */
+export interface CellSpec {
+  work: string;
+  limits: Limits;
+  network: boolean;
+  /** Never written to: what a command writes over them goes to bounded scratch. The first at a place is on top. */
+  layers: Mount[];
+  readable: Mount[];
+  /** Only for filling a store. No check runs in such a cell. */
+  writable: Mount[];
+  /** Symbolic links outside `work`, with `source` as the target. */
+  links: Mount[];
+}
+
+export interface Usage {
+  /** Scratch included, since it is held in memory. */
+  memoryBytes: number;
+  /** Threads count, as they do in a cgroup. */
+  processes: number;
+}
+
+/** What the kernel counted since the cell started. */
+export interface Tally extends Usage {
+  breach: 'out-of-memory' | 'too-many-processes' | null;
+}
+
+/** One started sandbox, used for one run and thrown away. */
+export interface Cell {
+  shell: Shell;
+  /** A line of shell that ends every process but the shell itself. */
+  endOthers: string;
+  /** Null when it cannot be read, as while the cell ends. */
+  usage(): Promise<Usage | null>;
+  /** Null where only watching holds the limits. */
+  tally(): Promise<Tally | null>;
+  /** Ends its processes at once and then frees what it held. Safe to repeat; never rejects. */
+  destroy(): Promise<void>;
+}
+
+/** Folders on the sandbox's side that outlive a job. */
+export interface Shelf {
+  /** Tells one engine's stores from another's. */
+  id: string;
+  /** The `source` by which a store is mounted. */
+  source(name: string): string;
+  exists(name: string): Promise<boolean>;
+  /** Empty, and writable in a cell. */
+  create(name: string): Promise<void>;
+  remove(name: string): Promise<void>;
+}
+
+/** What an engine must provide. Everything else is the same for all of them. */
+export interface Driver {
+  /** Cells of drivers with equal ids can stand in for each other. */
+  id: string;
+  shelf: Shelf;
+  /** How many cells to start ahead of need. */
+  spares: number;
+  watchEveryMs: number;
+  capacity: { memoryBytes: number; cpus: number };
+  /** Scratch outside the repository. */
+  temp: string;
+  describe(limits: Limits): { enforced: string[]; monitored: string[] };
+  start(spec: CellSpec): Promise<Cell>;
+}

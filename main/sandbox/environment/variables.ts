@@ -1,0 +1,27 @@
+/** Lists that a later setting extends instead of replacing, so that none can drop the candidate's code from one. */
+const JOINED: Record<string, string> = { PATH: ':', PYTHONPATH: ':', GOFLAGS: ' ', NODE_OPTIONS: ' ' };
+
+/** All that a command is told of its surroundings, before its toolchain and repository add to it. */
+export function baseVariables(temp: string): Record<string, string> {
+  return {
+    HOME: `${temp}/home`,
+    TMPDIR: temp,
+    USER: 'sandbox',
+    LANG: 'C.UTF-8',
+    TERM: 'dumb',
+    CI: 'true',
+    NO_COLOR: '1',
+    PYTHONDONTWRITEBYTECODE: '1',
+    npm_config_update_notifier: 'false',
+  };
+}
+
+/** Later sets win. */
+export function mergeVariables(...sets: Record<string, string>[]): Record<string, string> {
+  const merged: Record<string, string> = {};
+  for (const [name, value] of sets.flatMap(Object.entries<string>)) {
+    const separator = Object.hasOwn(JOINED, name) && JOINED[name];
+    merged[name] = separator && merged[name] ? `${value}${separator}${merged[name]}` : value;
+  }
+  return merged;
+}

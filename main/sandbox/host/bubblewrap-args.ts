@@ -1,0 +1,109 @@
+import { existsSync, readlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { quote } from '../cell/shell.ts';
+import type { CellSpec, Mount } from '../driver.ts';
+import { attempt, isWithin, namesIn } from './disk.ts';
+import { SYSTEM_FOLDERS, SYSTEM_PATH } from './toolchain.ts';
+
+/** The descriptor on which bubblewrap names the sandbox's first process. */
+export const INFO_FD = 3;
+const USER_ID = '1000';
+const SETTINGS =
+  /^(alternatives|ld\.so\..*|localtime|mime\.types|os-release|protocols|services|fonts|python.*|java.*|perl)$/;
+const CERTIFICATES = [
+  'ssl/certs',
+  'ssl/openssl.cnf',
+  'ssl/cert.pem',
+  'pki/tls/certs',
+  'pki/ca-trust',
+  'ca-certificates',
+];
+/** Where tools keep caches inside `node_modules`. */
+const CACHES = ['.cache', '.tmp', '.vite', '.vite-temp'];
+
+/** What the sandbox is told about users and hosts, in place of this machine's own files. */
+export const IDENTITY = {
+  passwd: `sandbox:x:${USER_ID}:${USER_ID}::/tmp/home:/bin/sh\n`,
+  group: `sandbox:x:${USER_ID}:\n`,
+  hosts: '127.0.0.1 localhost sandbox\n::1 localhost\n',
+};
+
+export interface Setup {
+  bwrap: string;
+  /** Holds the files of `IDENTITY` and an empty folder, `stage`. */
+  dir: string;
+  canDisableUserns: boolean;
+  canOverlay: boolean;
+}
+
+/** The command line of a cell, and the script that finishes it from inside. */
+export function cellCommand(setup: Setup, spec: CellSpec): { argv: string[]; finish: string } {
+  const size = ['--size', String(spec.limits.scratch_bytes), '--tmpfs'];
+  const stage = join(setup.dir, 'stage');
+  const places = [...Map.groupBy(spec.layers, ({ at }) => at)].sort(([a], [b]) => a.length - b.length);
+  const own = [...spec.writable, ...(setup.canOverlay ? spec.layers : [])].some(({ at }) => at === spec.work);
+  const inWork = ({ at }: Mount): boolean => isWithin(at, spec.work);
+  const copied = setup.canOverlay ? [] : spec.layers.filter(({ at }) => at === spec.work);
+
+  const layered = places.flatMap(([at, stack], index) => {
+    if (setup.canOverlay) return ['--bind', `${stage}/${index}/merged`, at];
+    if (at === spec.work) return stack.flatMap(({ source }, depth) => ['--ro-bind', source, `/layers/${depth}`]);
+    return stack.flatMap(({ source }) => [
+      ...['--ro-bind', source, at],
+      ...CACHES.filter((name) => existsSync(join(source, name))).flatMap((name) => [...size, `${at}/${name}`]),
+    ]);
+  });
+  const shown = spec.readable.filter((mount) => !inWork(mount));
+  const links = spec.links.filter((link) => !inWork(link) && !shown.some(({ at }) => isWithin(link.at, at)));
+  const sandbox = [
+    ...[setup.bwrap, '--info-fd', String(INFO_FD), '--die-with-parent', '--new-session', '--unshare-all'],
+    ...['--unshare-user', '--uid', USER_ID, '--gid', USER_ID, '--cap-drop', 'ALL', '--hostname', 'sandbox'],
+    ...(setup.canDisableUserns ? ['--disable-userns'] : []),
+    ...(spec.network ? ['--share-net'] : []),
+    ...['--clearenv', '--setenv', 'PATH', SYSTEM_PATH.join(':')],
+    ...system(setup, spec.network),
+    ...['--proc', '/proc', '--dev', '/dev', ...size, '/dev/shm', '--remount-ro', '/dev', ...size, '/tmp'],
+    ...shown.flatMap(({ source, at }) => ['--ro-bind-try', source, at]),
+    ...links.flatMap(({ source, at }) => ['--symlink', source, at]),
+    // Mounted over all of the above, so that nothing of the user's own tree shows through.
+    ...(own ? [] : [...size, spec.work]),
+    ...layered,
+    ...spec.writable.flatMap(({ source, at }) => ['--bind', source, at]),
+    ...['--remount-ro', '/', '--chdir', '/', '/bin/sh'],
+  ];
+  const copies = copied.map((_, depth) => `cp -RPf /layers/${depth}/. ${quote(spec.work)}`).reverse();
+  const finish = ['mkdir -p /tmp/home', ...copies].join(' && ');
+  if (!setup.canOverlay || places.length === 0) return { argv: sandbox, finish };
+
+  // An outer namespace only stacks the layers: bubblewrap's own overlay option is recent and cannot bound its scratch.
+  const mounts = places.map(([, stack], index) => {
+    const lower = stack.map((_, depth) => `${index}/${depth}`).join(':');
+    const options = `userxattr,lowerdir=${lower},upperdir=${index}/upper,workdir=${index}/work`;
+    return `mount -n -t overlay -o ${options} overlay ${index}/merged`;
+  });
+  const stacker = [
+    ...[setup.bwrap, '--die-with-parent', '--unshare-user', '--uid', '0', '--gid', '0', '--cap-add', 'ALL'],
+    ...['--dev-bind', '/', '/', ...size, stage, '--chdir', stage],
+    ...places.flatMap(([, stack], index) => [
+      ...['upper', 'work', 'merged'].flatMap((name) => ['--dir', `${stage}/${index}/${name}`]),
+      ...stack.flatMap(({ source }, depth) => ['--ro-bind', source, `${stage}/${index}/${depth}`]),
+    ]),
+    ...['/bin/sh', '-c', `${mounts.join(' && ')} && exec "$@"`, 'sh'],
+  ];
+  return { argv: [...stacker, ...sandbox], finish };
+}
+
+function system(setup: Setup, network: boolean): string[] {
+  const folders = SYSTEM_FOLDERS.filter(existsSync).flatMap((folder) => {
+    const target = attempt(() => readlinkSync(folder));
+    return target ? ['--symlink', target, folder] : ['--ro-bind', folder, folder];
+  });
+  const naming = network ? ['hosts', 'resolv.conf', 'nsswitch.conf'] : [];
+  const real = [...namesIn('/etc').filter((name) => SETTINGS.test(name)), ...CERTIFICATES, ...naming];
+  const made = Object.keys(IDENTITY).filter((name) => !naming.includes(name));
+  return [
+    ...folders,
+    ...real.flatMap((name) => ['--ro-bind-try', `/etc/${name}`, `/etc/${name}`]),
+    ...made.flatMap((name) => ['--ro-bind', join(setup.dir, name), `/etc/${name}`]),
+  ];
+}

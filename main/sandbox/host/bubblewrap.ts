@@ -1,0 +1,107 @@
+import { spawn } from 'node:child_process';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { availableParallelism, release, totalmem } from 'node:os';
+import { delimiter, isAbsolute, join } from 'node:path';
+import { Fault, reasonOf } from '../../../shared/fault.ts';
+import { formatBytes } from '../../../shared/format.ts';
+import { run } from '../../platform/run.ts';
+import type { Cell, CellSpec, Driver } from '../driver.ts';
+import { standardLimits } from '../limits.ts';
+import { cellCommand, IDENTITY, INFO_FD, type Setup } from './bubblewrap-args.ts';
+import { shellOf } from './child.ts';
+import { attempt, isProgram } from './disk.ts';
+import { folderShelf } from './folders.ts';
+import { usageAround } from './proc.ts';
+import { SYSTEM_PATH } from './toolchain.ts';
+
+/** Proves by a trial run that bubblewrap works here, or throws `no-sandbox`. */
+export async function openBubblewrap(dir: string, mayOverlay = true): Promise<Driver> {
+  const setup = await prepare(join(dir, 'bubblewrap'));
+  const capacity = { memoryBytes: totalmem(), cpus: availableParallelism() };
+  const layers = [{ source: setup.dir, at: '/work' }];
+  const spec = { work: '/work', limits: standardLimits(capacity), network: false, layers };
+  const trial = async (canOverlay: boolean): Promise<Setup> => {
+    const cell = await startCell({ ...setup, canOverlay }, { ...spec, readable: [], writable: [], links: [] });
+    await cell.destroy();
+    return { ...setup, canOverlay };
+  };
+  // Without overlays, layers are copied: slower, and no weaker.
+  const proven = await trial(mayOverlay)
+    .catch(() => trial(false))
+    .catch((error) => {
+      const said = reasonOf(error).message.replace(/^.*?: /, '');
+      const remedy = 'Allow it user namespaces (on Ubuntu, with an AppArmor profile for bwrap), or start Docker.';
+      throw new Fault('no-sandbox', 'infrastructure', `bubblewrap cannot make a sandbox here: ${said}`, remedy);
+    });
+  return {
+    id: 'bubblewrap',
+    shelf: folderShelf(join(dir, 'stores')),
+    spares: 1,
+    watchEveryMs: 50,
+    capacity,
+    temp: '/tmp',
+    describe: (limits) => ({
+      enforced: [
+        ...['no network', 'host toolchain read-only', 'no home folder', 'non-root', 'no capabilities'],
+        ...['read-only root', `${formatBytes(limits.scratch_bytes)} scratch`],
+      ],
+      monitored: [`${formatBytes(limits.memory_bytes)} memory`, `${limits.processes} processes`],
+    }),
+    start: (spec) => startCell(proven, spec),
+  };
+}
+
+async function prepare(dir: string): Promise<Setup> {
+  const dirs = [...SYSTEM_PATH, ...(process.env.PATH ?? '').split(delimiter).filter(isAbsolute)];
+  const bwrap = process.platform === 'linux' && dirs.map((each) => join(each, 'bwrap')).find(isProgram);
+  const options = bwrap ? (await run(bwrap, ['--help'])).stdout.toString() : '';
+  if (!bwrap || !options.includes('--size')) {
+    const remedy = 'On Linux, install the bubblewrap package; anywhere, Docker serves too.';
+    throw new Fault('no-sandbox', 'infrastructure', 'bubblewrap 0.7 or later is not installed.', remedy);
+  }
+  await mkdir(join(dir, 'stage'), { recursive: true });
+  await Promise.all(Object.entries(IDENTITY).map(([name, text]) => writeFile(join(dir, name), text)));
+  return { bwrap, dir, canDisableUserns: options.includes('--disable-userns'), canOverlay: false };
+}
+
+async function startCell(setup: Setup, spec: CellSpec): Promise<Cell> {
+  const { argv, finish } = cellCommand(setup, spec);
+  const env = { PATH: SYSTEM_PATH.join(':') };
+  const child = spawn(setup.bwrap, argv.slice(1), { env, cwd: '/', stdio: ['pipe', 'pipe', 'pipe', 'pipe'] });
+  const { shell, gone } = shellOf(child);
+  let info = '';
+  child.stdio[INFO_FD]?.on('data', (chunk: Buffer) => {
+    info += chunk;
+  });
+  const firstPid = (): number => Number(/"child-pid": (\d+)/.exec(info)?.[1]);
+  const scratch = ['/tmp', '/dev/shm', ...(spec.writable.length > 0 ? [] : [spec.work])];
+
+  const cell: Cell = {
+    shell,
+    // In a PID namespace, this reaches nothing outside.
+    endOthers: 'kill -9 -1',
+    usage: async () => (shell.ended ? null : usageAround(firstPid(), scratch, spec.limits)),
+    tally: async () => null,
+    destroy() {
+      // Each process dies with its parent, and the kernel ends a whole namespace with its first process.
+      attempt(() => child.kill('SIGKILL'));
+      child.stdin.destroy();
+      return gone;
+    },
+  };
+  await shell.ask(`${backstops(spec)}; ${finish}`).catch(async (error) => {
+    await cell.destroy();
+    throw error;
+  });
+  return cell;
+}
+
+/** Between two looks of the watcher, the kernel stops a burst of forks and picks the sandbox if memory runs out. */
+function backstops({ limits }: CellSpec): string {
+  const [major = 0, minor = 0] = release().split('.').map(Number);
+  // Before 5.14 the limit counts all of the user's processes, not the sandbox's.
+  const countsApart = major * 100 + minor >= 514;
+  const most = 2 * limits.processes;
+  const forks = countsApart ? `ulimit -u ${most} || ulimit -p ${most}` : ':';
+  return `{ ${forks}; ulimit -c 0; echo 1000 >/proc/self/oom_score_adj; } 2>/dev/null`;
+}

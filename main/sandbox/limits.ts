@@ -1,0 +1,39 @@
+import type { Limits } from '../../shared/sandbox.ts';
+import type { Driver, Usage } from './driver.ts';
+
+const MIB = 2 ** 20;
+const STANDARD: Limits = { memory_bytes: 2048 * MIB, cpus: 2, processes: 128, scratch_bytes: 512 * MIB };
+const GENEROUS: Limits = { memory_bytes: 8192 * MIB, cpus: 2, processes: 2048, scratch_bytes: 4096 * MIB };
+
+export interface Peak extends Usage {
+  scratchBytes: number;
+}
+
+/** What a small job gets. */
+export function standardLimits({ cpus }: Driver['capacity']): Limits {
+  return { ...STANDARD, cpus: Math.min(STANDARD.cpus, cpus) };
+}
+
+/** The most that any job gets: never so much that the machine would suffer. */
+export function generousLimits(capacity: Driver['capacity']): Limits {
+  const half = Math.floor(capacity.memoryBytes / 2 / (256 * MIB)) * 256 * MIB;
+  const memory = clamp(half, STANDARD.memory_bytes, GENEROUS.memory_bytes);
+  return { ...GENEROUS, cpus: standardLimits(capacity).cpus, memory_bytes: memory, scratch_bytes: memory / 2 };
+}
+
+/** Room for twice what the baseline used, in doublings so that like jobs get equal limits. */
+export function fittedLimits(peak: Peak, capacity: Driver['capacity']): Limits {
+  const most = generousLimits(capacity);
+  const room = (key: keyof Limits, used: number): number =>
+    clamp(2 ** Math.ceil(Math.log2(2 * used)), STANDARD[key], most[key]);
+  return {
+    cpus: most.cpus,
+    memory_bytes: room('memory_bytes', peak.memoryBytes),
+    processes: room('processes', peak.processes),
+    scratch_bytes: room('scratch_bytes', peak.scratchBytes),
+  };
+}
+
+function clamp(value: number, least: number, most: number): number {
+  return Math.max(least, Math.min(most, value));
+}
