@@ -43,3 +43,6 @@ export interface Bridge {
   pathOf(dropped: File): string;
   onPush(listener: (push: DockPush) => void): () => void;
 }
+
+/** The IPC channels behind the bridge. */
+export const CHANNELS = { call: 'call', shell: 'shell', pickFolder: 'pick-folder', push: 'push' } as const;

@@ -1,0 +1,63 @@
+import { run } from '../../main/platform/run.ts';
+
+/** The X display as a user meets it: a real pointer, real keys and the window manager's own account of things. */
+export class Desktop {
+  readonly #env: NodeJS.ProcessEnv;
+
+  constructor(display: Record<string, string>) {
+    this.#env = { ...process.env, ...display };
+  }
+
+  async press(...keys: string[]) {
+    await this.#xdotool('key', '--delay', '60', ...keys);
+  }
+
+  async click(x: number, y: number, button: 'left' | 'right' = 'left') {
+    await this.#xdotool('mousemove', x, y, 'sleep', 0.05, 'click', button === 'left' ? 1 : 3);
+  }
+
+  async drag(x: number, y: number, right: number, down: number) {
+    const steps = [0.05, 0.1, 0.5, 1].flatMap((part) => ['mousemove', x + right * part, y + down * part, 'sleep', 0.1]);
+    await this.#xdotool('mousemove', x, y, 'sleep', 0.1, 'mousedown', 1, 'sleep', 0.1, ...steps, 'mouseup', 1);
+  }
+
+  /** The middle of the first icon in the tray. */
+  async trayIcon() {
+    const tray = await this.#xdotool('search', '--onlyvisible', '--class', 'trayer');
+    const info = await this.#run('xwininfo', ['-id', tray.split('\n')[0]]);
+    const [x, y] = [...info.matchAll(/Absolute upper-left .: +(\d+)/g)].map((match) => Number(match[1]) + 12);
+    return { x, y };
+  }
+
+  async clickTray(button: 'left' | 'right' = 'left') {
+    const { x, y } = await this.trayIcon();
+    await this.click(x, y, button);
+  }
+
+  /** The title of the window that has the keyboard. */
+  focused() {
+    return this.#xdotool('getactivewindow', 'getwindowname');
+  }
+
+  async activate(title: string) {
+    await this.#xdotool('search', '--sync', '--onlyvisible', '--name', `^${title}$`, 'windowactivate', '--sync');
+  }
+
+  /** The titles of the windows on screen, the topmost first. */
+  async stack() {
+    const ids = (await this.#run('xprop', ['-root', '_NET_CLIENT_LIST_STACKING'])).match(/0x\w+/g) ?? [];
+    return Promise.all(ids.toReversed().map((id) => this.#xdotool('getwindowname', id)));
+  }
+
+  async screenshot(file: string) {
+    await this.#run('import', ['-window', 'root', file]);
+  }
+
+  #xdotool(...args: (string | number)[]) {
+    return this.#run('xdotool', args.map(String));
+  }
+
+  async #run(program: string, args: string[]) {
+    return (await run(program, args, { env: this.#env, timeoutMs: 20_000 })).stdout.toString().trim();
+  }
+}

@@ -1,0 +1,38 @@
+// What the tray says about the controller. Pure.
+import type { Status } from '../../shared/api.ts';
+import type { Reason } from '../../shared/fault.ts';
+import { plural, reveal } from '../../shared/format.ts';
+import { hasSucceeded } from '../../shared/receipt.ts';
+
+export type TrayState = 'idle' | 'working' | 'review' | 'paused' | 'error';
+
+export interface Facts {
+  /** Null until the controller has answered, and while it cannot be reached. */
+  status: Status | null;
+  trouble: Reason | null;
+  /** When the user last had the jobs in front of them. A failure before that is no longer news. */
+  seenAt: number;
+}
+
+const LINE_LENGTH = 60;
+
+/** What needs the user comes first. */
+export function summarise({ status, trouble, seenAt }: Facts): { state: TrayState; line: string } {
+  if (trouble) return { state: 'error', line: oneLine(trouble.message) };
+  if (!status) return { state: 'idle', line: 'Starting' };
+  const { awaiting_review, paused, running, queued, latest } = status;
+  if (awaiting_review > 0) return { state: 'review', line: `${plural(awaiting_review, 'job')} to review` };
+  if (running[0]) return { state: 'working', line: oneLine(`Working: ${running[0].objective}`) };
+  if (paused) return { state: 'paused', line: queued > 0 ? `Paused, ${plural(queued, 'job')} queued` : 'Paused' };
+  if (queued > 0) return { state: 'working', line: `${plural(queued, 'job')} waiting` };
+  if (latest && latest.execution !== 'cancelled' && !hasSucceeded(latest) && (latest.ended_at ?? 0) > seenAt) {
+    return { state: 'error', line: oneLine(`Failed: ${latest.objective}`) };
+  }
+  return { state: 'idle', line: 'Idle' };
+}
+
+/** Anyone's text, cut to fit a menu, a tooltip or a notification. */
+export function oneLine(text: string, length = LINE_LENGTH): string {
+  const characters = [...reveal(text.replace(/\s+/g, ' ').trim())];
+  return characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : characters.join('');
+}
