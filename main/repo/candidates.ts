@@ -1,4 +1,4 @@
-import type { Candidate, Change } from '../../shared/candidate.ts';
+import type { Candidate, Change, FileMode } from '../../shared/candidate.ts';
 import { Fault } from '../../shared/fault.ts';
 import { sha256 } from '../platform/hash.ts';
 import type { Overlay, Snapshot } from '../platform/tree.ts';
@@ -6,6 +6,16 @@ import { LIMITS, tooLarge } from './limits.ts';
 import type { Objects } from './objects.ts';
 import { compareText, foldersOf, malformed } from './paths.ts';
 import { sameEntry, type Trees } from './trees.ts';
+
+export interface Content {
+  bytes: Buffer;
+  mode: FileMode;
+}
+
+export function conflict(path: string, what: string): Fault {
+  const remedy = 'No file was touched. Revert that change, or submit the task again on the files as they are now.';
+  return new Fault('conflict', 'user', `${path} ${what}.`, remedy);
+}
 
 /** A path that would be both a file and a folder under this overlay, or null. */
 export function clashOf(trees: Trees, { id, files }: Snapshot, overlay: Overlay): string | null {
@@ -21,7 +31,7 @@ export function clashOf(trees: Trees, { id, files }: Snapshot, overlay: Overlay)
   return null;
 }
 
-function badPath(path: string, why: string): Fault {
+export function badPath(path: string, why: string): Fault {
   return new Fault('bad-path', 'task', `${path} cannot be written: ${why}.`, 'Choose another path.');
 }
 

@@ -2,13 +2,17 @@ import { join } from 'node:path';
 import type { Home } from '../platform/home.ts';
 import { freeze } from './candidates.ts';
 import { openCommit } from './commit.ts';
+import { diffOf, patchOf } from './diff.ts';
 import { findRoot } from './git.ts';
 import { Importer } from './importer.ts';
+import { merge } from './merge.ts';
 import { Objects } from './objects.ts';
+import { readPatch } from './read-patch.ts';
 import type { Repos } from './repos.ts';
 import { openSnapshot } from './snapshot.ts';
 import { Trees } from './trees.ts';
 import { openWorkingTree } from './working-tree.ts';
+import { Writer } from './writer.ts';
 
 export function createRepos(home: Home): Repos {
   const dir = join(home.dir, 'repo');
@@ -16,7 +20,9 @@ export function createRepos(home: Home): Repos {
   const objects = new Objects(join(dir, 'objects'), () => importer.keepOnly(new Set()));
   const trees = new Trees(objects);
   const importer: Importer = new Importer(join(dir, 'seen'), trees);
-  const part: Pick<Repos, 'findRoot' | 'snapshot' | 'load' | 'derive' | 'freeze'> = {
+  const writer = new Writer(dir, objects);
+
+  return {
     findRoot,
     async snapshot(root, { base, includeIgnored }) {
       const id = await (base === undefined
@@ -34,6 +40,21 @@ export function createRepos(home: Home): Repos {
       return openSnapshot(objects, trees, snapshot.root, tree.hash);
     },
     freeze: async (snapshot, overlay) => freeze(objects, trees, snapshot, overlay),
+    merge: async (changes, onto) => merge(objects, trees, changes, onto),
+    diff: async (changes) => changes.map((change) => diffOf(objects, change)),
+    patch: async (changes) => Buffer.from(changes.map((change) => patchOf(objects, change)).join('')),
+    readPatch,
+    write: async (root, changes, key, record) => writer.write(root, changes, key, record),
+    recover: async (wasRecorded) => writer.recover(wasRecorded),
+    async collect({ snapshots, changes }) {
+      const [hashes, folders] = [new Set<string>(), new Set<string>()];
+      for (const id of snapshots) if (objects.has(id)) await trees.mark(id, hashes, folders);
+      for (const { before, after } of writer.keepOnly(changes)) {
+        for (const entry of [before, after]) if (entry) hashes.add(entry.hash);
+      }
+      importer.keepOnly(folders);
+      trees.forget();
+      await objects.keepOnly(hashes);
+    },
   };
-  return part as Repos;
 }

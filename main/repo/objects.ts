@@ -25,6 +25,10 @@ export class Objects {
     return `${this.#dir}${sep}${hash.slice(0, 2)}${sep}${hash.slice(2)}`;
   }
 
+  has(hash: string): boolean {
+    return statOf(this.locate(hash)) !== undefined;
+  }
+
   put(bytes: Buffer): Stored {
     const stored = { hash: sha256(bytes), size: bytes.length };
     if (this.#holds(stored)) return stored;

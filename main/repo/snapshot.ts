@@ -1,7 +1,6 @@
 import { Fault } from '../../shared/fault.ts';
 import type { Snapshot } from '../platform/tree.ts';
 import { barred } from './barred.ts';
-import { statOf } from './disk.ts';
 import { LIMITS, tooLarge } from './limits.ts';
 import type { Objects } from './objects.ts';
 import { TreeFiles, type Trees } from './trees.ts';
@@ -19,7 +18,7 @@ export function openSnapshot(objects: Objects, trees: Trees, root: string, id: s
       return objects.get(entry.hash);
     },
     locate: (entry) => objects.locate(entry.hash),
-    changesSince: (earlier) => (statOf(objects.locate(earlier)) ? [...trees.changes(earlier, id)] : null),
+    changesSince: (earlier) => (objects.has(earlier) ? [...trees.changes(earlier, id)] : null),
     barred: (path) => barred(snapshot, path, trees.find(id, `${path}/`) !== undefined),
   };
   return snapshot;
