@@ -20,7 +20,7 @@ export interface Watch {
 export interface Monitor {
   /** Takes a sample; the last minutes, oldest first. */
   samples(): Promise<Sample[]>;
-  /** What the queue waits for by the user's choice (battery, a busy GPU), or null. */
+  /** What the queue waits for by the user's choice, or null. Here and in `shortage`, words to follow "Waiting for". */
   hold(settings: GuardSettings): Promise<string | null>;
   /** What loading this much would have to wait for, or null. Throws `model-too-large` when waiting cannot help. */
   shortage(bytesToLoad: number | null, profile: Profile): Promise<string | null>;

@@ -1,0 +1,54 @@
+import { freemem, totalmem } from 'node:os';
+import { run } from '../platform/run.ts';
+import { type Gpu, NO_GPU, type Ram } from './guards.ts';
+import { Nvidia } from './nvidia.ts';
+import { findAmdCards, isDischarging, readAmdCards, residentBytes } from './sysfs.ts';
+
+/** All that the monitor knows of the machine. */
+export interface Sensors {
+  ram(): Promise<Ram>;
+  gpu(): Promise<Gpu>;
+  onBattery(): Promise<boolean>;
+  processBytes(pid: number): Promise<number | null>;
+  close(): void;
+}
+
+const { platform } = process;
+
+/** On Linux and Windows `freemem` is what programs can get. On macOS it leaves out the cache, which is most of it. */
+async function readRam(): Promise<Ram> {
+  const available = platform === 'darwin' ? (await (await import('systeminformation/mem')).mem()).available : 0;
+  return { total: totalmem(), available: Math.max(freemem(), available || 0) };
+}
+
+async function askResidentBytes(pid: number): Promise<number | null> {
+  const { code, stdout } = await (platform === 'win32'
+    ? run('tasklist', ['/fi', `PID eq ${pid}`, '/fo', 'csv', '/nh'], { timeoutMs: 5000 })
+    : run('ps', ['-o', 'rss=', '-p', String(pid)], { timeoutMs: 5000 }));
+  const kibibytes = Number(String(stdout).split('","').at(-1)?.replace(/\D/g, ''));
+  return code === 0 && kibibytes > 0 ? kibibytes * 1024 : null;
+}
+
+export function systemSensors(classes = '/sys/class'): Sensors {
+  const nvidia = new Nvidia();
+  let amdCards: string[] | undefined;
+  return {
+    ram: readRam,
+    async gpu() {
+      // Apple silicon has one pool, which `ram` already covers.
+      if (platform === 'darwin') return NO_GPU;
+      const found = await nvidia.read();
+      amdCards ??= findAmdCards(classes);
+      // A leftover nvidia-smi fails for ever on a machine whose card is now AMD's.
+      return found && !(found.failure && amdCards.length > 0) ? found : readAmdCards(amdCards);
+    },
+    async onBattery() {
+      // On Linux systeminformation knows only adapters named AC or AC0, and takes a full battery for unplugged.
+      if (platform === 'linux') return isDischarging(classes);
+      const batteries = await (await import('systeminformation/battery')).battery();
+      return batteries.length > 0 && batteries.every((battery) => !battery.acConnected);
+    },
+    processBytes: async (pid) => (platform === 'linux' ? residentBytes(pid) : askResidentBytes(pid)),
+    close: () => nvidia.close(),
+  };
+}
