@@ -1,0 +1,53 @@
+import type { Range } from '../action.ts';
+import { indentOf } from '../edit/indent.ts';
+import type { Language } from './languages/language.ts';
+
+/** A function, class, constant or test. One with members ends where the first of them begins. */
+export interface Definition extends Range {
+  name: string;
+  parent: Definition | null;
+  members: Definition[];
+}
+
+/** A function longer than this is split at the functions inside it. */
+const MAX_WHOLE_LINES = 60;
+/** Longer lines are generated, and would make patterns slow. */
+const MAX_LINE_LENGTH = 300;
+const GROUPS = /^\s*(?:[\w.]+ (?:= )?)*(?:class|impl|trait|module|describe)\b/;
+const CONTINUES = /^(?:[)\]{}>]|where\b|end\b)/;
+
+function nameIn(line: string, language: Language): string | null {
+  for (const pattern of line.length > MAX_LINE_LENGTH ? [] : language.definitions) {
+    const name = pattern.exec(line)?.slice(1).find(Boolean);
+    if (name) return name === 'exports' ? 'default' : name;
+  }
+  return null;
+}
+
+function flatten(definition: Definition, lines: string[]): Definition[] {
+  const [first] = definition.members;
+  const splits = definition.to - definition.from > MAX_WHOLE_LINES || GROUPS.test(lines[definition.from - 1] ?? '');
+  if (first && splits) definition.to = first.from - 1;
+  else definition.members = [];
+  return [definition, ...definition.members.flatMap((member) => flatten(member, lines))];
+}
+
+/** Finds definitions, in order, in lines whose comments are blanked. Indentation tells where each ends. */
+export function definitionsIn(lines: string[], language: Language): Definition[] {
+  const top: Definition[] = [];
+  const open: { definition: Definition; indent: number }[] = [];
+  for (const [index, line] of lines.entries()) {
+    const code = line.trim();
+    if (!code) continue;
+    const indent = indentOf(line).length;
+    while (indent + Number(CONTINUES.test(code)) <= (open.at(-1)?.indent ?? -1)) open.pop();
+    for (const { definition } of open) definition.to = index + 1;
+    const name = nameIn(line, language);
+    if (!name) continue;
+    const parent = open.at(-1)?.definition ?? null;
+    const definition = { name, from: index + 1, to: index + 1, parent, members: [] };
+    (parent?.members ?? top).push(definition);
+    open.push({ definition, indent });
+  }
+  return top.flatMap((definition) => flatten(definition, lines));
+}

@@ -1,0 +1,65 @@
+import { isBinary, linesOf, MAX_FILE_BYTES } from '../excerpt.ts';
+import type { Workspace } from '../workspace.ts';
+import { type Definition, definitionsIn } from './definitions.ts';
+import { languageOf } from './languages/index.ts';
+import type { Import, Project } from './languages/language.ts';
+import { PathIndex } from './path-index.ts';
+
+/** However large the repository, finding context reads no more than this, beyond the files that are named to it. */
+const ALLOWANCE = { files: 150, bytes: 1_500_000 };
+
+export class Source {
+  readonly path: string;
+  readonly lines: string[];
+  /** The same lines with their comments blanked. */
+  readonly code: string[];
+  readonly definitions: Definition[];
+  readonly byName: Map<string, Definition[]>;
+  readonly imports: Map<string, Import[]>;
+
+  constructor(path: string, lines: string[], project: Project) {
+    const language = languageOf(path);
+    const code = language ? lines.join('\n').replace(language.comments, (text) => text.replace(/[^\n]+/g, '')) : '';
+    this.path = path;
+    this.lines = lines;
+    this.code = language ? code.split('\n') : lines;
+    this.definitions = language ? definitionsIn(this.code, language) : [];
+    this.byName = Map.groupBy(this.definitions, ({ name }) => name.replace('#', ''));
+    this.imports = Map.groupBy(language?.imports(path, code, project) ?? [], ({ local }) => local);
+  }
+}
+
+/** The files read so far, each read once. */
+export class Sources implements Project {
+  readonly paths: PathIndex;
+  readonly loaded = new Map<string, Source>();
+  readonly #workspace: Workspace;
+  readonly #left = { ...ALLOWANCE };
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace;
+    this.paths = new PathIndex(workspace);
+  }
+
+  /** Null for what is not a text file, and once the allowance is spent, for a file that is not `named`. */
+  async open(path: string, named = false): Promise<Source | null> {
+    const known = this.loaded.get(path);
+    if (known) return known;
+    const stat = this.#workspace.stat(path);
+    if (!stat || stat.mode === 'symlink' || stat.size > MAX_FILE_BYTES) return null;
+    if (!named) {
+      if (this.#left.files === 0 || stat.size > this.#left.bytes) return null;
+      this.#left.files--;
+      this.#left.bytes -= stat.size;
+    }
+    const bytes = await this.#workspace.read(path);
+    if (isBinary(bytes)) return null;
+    const source = new Source(path, linesOf(bytes), this);
+    this.loaded.set(path, source);
+    return source;
+  }
+
+  async text(path: string): Promise<string> {
+    return (await this.open(path))?.lines.join('\n') ?? '';
+  }
+}

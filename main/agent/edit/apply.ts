@@ -1,0 +1,96 @@
+// Edits work on "raw" strings, a character for each byte, so bytes outside an edit cannot change in any encoding.
+import { isUtf8 } from 'node:buffer';
+import { Refusal, type Replacement } from '../action.ts';
+import { clip, fenced, linesIn, linesOf } from '../excerpt.ts';
+import { findElision } from './elision.ts';
+import { findMatch, type Match } from './match.ts';
+import { nearestLines } from './nearest-lines.ts';
+
+const BOM = '\xEF\xBB\xBF';
+const NUMBERED = /^ *\d+ \|( |$)/;
+
+function unix(text: string): string {
+  return text.replaceAll('\r\n', '\n');
+}
+
+function rawOf(text: string): string {
+  return unix(Buffer.from(text.replace(/^\uFEFF/, '')).toString('latin1'));
+}
+
+function splitBom(bytes: Buffer): [bom: string, body: string] {
+  const raw = bytes.toString('latin1');
+  return raw.startsWith(BOM) ? [BOM, raw.slice(BOM.length)] : ['', raw];
+}
+
+/** How the line at `offset` ends, or the one before it where that has no end. */
+function lineEndAt(body: string, offset: number): string {
+  const next = body.indexOf('\n', offset);
+  return body[(next < 0 ? body.lastIndexOf('\n') : next) - 1] === '\r' ? '\r\n' : '\n';
+}
+
+/** Makes `body` read as `wanted`, touching only the stretch in which they differ. */
+function patch(body: string, wanted: string): string {
+  const plain = unix(body);
+  const shorter = Math.min(plain.length, wanted.length);
+  let [head, tail, start, end] = [0, 0, 0, body.length];
+  for (; head < shorter && plain[head] === wanted[head]; head++) start += body.startsWith('\r\n', start) ? 2 : 1;
+  for (; tail < shorter - head && plain.at(-1 - tail) === wanted.at(-1 - tail); tail++) {
+    end -= body.endsWith('\r\n', end) ? 2 : 1;
+  }
+  const middle = wanted.slice(head, wanted.length - tail).replaceAll('\n', lineEndAt(body, start));
+  return body.slice(0, start) + middle + body.slice(end);
+}
+
+function vet(file: Buffer, before: string, after: string): void {
+  if (!after.isWellFormed() || after.includes('\0') || (after.includes('\uFFFD') && !file.includes('\uFFFD'))) {
+    throw new Refusal('The new text has a broken character. Leave lines that show one out of the edit.');
+  }
+  if (/[^\0-\x7F]/.test(after) && !isUtf8(file)) throw new Refusal('This file is not UTF-8. Write only ASCII in it.');
+  const elision = findElision(before, after);
+  if (elision)
+    throw new Refusal(`"${elision}" leaves code out. Edit only the lines that change, and write them in full.`);
+  const isNumbered = (line: string): boolean => NUMBERED.test(line);
+  const lines = after.split('\n').filter((line) => line.trim());
+  if (lines.length > 0 && lines.every(isNumbered) && !before.split('\n').some(isNumbered)) {
+    throw new Refusal('Leave the line numbers out of the new text.');
+  }
+}
+
+function explain(match: Exclude<Match, { kind: 'found' }>, file: Buffer, oldText: string): string {
+  if (match.kind === 'already-applied') return 'This edit looks already applied.';
+  if (match.kind === 'ambiguous') {
+    return `The old text occurs at lines ${match.lines.join(', ')}. Add lines around it to make it unique.`;
+  }
+  const lines = linesOf(file);
+  const near = nearestLines(lines, oldText);
+  if (!near) return 'The old text is not in the file. Copy it exactly.';
+  const shown = fenced(linesIn(lines, near).map((line) => clip(line, 400)));
+  return `The old text is not in the file. Copy it exactly. The nearest lines, ${near.from}-${near.to}:\n${shown}`;
+}
+
+/** Throws a `Refusal` unless the edit has exactly one safe reading. */
+export function applyEdit(file: Buffer, edit: Replacement): { bytes: Buffer; loose: boolean } {
+  if (!edit.oldText.trim()) throw new Refusal('The file exists, so quote the old lines to replace or to add next to.');
+  const [bom, body] = splitBom(file);
+  const unended = !body.endsWith('\n');
+  const text = unix(body) + (unended ? '\n' : '');
+  const match = findMatch(text, { ...edit, oldText: rawOf(edit.oldText), newText: rawOf(edit.newText) });
+  if (match.kind !== 'found') throw new Refusal(explain(match, file, edit.oldText));
+  vet(file, edit.oldText, edit.newText);
+  const edited = text.slice(0, match.start) + match.text + text.slice(match.end);
+  const patched = patch(body, unended ? edited.replace(/\n$/, '') : edited);
+  if (patched === body) throw new Refusal('The new text is the same as the old.');
+  return { bytes: Buffer.from(bom + patched, 'latin1'), loose: match.loose };
+}
+
+/** A file's whole new content. One that exists keeps its byte order mark and line ends. */
+export function rewrite(file: Buffer, content: string): Buffer {
+  vet(file, file.toString(), content);
+  if (file.length === 0) return Buffer.from(content);
+  if (!isUtf8(file)) throw new Refusal('This file is not UTF-8. Edit only the lines that change.');
+  if (!content.trim()) throw new Refusal('That would empty the file. Edit it, or delete it.');
+  const [bom, body] = splitBom(file);
+  const patched = patch(body, rawOf(content));
+  if (patched === body) throw new Refusal('The file already has this content.');
+  return Buffer.from(bom + patched, 'latin1');
+}

@@ -1,0 +1,3 @@
+export { answerQuestion } from './advisory.ts';
+export { checkFit } from './context/fit.ts';
+export { runAttempt } from './loop.ts';

@@ -1,0 +1,88 @@
+// All that a model is taught. Each token costs up to 50 ms, so a word stays only if a small model needs it.
+import type { Profile } from '../../shared/models.ts';
+import type { FrozenTask, Kind } from '../../shared/task.ts';
+import type { ToolSchema } from '../models/model.ts';
+import type { ToolName } from './action.ts';
+import type { Workspace } from './workspace.ts';
+
+type Form = Profile['edit_form'];
+
+const TOOLS: Record<ToolName, { description: string; takes: string[]; command?: string }> = {
+  read_file: { description: 'path or path:10-80', takes: ['path'], command: 'READ path or path:10-80' },
+  search: { description: 'Regex', takes: ['pattern'], command: 'GREP regex' },
+  edit_file: { description: 'Replace exact, unique text', takes: ['path', 'old_text', 'new_text'] },
+  write_file: { description: 'Create', takes: ['path', 'content'] },
+  move_file: { description: 'Rename', takes: ['from', 'to'], command: 'MOVE old -> new' },
+  delete_file: { description: 'Delete', takes: ['path'], command: 'DELETE path' },
+  finish: { description: 'Task done', takes: ['summary'] },
+  give_up: { description: 'If impossible', takes: ['reason'], command: 'GIVE UP reason' },
+};
+
+const BLOCK = `PATH
+<<<<<<< SEARCH
+exact old lines
+=======
+new lines
+>>>>>>> REPLACE`;
+
+const DUTIES: Record<Kind, string> = {
+  fix: '',
+  change: 'Also add a test that fails without your change.',
+  refactor: 'Keep the behaviour the same.',
+  tests: 'Only add tests, which must pass.',
+};
+
+export function neededTools(task: FrozenTask, kind: Kind, workspace: Workspace, allShown: boolean): ToolName[] {
+  const mayCreate = task.write.length === 0 || task.write.some((path) => !workspace.has(path));
+  const reshapes =
+    kind === 'refactor' || /\b(mov|renam|delet|remov|merg|split|drop)(e|es|ed|ing)?\b/i.test(task.objective);
+  const needed: Record<ToolName, boolean> = {
+    read_file: !allShown,
+    search: !allShown,
+    edit_file: true,
+    write_file: mayCreate,
+    move_file: reshapes && mayCreate,
+    delete_file: reshapes,
+    finish: kind !== 'fix',
+    give_up: true,
+  };
+  return (Object.keys(TOOLS) as ToolName[]).filter((name) => needed[name]);
+}
+
+function schemaOf(name: ToolName): ToolSchema {
+  const { description, takes } = TOOLS[name];
+  const properties = Object.fromEntries(takes.map((parameter) => [parameter, { type: 'string' }]));
+  const required = name === 'finish' || name === 'give_up' ? {} : { required: takes };
+  return { name, description, parameters: { type: 'object', properties, ...required } };
+}
+
+export function teach(form: Form, offered: ToolName[]): { system: string; tools: ToolSchema[] } {
+  if (form === 'tools') {
+    return { system: 'Do the task with tool calls. Checks run after each edit.', tools: offered.map(schemaOf) };
+  }
+  const creating = offered.includes('write_file') ? ['An empty SEARCH creates a file.'] : [];
+  const commands = offered.flatMap((name) => TOOLS[name].command ?? []);
+  const lines = [
+    'Do the task. Reply with a block for each edit:',
+    BLOCK,
+    ...creating,
+    'Or reply with a line:',
+    ...commands,
+  ];
+  return { system: lines.join('\n'), tools: [] };
+}
+
+/** Work that starts green cannot end on green alone, and saying so with the last edit saves a request. */
+export function duty(form: Form, kind: Kind): string {
+  const ending =
+    form === 'tools' ? 'Call finish along with your last edit.' : 'After your last edit, add the line DONE.';
+  return kind === 'fix' ? '' : `${DUTIES[kind]} ${ending}`;
+}
+
+export function howToEdit(form: Form): string {
+  return form === 'tools' ? 'Call edit_file to change a file.' : `To change a file, reply in this form:\n${BLOCK}`;
+}
+
+export function howToFinish(form: Form): string {
+  return `If the task is complete, ${form === 'tools' ? 'call finish' : 'reply DONE'}. If not, go on.`;
+}

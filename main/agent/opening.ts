@@ -1,0 +1,54 @@
+import type { Prompt } from '../models/model.ts';
+import type { Attempt } from './attempt.ts';
+import { type Context, fitContext } from './context/fit.ts';
+import { type Excerpt, renderExcerpt } from './excerpt.ts';
+import { duty, neededTools, teach } from './instructions.ts';
+import type { Workspace } from './workspace.ts';
+
+async function promptFor(
+  { task, head, judge, model }: Attempt,
+  workspace: Workspace,
+  context: Context,
+): Promise<Prompt> {
+  const form = model.profile.edit_form;
+  const { system, tools } = teach(form, neededTools(task, judge.kind, workspace, context.complete));
+  const files = context.excerpts.map(async (excerpt) =>
+    renderExcerpt(excerpt, (await judge.scope.refusal(excerpt.path)) ? ' (read-only)' : ''),
+  );
+  const changed = [...(head?.overlay.keys() ?? [])].filter((path) => !judge.scope.isHidden(path));
+  const parts = [
+    ...(await Promise.all(files)),
+    context.outline,
+    changed.length > 0 ? `An earlier try already changed ${changed.join(', ')}.` : '',
+    head?.report || judge.baselineReport,
+    // The task comes last, where a small model heeds it best.
+    [
+      `Task: ${task.objective}`,
+      task.write.length > 0 && `Change only ${task.write.join(', ')}.`,
+      duty(form, judge.kind),
+    ]
+      .filter(Boolean)
+      .join('\n'),
+  ];
+  const content = parts.flatMap((part) => part.trim() || []).join('\n\n');
+  return {
+    messages: [
+      { role: 'system', content: system },
+      { role: 'user', content },
+    ],
+    tools,
+  };
+}
+
+/** The first request of an attempt, which should be all that a small task needs. */
+export function openAttempt(attempt: Attempt, workspace: Workspace): Promise<{ prompt: Prompt; shown: Excerpt[] }> {
+  const { task, head, judge, model, emit } = attempt;
+  const clues = {
+    task,
+    report: [head?.report, judge.baselineReport].filter(Boolean).join('\n'),
+    changed: [...(head?.overlay.keys() ?? [])],
+    isTest: (path: string) => judge.scope.isTest(path),
+    wantsTests: judge.kind === 'change' || judge.kind === 'tests',
+  };
+  return fitContext(workspace, clues, { model, emit }, (context) => promptFor(attempt, workspace, context));
+}

@@ -1,0 +1,70 @@
+import type { FileMode } from '../../shared/candidate.ts';
+import { sha256 } from '../platform/hash.ts';
+import type { Overlay, Snapshot } from '../platform/tree.ts';
+
+/** The tree as a model sees it: a snapshot under its edits, without the held-out files. */
+export class Workspace {
+  readonly #snapshot: Snapshot;
+  readonly #isHidden: (path: string) => boolean;
+  readonly #edits: Map<string, { bytes: Buffer; mode: FileMode } | null>;
+  #original: string[] | undefined;
+
+  constructor(snapshot: Snapshot, isHidden: (path: string) => boolean, overlay: Overlay = new Map()) {
+    this.#snapshot = snapshot;
+    this.#isHidden = isHidden;
+    this.#edits = new Map(overlay);
+  }
+
+  /** A copy, which later edits leave alone. */
+  get overlay(): Overlay {
+    return new Map(this.#edits);
+  }
+
+  /** Equal for equal trees. */
+  get fingerprint(): string {
+    const lines = [...this.#edits].map(([path, file]) => `${path}\0${file && file.mode + sha256(file.bytes)}`);
+    return lines.sort().join('\0');
+  }
+
+  stat(path: string): { size: number; mode: FileMode } | null {
+    const edited = this.#edits.get(path);
+    const found = edited ? { size: edited.bytes.length, mode: edited.mode } : this.#snapshot.files.get(path);
+    return found && edited !== null && !this.#isHidden(path) ? found : null;
+  }
+
+  has(path: string): boolean {
+    return this.stat(path) !== null;
+  }
+
+  /** Hidden and deleted paths too, since telling them apart is slow: ask `has` before using one. */
+  everyPath(): string[] {
+    this.#original ??= [...this.#snapshot.files.keys()];
+    const added = [...this.#edits.keys()].filter((path) => !this.#snapshot.files.has(path));
+    return added.length > 0 ? this.#original.concat(added) : this.#original;
+  }
+
+  /** The first `limit` paths that pass `test`. */
+  find(test: (path: string) => boolean, limit = Infinity): string[] {
+    const found: string[] = [];
+    for (const path of this.everyPath()) {
+      if (test(path) && this.has(path) && found.push(path) >= limit) break;
+    }
+    return found;
+  }
+
+  async read(path: string): Promise<Buffer> {
+    if (!this.has(path)) throw new Error(`${path} is not in the workspace.`);
+    return this.#edits.get(path)?.bytes ?? this.#snapshot.read(path);
+  }
+
+  write(path: string, bytes: Buffer, mode: FileMode): void {
+    const original = this.#snapshot.files.get(path);
+    if (original?.mode === mode && original.hash === sha256(bytes)) this.#edits.delete(path);
+    else this.#edits.set(path, { bytes, mode });
+  }
+
+  remove(path: string): void {
+    if (this.#snapshot.files.has(path)) this.#edits.set(path, null);
+    else this.#edits.delete(path);
+  }
+}

@@ -1,0 +1,113 @@
+import type { Head, MeteredModel } from '../../main/agent/attempt.ts';
+import { runAttempt } from '../../main/agent/index.ts';
+import type { Prompt, Reply } from '../../main/models/model.ts';
+import { matcher } from '../../main/platform/globs.ts';
+import type { Overlay, Snapshot } from '../../main/platform/tree.ts';
+import type { JobEvent } from '../../shared/events.ts';
+import { Fault } from '../../shared/fault.ts';
+import { type Profile, profileSchema } from '../../shared/models.ts';
+import { type FrozenTask, type Kind, taskSchema } from '../../shared/task.ts';
+import { snapshotOf, type TestFiles } from '../support/repo.ts';
+
+export type Scripted = string | Partial<Reply>;
+
+export function block(path: string, before: string, after: string): string {
+  const lines = [path, '<<<<<<< SEARCH', before, '=======', after, '>>>>>>> REPLACE'];
+  return `${lines.filter(Boolean).join('\n')}\n`;
+}
+
+export function calls(...list: [name: string, args: unknown][]): Partial<Reply> {
+  return { calls: list.map(([name, args]) => ({ id: '', name, arguments: args })) };
+}
+
+export function taskOf(fields: object = {}): FrozenTask {
+  const { held_out, ...task } = taskSchema.parse({ objective: 'Make it right.', ...fields });
+  return { ...task, checks: [['check']], ...(held_out && { held_out: { files: held_out.files, checks: [] } }) };
+}
+
+export function profileOf(settings: Partial<Profile> = {}): Profile {
+  const defaults = profileSchema.parse({ backend: 'openai', model: 'scripted' });
+  return { ...defaults, name: 'scripted', context: 32_768, max_output: 4096, ...settings };
+}
+
+/** Gives its replies in order, keeps the prompts, and like the controller's meter throws once they are spent. */
+export function scriptedModel(replies: Scripted[], profile = profileOf()): MeteredModel & { prompts: Prompt[] } {
+  const prompts: Prompt[] = [];
+  return {
+    prompts,
+    profile,
+    room: profile.context - profile.max_output - 1024,
+    countTokens: async (prompt) => Math.ceil(JSON.stringify(prompt).length / 3),
+    async ask(prompt) {
+      const reply = replies[prompts.push(structuredClone(prompt)) - 1];
+      if (reply === undefined) throw new Fault('requests-spent', 'model', 'The script is over.', '');
+      const usage = { input_tokens: null, cached_input_tokens: null, output_tokens: null };
+      const given = typeof reply === 'string' ? { text: reply } : reply;
+      return { end: 'stop', text: '', reasoning: '', calls: [], error: null, usage, ...given };
+    },
+  };
+}
+
+export interface Play {
+  files: TestFiles | Snapshot;
+  replies?: Scripted[];
+  task?: object;
+  kind?: Kind;
+  profile?: Partial<Profile>;
+  report?: string;
+  head?: Head;
+  /** Stands in for the checks, given the text of the changed files. By default any change is green. */
+  green?: (changed: Record<string, string | null>) => boolean;
+}
+
+export const isTest = (path: string): boolean => /(^|\/)(tests?\/|test_)|[._](test|spec)\./.test(path);
+
+function textOf(overlay: Overlay): Record<string, string | null> {
+  return Object.fromEntries([...overlay].map(([path, file]) => [path, file ? file.bytes.toString() : null]));
+}
+
+/** Runs the real loop on a real snapshot. */
+export async function play({ files, replies = [], kind = 'fix', green = () => true, ...rest }: Play) {
+  const snapshot =
+    files.files instanceof Object && 'barred' in files ? (files as Snapshot) : await snapshotOf(files as TestFiles);
+  const task = taskOf(rest.task);
+  const model = scriptedModel(replies, profileOf(rest.profile));
+  const events: JobEvent[] = [];
+  const checked: Overlay[] = [];
+  const writable = matcher(task.write.length > 0 ? task.write : ['.']);
+  const refusal = async (path: string) =>
+    !writable(path) || (isTest(path) && snapshot.files.has(path)) ? `${path} is protected.` : null;
+  const outcome = await runAttempt({
+    task,
+    snapshot,
+    head: rest.head ?? null,
+    model,
+    judge: {
+      kind,
+      scope: { refusal, isTest, isHidden: matcher(task.held_out?.files ?? []) },
+      baselineReport: rest.report ?? '',
+      async check(overlay) {
+        checked.push(overlay);
+        const passed = green(textOf(overlay));
+        return { green: passed, report: passed ? '' : `FAILED in run ${checked.length}`, distance: Number(!passed) };
+      },
+    },
+    emit: (event) => events.push(event),
+    signal: new AbortController().signal,
+  }).catch((error) => {
+    if (!(error instanceof Fault)) throw error;
+    return { done: false as const, reason: error.reason };
+  });
+  const { prompts } = model;
+  return {
+    outcome,
+    prompts,
+    events,
+    checked,
+    code: outcome.done ? 'done' : outcome.reason.code,
+    changed: outcome.done ? textOf(outcome.overlay) : {},
+    first: prompts[0]?.messages[1]?.content ?? '',
+    /** What the model was told after each reply. */
+    told: prompts.slice(1).map((prompt) => prompt.messages.at(-1)?.content ?? ''),
+  };
+}
