@@ -63,6 +63,11 @@ const tasks: Record<string, (args: string[]) => Promise<unknown>> = {
     return handOver(process.execPath, [script, ...args]);
   },
 
+  async package(args) {
+    await build();
+    await node('scripts/package.ts', args);
+  },
+
   build,
 };
 

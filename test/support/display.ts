@@ -15,7 +15,10 @@ export async function ensureDisplayPrograms(): Promise<void> {
     openbox: 'openbox',
     trayer: 'trayer',
     xdotool: 'xdotool',
+    xprop: 'x11-utils',
     import: 'imagemagick',
+    'dbus-daemon': 'dbus-daemon',
+    dunst: 'dunst',
   });
 }
 
