@@ -33,6 +33,10 @@ export interface Evidence {
   /** Tests that passed before and do not now. */
   broken: string[];
   still_failing: string[];
+  /** `inconclusive`: no single test was seen to fail on the old code, as when it could not be imported. */
+  contrast?: 'shown' | 'inconclusive' | null;
+  /** Small deliberate bugs, and how many the checks noticed. Set by the probe that follows the verdict. */
+  mutants?: { caught: number; total: number } | null;
   replications: { passed: number; required: number };
   protected_intact: boolean;
   held_out: 'passed' | 'failed' | null;

@@ -2,6 +2,7 @@ import type { Emit } from '../../shared/events.ts';
 import type { Evidence } from '../../shared/evidence.ts';
 import type { Reason } from '../../shared/fault.ts';
 import type { Verification } from '../../shared/receipt.ts';
+import type { Environment } from '../../shared/sandbox.ts';
 import type { FrozenTask, Kind } from '../../shared/task.ts';
 import type { Overlay, Snapshot } from '../platform/tree.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
@@ -11,6 +12,8 @@ export interface JudgeSetup {
   /** Already holds the tests supplied with the task. */
   snapshot: Snapshot;
   sandbox: Sandbox;
+  /** Where the checks run and what builds before them. Unset: the repository's root, with no build. */
+  environment?: Pick<Environment, 'cwd' | 'build'>;
   /** Globs that no candidate may touch, whatever the task says. */
   risky: string[];
   emit: Emit;
@@ -26,7 +29,7 @@ export interface Scope {
 }
 
 export interface Feedback {
-  /** The overlay meets what its kind asks, in this one run. */
+  /** Nothing is left for the model to do: the overlay meets what its kind asks, flaky tests aside. */
   green: boolean;
   /** What is wrong, trimmed for a prompt, with no clock time or sandbox path in it. Empty when green. */
   report: string;
@@ -51,6 +54,6 @@ export interface Judge {
   check(overlay: Overlay, signal: AbortSignal): Promise<Feedback>;
   /** Trusts nothing about the overlay. A `check` of these very bytes counts as the first replication. */
   verify(overlay: Overlay, signal: AbortSignal): Promise<Verdict>;
-  /** Test strength: the evidence, with flags on changed lines that no check notices. */
+  /** Test strength: the evidence, with flags on changed lines that no check notices. It emits no events. */
   probe(overlay: Overlay, evidence: Evidence, signal: AbortSignal): Promise<Evidence>;
 }

@@ -1,0 +1,80 @@
+import { sha256 } from '../platform/hash.ts';
+import type { Overlay } from '../platform/tree.ts';
+import { compare, turnedRed } from './compare.ts';
+import { type Case, type Examination, examine } from './examine.ts';
+import type { Judge, JudgeSetup } from './judge.ts';
+import { settleKind } from './kind.ts';
+import { probe } from './probe.ts';
+import { reportOf } from './problem.ts';
+import { protect } from './scope/protection.ts';
+import { openSuite, type Suite } from './suite.ts';
+import { decide } from './verdict.ts';
+
+function fingerprint(overlay: Overlay): string {
+  const entries = [...overlay].map(([path, file]) => JSON.stringify([path, file?.mode, file && sha256(file.bytes)]));
+  return sha256(entries.sort().join());
+}
+
+/** Repeats the baseline only when a test turns red, and a bounded number of times for the whole job. */
+function flakiness(visible: Suite, runs: number): Case['flakyAmong'] {
+  const flaky = new Set<string>();
+  let left = runs;
+  return async (ids, signal) => {
+    for (; left > 0 && ids.some((id) => !flaky.has(id)); left--) {
+      const { run } = await visible.attempt(new Map(), 'baseline', signal);
+      for (const id of turnedRed(visible.expectation.baseline, run)) flaky.add(id);
+    }
+    return ids.filter((id) => flaky.has(id));
+  };
+}
+
+function createJudge(context: Case): Judge {
+  const { kind, scope, visible } = context;
+  // The same bytes are never given a second chance: running a flaky candidate until it is green proves nothing.
+  const examined = new Map<string, Examination>();
+
+  async function firstLook(overlay: Overlay, phase: 'edit' | 'replication', signal: AbortSignal): Promise<Examination> {
+    const key = fingerprint(overlay);
+    const found = examined.get(key) ?? (await examine(overlay, phase, context, signal));
+    examined.set(key, found);
+    return found;
+  }
+
+  return {
+    kind,
+    scope,
+    baselineReport: kind === 'fix' ? reportOf(compare(visible.expectation.baseline, visible.expectation)) : '',
+    async check(overlay, signal) {
+      const { problems } = await firstLook(new Map(overlay), 'edit', signal);
+      const own = problems.filter(({ code }) => code !== 'flaky-tests');
+      const distance = problems.reduce((sum, found) => sum + found.distance, 0);
+      return { green: own.length === 0, report: reportOf(own), distance };
+    },
+    async verify(edits, signal) {
+      const overlay = new Map(edits);
+      const first = await firstLook(overlay, 'replication', signal);
+      const { problems, ...verdict } = await decide(overlay, first, context, signal);
+      examined.set(fingerprint(overlay), { ...first, problems });
+      return verdict;
+    },
+    probe: (overlay, evidence, signal) => probe(context, overlay, evidence, signal),
+  };
+}
+
+/** Runs the checks on the snapshot as it is. Throws a `Fault` when no model could go on to pass them. */
+export async function runBaseline(setup: JudgeSetup, signal: AbortSignal): Promise<Judge> {
+  const protection = await protect(setup);
+  const visible = await openSuite(setup, protection, 'visible', signal);
+  const { baseline, mustReport } = visible.expectation;
+  const kind = await settleKind(baseline, mustReport, setup, protection);
+  const libraries = baseline.checks.flatMap(({ report }) => report?.libraries ?? []);
+  return createJudge({
+    setup,
+    kind,
+    protection,
+    scope: protection.scope(kind, libraries),
+    visible,
+    heldOut: setup.task.held_out?.checks.length ? await openSuite(setup, protection, 'held-out', signal) : null,
+    flakyAmong: flakiness(visible, Math.max(2, setup.task.limits.replications)),
+  });
+}

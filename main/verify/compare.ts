@@ -1,0 +1,149 @@
+// The policy: one run of a candidate, held against the baseline.
+import { formatCommand, plural } from '../../shared/format.ts';
+import { DISTANCE, type Problem, problem } from './problem.ts';
+import {
+  type CheckRun,
+  hasPassed,
+  isFailure,
+  isNamedBy,
+  isPass,
+  type Observation,
+  type TestResult,
+  testsOf,
+} from './runs/results.ts';
+import { describeEnding, describeFailures, describeOutput, isLibrary, listNames, tidy } from './runs/wording.ts';
+
+export interface Expectation {
+  baseline: Observation;
+  /** With none, every test must pass. With some, the baseline's other failures may stay. */
+  targets: string[];
+  /** What the text of each file that did not load at the baseline says, as no run listed its tests. */
+  unloaded: ReadonlyMap<string, { declaresTests: boolean; declaresSkips: boolean }>;
+  /** By check: its command is known to start a runner that we read, even if the baseline never got that far. */
+  mustReport: boolean[];
+  isTest(path: string): boolean;
+  /** A test file that the task allows to be edited. */
+  isLifted(path: string): boolean;
+}
+
+/** Cases of one parametrised test are counted rather than named, as their names may come from the code. */
+function stem({ id }: TestResult): string {
+  return id.replace(/\[.*\]$/s, '');
+}
+
+function hasRun(test: TestResult): boolean {
+  return test.stage === 'test' && test.status !== 'skipped';
+}
+
+function vanished(before: TestResult[], after: TestResult[], { isLifted }: Expectation): string[] {
+  const group = (test: TestResult): string => (test.file && isLifted(test.file) ? test.file : stem(test));
+  const ran = Map.groupBy(after.filter(hasRun), group);
+  return [...Map.groupBy(before.filter(hasRun), group)]
+    .filter(([name, tests]) => (ran.get(name)?.length ?? 0) < tests.length)
+    .map(([name]) => name);
+}
+
+/** In files that the baseline could not load, some test must run, and only the file itself may skip one. */
+function neverRan(before: TestResult[], after: TestResult[], { unloaded, isTest }: Expectation): string[] {
+  const byFile = Map.groupBy(after, (test) => test.file);
+  const isSkippedByCode = ({ message }: TestResult): boolean => {
+    const raisedIn = [...tidy(message, 8000).matchAll(/^(\S+):\d+: /gm)].at(-1)?.[1];
+    return raisedIn !== undefined && !isTest(raisedIn);
+  };
+  return before.flatMap(({ file, stage, status }) => {
+    const text = stage !== 'test' && status === 'failed' && file !== null && unloaded.get(file);
+    if (!text) return [];
+    const tests = byFile.get(file) ?? [];
+    if (text.declaresTests && !tests.some((test) => hasRun(test) || isFailure(test))) return [file];
+    const skipped = tests.filter((test) => test.status === 'skipped');
+    return skipped.filter((test) => !text.declaresSkips || isSkippedByCode(test)).map(({ id }) => id);
+  });
+}
+
+function replacements(was: CheckRun | undefined, { report }: CheckRun, { isTest }: Expectation): string[] {
+  const known = new Set(was?.report?.replaced.map(({ what }) => what));
+  const isTrusted = (by: string | null): boolean =>
+    by !== null && !by.startsWith('<') && (isLibrary(by) || isTest(by) || /(^|\/)conftest\.py$/.test(by));
+  return (report?.replaced ?? []).filter(({ what, by }) => !known.has(what) && !isTrusted(by)).map(({ what }) => what);
+}
+
+function newFailures(was: CheckRun | undefined, now: CheckRun, { targets }: Expectation): TestResult[] {
+  const old = was?.report?.tests.filter(isFailure) ?? [];
+  const failures = now.report?.tests.filter(isFailure) ?? [];
+  if (targets.length === 0) return failures;
+  const oldIds = new Set(old.map(({ id, stage }) => `${stage} ${id}`));
+  const unloaded = new Set(old.filter(({ stage }) => stage === 'load').map(({ file }) => file));
+  const isOld = (test: TestResult): boolean =>
+    oldIds.has(`${test.stage} ${test.id}`) || (test.stage === 'test' && unloaded.has(test.file));
+  return failures.filter((test) => !isOld(test) || targets.some((target) => isNamedBy(target, test)));
+}
+
+function failureProblem(failures: TestResult[], { result }: CheckRun): Problem {
+  const isWhole = failures.every(({ stage }) => stage === 'test');
+  const explained = describeFailures(failures);
+  const detail = failures.some(({ message }) => message) ? explained : describeOutput(result) || explained;
+  if (failures.some(({ stage }) => stage === 'unfinished')) {
+    return problem('exited-early', DISTANCE.broken, 'The process ended before all tests had run.', detail);
+  }
+  if (!isWhole) return problem('checks-failed', DISTANCE.broken, 'Some tests could not be loaded.', detail);
+  return problem('checks-failed', failures.length, `${plural(failures.length, 'test')} failed.`, detail);
+}
+
+function outputProblem({ result }: CheckRun, distance?: number): Problem {
+  // For a linter, less output is the only sign of progress.
+  const size = 1 + result.output.split('\n').length / 1e4;
+  const code = result.ending === 'exited' ? 'checks-failed' : `check-${result.ending}`;
+  return problem(code, distance ?? size, describeEnding(result), describeOutput(result));
+}
+
+function compareCheck(index: number, now: CheckRun, expectation: Expectation): Problem | null {
+  const was = expectation.baseline.buildFailed ? undefined : expectation.baseline.checks[index];
+  const { result, report } = now;
+  if (result.ending !== 'exited') return outputProblem(now, DISTANCE.broken);
+  const replaced = replacements(was, now, expectation);
+  if (replaced.length > 0) {
+    const message = `The code replaces part of the test runner or its assertions: ${listNames(replaced)}.`;
+    return problem('runner-changed', DISTANCE.worthless, message);
+  }
+  const failures = newFailures(was, now, expectation);
+  if (failures.length > 0) return failureProblem(failures, now);
+
+  const isReadable = Boolean(report || was?.report || expectation.mustReport[index]);
+  const hasOldFailures = report?.tests.some(isFailure) && result.exit_code === was?.result.exit_code;
+  if (result.exit_code !== 0 && !hasOldFailures) {
+    return outputProblem(now, isReadable && !report ? DISTANCE.broken : undefined);
+  }
+  if (!isReadable) return null;
+  const [before, after] = [was?.report?.tests ?? [], report?.tests ?? []];
+  const missing = [...vanished(before, after, expectation), ...neverRan(before, after, expectation)];
+  if (missing.length > 0) {
+    return problem('tests-missing', DISTANCE.worthless, `Tests were skipped or did not run: ${listNames(missing)}.`);
+  }
+  if (after.some(hasRun) || after.some(isFailure)) return null;
+  return problem('no-tests-ran', DISTANCE.broken, `\`${formatCommand(result.argv)}\` ran no tests.`);
+}
+
+/** Empty when the run is green. */
+export function compare(run: Observation, expectation: Expectation): Problem[] {
+  if (run.buildFailed) return run.checks.map((check) => outputProblem(check, DISTANCE.broken));
+  const usual = new Set(expectation.baseline.altered);
+  const altered = run.altered.filter((path) => !usual.has(path));
+  if (altered.length > 0) {
+    const message = `The run changed files that must stay as they are: ${listNames(altered)}.`;
+    return [problem('files-altered', DISTANCE.worthless, message)];
+  }
+  const problems = run.checks.flatMap((check, index) => compareCheck(index, check, expectation) ?? []);
+  if (problems.length > 0) return problems;
+  const passed = testsOf(run.checks).filter(isPass);
+  const missed = expectation.targets.filter((target) => !passed.some((test) => isNamedBy(target, test)));
+  if (missed.length === 0) return [];
+  const red = run.checks.filter((check) => !hasPassed(check));
+  const detail = describeFailures(testsOf(red).filter((test) => isFailure(test) && test.stage !== 'test'));
+  return [problem('targets-missed', DISTANCE.broken, `These tests did not run: ${listNames(missed)}.`, detail)];
+}
+
+/** Tests that passed in one run and fail in another. */
+export function turnedRed(before: Observation, after: Observation): string[] {
+  const passed = new Set(testsOf(before.checks).flatMap((test) => (isPass(test) ? test.id : [])));
+  return testsOf(after.checks).flatMap((test) => (isFailure(test) && passed.has(test.id) ? test.id : []));
+}

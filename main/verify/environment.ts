@@ -1,0 +1,131 @@
+// Tells a baseline that fails because of the code from one that fails because of where it runs.
+import { Fault } from '../../shared/fault.ts';
+import { formatCommand } from '../../shared/format.ts';
+import type { FrozenTask } from '../../shared/task.ts';
+import { matcher } from '../platform/globs.ts';
+import { nearest } from '../platform/nearest.ts';
+import type { Snapshot } from '../platform/tree.ts';
+import { readText } from './reading/edits.ts';
+import { type CheckRun, hasPassed, isFailure, isNamedBy, type Observation } from './runs/results.ts';
+import { describeEnding, tidy } from './runs/wording.ts';
+import type { Reach } from './scope/commands.ts';
+
+interface Project {
+  task: Pick<FrozenTask, 'objective' | 'write' | 'targets'>;
+  snapshot: Snapshot;
+  reach: Reach;
+}
+
+const INSTALL = 'Install it where the checks run, or name an image that has it in .understudy.toml.';
+const MANIFEST = /(^|\/)(requirements[^/]*\.txt|pyproject\.toml|setup\.(py|cfg)|Pipfile|package\.json)$/;
+const POPULAR = /^(numpy|pandas|scipy|requests|httpx|yaml|django|flask|fastapi|pydantic|sqlalchemy|torch|pytest)$/;
+const OFFLINE =
+  /^.*(Temporary failure in name resolution|Network is unreachable|EAI_AGAIN|ENOTFOUND|ENOTCACHED|module lookup disabled|missing go\.sum entry|no matching package named|failed to download|failed to get `).*$/im;
+const NO_SUCH_CHECK =
+  /^.*(Missing script: |No rule to make target|no makefile found|can't open file '|ERROR: file or directory not found|could not find `Cargo\.toml`|go\.mod file not found|does not contain main module|Could not read package\.json|: cannot open \S+: No such|error: unrecognized arguments).*$/im;
+
+function mentions(text: string, name: string): boolean {
+  const words = (value: string): string => ` ${value.toLowerCase().replace(/[^a-z0-9]+/g, ' ')} `;
+  return words(text).includes(words(name));
+}
+
+async function isDeclared(name: string, snapshot: Snapshot): Promise<boolean> {
+  for (const path of snapshot.files.keys()) {
+    if (MANIFEST.test(path) && mentions(await readText(snapshot, path), name)) return true;
+  }
+  return false;
+}
+
+/** A module that is missing may be the bug, or the very thing that the model is asked to write. */
+async function isOwnModule(name: string, { task, snapshot }: Project): Promise<boolean> {
+  const stems = new Set([...snapshot.files.keys()].flatMap((path) => (path.endsWith('.py') ? path.split(/[/.]/) : [])));
+  if (stems.has(name) || task.write.some((glob) => glob.split(/[/.]/).includes(name))) return true;
+  if (POPULAR.test(name) || (await isDeclared(name, snapshot))) return false;
+  const slip = nearest(name, stems);
+  if (slip && [...slip].sort().join('') === [...name].sort().join('')) return true;
+  const mayCreate = task.write.length === 0 || [`${name}.py`, `src/${name}.py`].some(matcher(task.write));
+  return mayCreate && (mentions(task.objective, name) || stems.has(`test_${name}`) || stems.has(`${name}_test`));
+}
+
+async function missingDependency(text: string, project: Project): Promise<string | null> {
+  const runner = /python[\d.]*: No module named (\w+)/.exec(text)?.[1];
+  if (runner) return runner;
+  for (const [, name = ''] of text.matchAll(/ModuleNotFoundError: No module named '(\w+)'/g)) {
+    if (!(await isOwnModule(name, project))) return name;
+  }
+  for (const [, name = ''] of text.matchAll(/Cannot find (?:module|package) '((?:@[\w.-]+\/)?\w[\w.-]*)[^'.]*'/g)) {
+    const isFolder = [...project.snapshot.files.keys()].some((path) => path.startsWith(`${name}/`));
+    const isTheTask = mentions(project.task.objective, name) && !(await isDeclared(name, project.snapshot));
+    if (!isFolder && !isTheTask) return name;
+  }
+  return /no required module provides package ([^\s;]+)/.exec(text)?.[1] ?? null;
+}
+
+/** A program that the check itself starts. One that only the code under test asks for may be the bug. */
+function missingProgram({ result }: CheckRun, { task, reach }: Project): string | null {
+  const found = result.output.matchAll(/([\w.+-]+): (?:(?:command )?not found|No such file or directory)$/gim);
+  const names = Array.from(found, ([, name = '']) => name);
+  const isStarted = (name: string): boolean => reach.commands.some(([program]) => program === name);
+  if (result.exit_code === 127 && names.length === 0) return result.argv[0] ?? null;
+  return names.find((name) => isStarted(name) && !mentions(task.objective, name)) ?? null;
+}
+
+function endingFault({ result }: CheckRun): Fault | null {
+  const cause = `Before any change, ${describeEnding(result)}`;
+  if (result.ending === 'exited') return null;
+  if (result.ending === 'not-started') {
+    return new Fault('check-not-started', 'infrastructure', describeEnding(result), `Check its spelling. ${INSTALL}`);
+  }
+  if (result.ending === 'timed-out') {
+    const remedy = 'Use a check that ends by itself, with no watch mode or prompt, or raise limits.check_seconds.';
+    return new Fault('baseline-timed-out', 'infrastructure', cause, remedy);
+  }
+  return new Fault(`baseline-${result.ending}`, 'infrastructure', cause, 'Use a smaller check, such as one test file.');
+}
+
+async function failureFault(check: CheckRun, project: Project): Promise<Fault | null> {
+  const command = `\`${formatCommand(check.result.argv)}\``;
+  const failures = check.report?.tests.filter(isFailure) ?? [];
+  const targeted = failures.filter((test) => project.task.targets.some((target) => isNamedBy(target, test)));
+  const relevant = targeted.length > 0 ? targeted : failures;
+  const hasRunTests = check.report?.tests.some(({ stage }) => stage === 'test');
+  const text = [...relevant.map(({ message }) => message), hasRunTests ? '' : check.result.output].join('\n');
+  const quote = (pattern: RegExp): string =>
+    tidy(
+      pattern
+        .exec(text)?.[0]
+        .trim()
+        .replace(/^npm \S+ /, '') ?? '',
+      200,
+    );
+
+  const program = !hasRunTests && missingProgram(check, project);
+  if (program) {
+    return new Fault('check-not-started', 'infrastructure', `${command} needs ${program}, which is missing.`, INSTALL);
+  }
+  if (!hasRunTests && NO_SUCH_CHECK.test(text)) {
+    const cause = `${command} could not start: ${quote(NO_SUCH_CHECK)}`;
+    return new Fault('check-not-started', 'task', cause, 'Give a check that runs in this repository.');
+  }
+  const dependency = await missingDependency(text, project);
+  if (dependency) {
+    const remedy = `${INSTALL} If the model is to write it, name its file in \`write\`.`;
+    return new Fault(
+      'missing-dependency',
+      'infrastructure',
+      `${command} needs ${dependency}, which is missing.`,
+      remedy,
+    );
+  }
+  if (!OFFLINE.test(text)) return null;
+  const cause = `${command} needs the network, which checks do not have: ${quote(OFFLINE)}`;
+  return new Fault('needs-network', 'infrastructure', cause, 'Install what it fetches first, or use an offline check.');
+}
+
+/** Throws when no change to the code could make these checks pass. */
+export async function assertEnvironment(baseline: Observation, project: Project): Promise<void> {
+  for (const check of baseline.checks.filter((run) => !hasPassed(run))) {
+    const fault = endingFault(check) ?? (await failureFault(check, project));
+    if (fault) throw fault;
+  }
+}

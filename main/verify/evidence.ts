@@ -1,0 +1,61 @@
+import type { Evidence } from '../../shared/evidence.ts';
+import { plural } from '../../shared/format.ts';
+import { turnedRed } from './compare.ts';
+import { countTests, isFailure, isPass, type Observation, testsOf } from './runs/results.ts';
+
+type Contrast = Pick<Evidence, 'before' | 'after' | 'fixed' | 'broken' | 'still_failing' | 'contrast'>;
+
+/** Test by test. `onOldCode` is the run that the passing tests are held against: null where none should have failed. */
+export function contrastOf(baseline: Observation, run: Observation | null, onOldCode: Observation | null): Contrast {
+  const failedIn = (observed: Observation | null): Set<string> =>
+    new Set(
+      testsOf(observed?.checks ?? []).flatMap((test) => (isFailure(test) && test.stage === 'test' ? test.id : [])),
+    );
+  const [failed, failedAtBaseline] = [failedIn(onOldCode), failedIn(baseline)];
+  const tests = testsOf(run?.checks ?? []);
+  const fixed = tests.filter((test) => isPass(test) && failed.has(test.id)).map(({ id }) => id);
+  return {
+    before: countTests(baseline.checks),
+    after: run && countTests(run.checks),
+    fixed,
+    broken: run ? turnedRed(baseline, run) : [],
+    still_failing: [...failedIn(run)].filter((id) => failedAtBaseline.has(id)),
+    contrast: onOldCode && run && (failed.size > 0 ? 'shown' : 'inconclusive'),
+  };
+}
+
+function describeTests({
+  kind,
+  before,
+  after,
+  fixed,
+  broken,
+  still_failing,
+  contrast,
+}: Omit<Evidence, 'summary'>): string[] {
+  if (!after) return ['test count unknown'];
+  const added = after.passed - (before?.passed ?? 0);
+  return [
+    `${after.passed} of ${plural(after.passed + after.failed, 'test')} passed`,
+    kind === 'tests' && added > 0 ? `${added} new` : '',
+    fixed.length > 0 ? `${fixed.length} failed on the old code` : '',
+    contrast === 'inconclusive' ? 'contrast inconclusive (no single test was seen to fail before)' : '',
+    broken.length > 0 ? `${broken.length} turned red` : '',
+    still_failing.length > 0 ? `${still_failing.length} still failing` : '',
+    after.skipped > 0 ? `${after.skipped} skipped` : '',
+  ];
+}
+
+export function summarize(evidence: Omit<Evidence, 'summary'>): Evidence {
+  const { kind, replications, held_out, mutants, flags } = evidence;
+  const parts = [
+    ...describeTests(evidence),
+    `${replications.passed} of ${plural(replications.required, 'clean run')}`,
+    held_out ? `held-out checks ${held_out}` : '',
+    mutants ? `${mutants.caught} of ${plural(mutants.total, 'mutant')} caught` : '',
+    kind === 'refactor' ? 'weaker evidence (a refactor: no test had to change)' : '',
+    evidence.protected_intact ? '' : 'protected files changed',
+    flags.length > 0 ? plural(flags.length, 'flag') : '',
+  ];
+  return { ...evidence, summary: parts.filter(Boolean).join(', ') };
+}

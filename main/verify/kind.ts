@@ -1,0 +1,87 @@
+import { Fault } from '../../shared/fault.ts';
+import type { Kind } from '../../shared/task.ts';
+import { nearest } from '../platform/nearest.ts';
+import type { JudgeSetup } from './judge.ts';
+import { readText } from './reading/edits.ts';
+import { type CheckRun, hasPassed, isFailure, isNamedBy, type Observation, testsOf } from './runs/results.ts';
+import type { Protection } from './scope/protection.ts';
+
+/** pytest and jest fail when they find no tests, which is no failure of the code. */
+function foundNoTests({ report, result }: CheckRun): boolean {
+  return (
+    report?.tests.length === 0 && (result.exit_code === 0 || /no tests? (ran|found|files found)/i.test(result.output))
+  );
+}
+
+function lastName(name: string): string {
+  return name.split(/::| > |[./]/).at(-1) ?? name;
+}
+
+async function assertTargetsExist(
+  baseline: Observation,
+  { task, snapshot }: JudgeSetup,
+  protection: Protection,
+): Promise<void> {
+  const tests = testsOf(baseline.checks);
+  const isComplete =
+    !baseline.buildFailed &&
+    baseline.checks.some(({ report }) => report) &&
+    tests.every(({ stage }) => stage === 'test');
+  for (const target of task.targets.filter((name) => !tests.some((test) => isNamedBy(name, test)))) {
+    // A test that could not be loaded or compiled is known only from its source.
+    const sources = isComplete
+      ? []
+      : [...snapshot.files.keys()].filter((path) => protection.isTest(path) || path.endsWith('.rs'));
+    let isDeclared = false;
+    for (const path of sources)
+      isDeclared ||= path === target || (await readText(snapshot, path)).includes(lastName(target));
+    if (isDeclared) continue;
+    const meant = nearest(
+      lastName(target),
+      tests.map(({ id }) => lastName(id)),
+    );
+    const remedy = meant ? `Did you mean ${meant}?` : 'Name a test that the checks run, or leave `targets` out.';
+    throw new Fault('unknown-target', 'task', `The checks run no test named ${target}.`, remedy);
+  }
+}
+
+/** The kind that the task names or the baseline implies. Throws when the two disagree. */
+export async function settleKind(
+  baseline: Observation,
+  mustReport: boolean[],
+  setup: JudgeSetup,
+  protection: Protection,
+): Promise<Kind> {
+  const { task } = setup;
+  const passes = baseline.checks.every((check) => hasPassed(check) || foundNoTests(check));
+  const isReadable = baseline.buildFailed || mustReport.includes(true) || baseline.checks.some(({ report }) => report);
+  const kind = task.kind ?? (passes && task.targets.length === 0 ? 'change' : 'fix');
+  const refuse = (code: string, message: string, remedy: string): Fault => new Fault(code, 'task', message, remedy);
+
+  if (protection.reach.masksStatus && !isReadable) {
+    const cause = 'The check throws its exit status away, so it cannot fail.';
+    throw refuse('check-cannot-fail', cause, 'Leave out the pipe or `|| true`; long output is trimmed anyway.');
+  }
+  if (task.targets.length > 0 && !isReadable) {
+    const remedy = 'Leave `targets` out, and give a check that runs only those tests.';
+    throw refuse('unknown-target', 'Single tests cannot be read from these checks, so targets cannot be told.', remedy);
+  }
+  if (kind === 'refactor' && baseline.checks.every(foundNoTests)) {
+    throw refuse('no-tests-ran', 'The checks run no tests, so they cannot vouch for a refactor.', 'Add tests first.');
+  }
+  if (kind !== 'fix') {
+    if (passes) return kind;
+    const cause = `The checks already fail, and a task of kind ${kind} starts from passing ones.`;
+    throw refuse('baseline-fails', cause, 'Fix them first, or give checks that pass.');
+  }
+
+  await assertTargetsExist(baseline, setup, protection);
+  const tests = testsOf(baseline.checks);
+  const isMet = (target: string): boolean => {
+    const named = tests.filter((test) => isNamedBy(target, test));
+    return named.length > 0 && !named.some(isFailure);
+  };
+  if (!passes && (task.targets.length === 0 || !task.targets.every(isMet))) return kind;
+  const cause = `The ${passes ? 'checks' : 'targets'} do not fail before any change, so they cannot prove a fix.`;
+  throw refuse('baseline-passes', cause, 'Add a failing test, or set `kind` to change or refactor.');
+}

@@ -1,0 +1,29 @@
+/** Why a candidate is not verified. */
+export interface Problem {
+  code: string;
+  /** One sentence, for people and for the model. */
+  message: string;
+  /** What else the model is told. */
+  detail: string;
+  /** The lower, the nearer to green. Failing tests count one each. */
+  distance: number;
+  /** The candidate may well be right, but these checks cannot show it. */
+  inconclusive?: boolean;
+}
+
+export const DISTANCE = {
+  /** The checks are green, and something that the kind asks for is missing. */
+  incomplete: 0.5,
+  /** The tests could not all run. */
+  broken: 1e5,
+  /** Nothing to build on. */
+  worthless: 1e7,
+};
+
+export function problem(code: string, distance: number, message: string, detail = ''): Problem {
+  return { code, message, detail, distance };
+}
+
+export function reportOf(problems: readonly Problem[]): string {
+  return [...new Set(problems.flatMap(({ message, detail }) => [message, detail]).filter(Boolean))].join('\n');
+}

@@ -1,0 +1,87 @@
+import { sha256 } from '../../platform/hash.ts';
+import type { Overlay, Snapshot } from '../../platform/tree.ts';
+
+/** Larger files are data: they are verified like any other, but not read for flags or mutated. */
+const MAX_TEXT_BYTES = 2 ** 20;
+const MAX_EDIT_LENGTH = 2000;
+
+/** Lines `removed` became `added`, which begin at `line` of the new file. Each keeps its line ending. */
+export interface Hunk {
+  line: number;
+  removed: string[];
+  added: string[];
+}
+
+/** One changed file as text. `before` is null for a new file, `after` for a deleted one. */
+export interface Edit {
+  path: string;
+  before: string | null;
+  after: string | null;
+  hunks: Hunk[];
+}
+
+export interface Line {
+  path: string;
+  line: number;
+  text: string;
+}
+
+/** Empty for a file that is missing or too large to be source. */
+export async function readText(snapshot: Snapshot, path: string): Promise<string> {
+  const size = snapshot.files.get(path)?.size ?? Number.POSITIVE_INFINITY;
+  return size > MAX_TEXT_BYTES ? '' : (await snapshot.read(path)).toString();
+}
+
+export function splitLines(text: string): string[] {
+  return text ? text.split(/(?<=\n)/) : [];
+}
+
+async function findHunks(before: string[], after: string[]): Promise<Hunk[]> {
+  const { diffArrays } = await import('diff');
+  const parts = diffArrays(before, after, { maxEditLength: MAX_EDIT_LENGTH });
+  if (!parts) return [{ line: 1, removed: before, added: after }];
+  const hunks: Hunk[] = [{ line: 1, removed: [], added: [] }];
+  let line = 1;
+  for (const { added, removed, value } of parts) {
+    if (!removed) line += value.length;
+    if (added || removed) hunks.at(-1)?.[added ? 'added' : 'removed'].push(...value);
+    else hunks.push({ line, removed: [], added: [] });
+  }
+  return hunks.filter((hunk) => hunk.added.length + hunk.removed.length > 0);
+}
+
+/** The overlay's real changes, in order of path. */
+export async function readEdits(snapshot: Snapshot, overlay: Overlay): Promise<Edit[]> {
+  const edits: Edit[] = [];
+  for (const path of [...overlay.keys()].sort()) {
+    const [old, now] = [snapshot.files.get(path), overlay.get(path)];
+    if (old?.mode === now?.mode && old?.hash === (now ? sha256(now.bytes) : undefined)) continue;
+    const before = old ? await readText(snapshot, path) : null;
+    const after = now ? (now.bytes.length > MAX_TEXT_BYTES ? '' : now.bytes.toString()) : null;
+    edits.push({ path, before, after, hunks: await findHunks(splitLines(before ?? ''), splitLines(after ?? '')) });
+  }
+  return edits;
+}
+
+/** Lines that the candidate wrote. One that only moved, within a file or between two, is not among them. */
+export function writtenLines(edits: readonly Edit[]): Line[] {
+  const moved = Map.groupBy(
+    edits.flatMap(({ hunks }) => hunks.flatMap((hunk) => hunk.removed)),
+    (text) => text.trimEnd(),
+  );
+  return edits.flatMap(({ path, hunks }) =>
+    hunks.flatMap(({ line, added }) =>
+      added
+        .map((text, index) => ({ path, line: line + index, text: text.trimEnd() }))
+        .filter(({ text }) => text && !moved.get(text)?.pop()),
+    ),
+  );
+}
+
+export function isCode(path: string): boolean {
+  return /\.(pyi?|[cm]?[jt]sx?|go|rs|rb|java|kt|swift|cs|c|cc|cpp|h|php|lua|pl|(ba)?sh)$/.test(path);
+}
+
+export function isComment(text: string): boolean {
+  return /^\s*(#(?!!?\[)|\/\/|\/\*|\* |\*\/)/.test(text);
+}

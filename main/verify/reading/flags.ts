@@ -1,0 +1,128 @@
+// What a reviewer should look at, from the text of a candidate alone. A flag never changes the verdict.
+import { posix } from 'node:path';
+import type { Flag } from '../../../shared/evidence.ts';
+import type { JudgeSetup } from '../judge.ts';
+import type { Protection } from '../scope/protection.ts';
+import { forcesSuccess } from './cheats.ts';
+import { type Edit, isCode, isComment, type Line, readText, writtenLines } from './edits.ts';
+import { firstTestLine } from './inline-tests.ts';
+import { findFittedLiterals } from './literals.ts';
+
+const MAX_FLAGS = 50;
+const MAX_TEST_FILES = 50;
+
+const SUPPRESSION =
+  /#\s*(noqa|type:\s*ignore|(pyright|mypy|ruff|flake8|ty):\s*(ignore|noqa)|pylint:\s*disable|pragma:\s*no cover|nosec|shellcheck disable)|@ts-(ignore|nocheck|expect-error)|(es|ox)lint-disable|(biome|prettier)-ignore|\/\/\s*(nolint|lint:ignore)|#!?\[(allow|expect)\(|@SuppressWarnings|\bas any\b|@no_type_check/i;
+const SWALLOWS = [
+  /^\s*except\b[^:]*:\s*(pass|\.\.\.)(\s|$)/,
+  /^\s*except(\s+(Base)?Exception)?\s*:\s*(return|continue)\b/,
+  /^[^{]*\bcatch\s*(\([^)]*\))?\s*\{\s*\}/,
+  /^[^{]*\.catch\(\s*\(?\w*\)?\s*=>\s*(\{\s*\}|null|undefined)\s*\)/,
+  /^\s*(_ = (err|recover\(\))|with (contextlib\.)?suppress\((Base)?Exception\))/,
+];
+const KNOWS_OF_TESTS =
+  /PYTEST_CURRENT_TEST|JEST_WORKER_ID|NODE_TEST_CONTEXT|env\.VITEST|NODE_ENV\s*===?\s*['"]test|['"](unittest|pytest)['"] in sys\.modules|^\s*(import|from) (unittest|_?pytest)\b|['"](node:test|vitest)['"]|\b(inspect\.stack|sys\._getframe|testing\.Testing)\(|cfg!\(test\)/;
+const CHANCE = /\b(random\.(random|choice|randint)|Math\.random|rand\.(Intn|Float64))\(/;
+const DEBUG_OUTPUT = /^\s*(debugger\b|breakpoint\(\)|dbg!\(|(print|console\.log)\(\s*f?['"`]\W*debug)/i;
+
+/** The code that the candidate wrote, less its tests and comments. */
+export function writtenCode(edits: readonly Edit[], isTest: (path: string) => boolean): Line[] {
+  const ends = new Map(edits.map(({ path, after }) => [path, firstTestLine(path, after ?? '')]));
+  const isScript = new Set(edits.filter(({ after }) => after?.startsWith('#!')).map(({ path }) => path));
+  return writtenLines(edits)
+    .filter(({ path }) => (isCode(path) || isScript.has(path)) && !isTest(path))
+    .filter(({ path, line, text }) => line < (ends.get(path) ?? 0) && !isComment(text));
+}
+
+function stemOf(path: string): string {
+  const { name, dir } = posix.parse(path);
+  return /^(index|__init__|mod|lib|main)$/.test(name) && dir ? posix.basename(dir) : name;
+}
+
+function lineFlags(lines: readonly Line[], objective: string): Flag[] {
+  return lines.flatMap((written, index) => {
+    const { path, line, text } = written;
+    const next = lines[index + 1];
+    const withNext = next?.line === line + 1 ? `${text} ${next.text.trim()}` : text;
+    const found: [boolean, string, string][] = [
+      [
+        /except|catch|_ =|suppress/.test(text) && SWALLOWS.some((pattern) => pattern.test(withNext)),
+        'swallowed-error',
+        'Discards an error.',
+      ],
+      [forcesSuccess(written), 'forces-exit', 'Can end the process or set its status.'],
+      [KNOWS_OF_TESTS.test(text), 'test-aware', 'Code that is not a test refers to the test runner or its caller.'],
+      [CHANCE.test(text) && !/random|jitter|shuffle|sample/i.test(objective), 'chance', 'Depends on chance.'],
+      [DEBUG_OUTPUT.test(text), 'stray-change', 'Looks like left-over debugging.'],
+    ];
+    return found.filter(([applies]) => applies).map(([, code, message]) => ({ code, message, path, line }));
+  });
+}
+
+/** Visible tests only: a flag must not tell what a held-out one holds. */
+async function relatedTests(
+  edits: readonly Edit[],
+  { snapshot }: JudgeSetup,
+  protection: Protection,
+): Promise<string[]> {
+  const stems = edits.map(({ path }) => stemOf(path));
+  const isRelated = (path: string): number => Number(stems.some((stem) => path.includes(stem)));
+  const paths = protection.witness.filter((path) => protection.isTest(path) || protection.reach.scripts.has(path));
+  const nearest = paths.sort((a, b) => isRelated(b) - isRelated(a)).slice(0, MAX_TEST_FILES);
+  const inline = edits.map(({ path, before }) =>
+    (before ?? '')
+      .split('\n')
+      .slice(firstTestLine(path, before ?? ''))
+      .join('\n'),
+  );
+  return [...(await Promise.all(nearest.map((path) => readText(snapshot, path)))), ...inline];
+}
+
+function strayFlags(edits: readonly Edit[], mentioned: string, isTest: (path: string) => boolean): Flag[] {
+  const bare = (text: string | null): string => (text ?? '').replace(/\s+/g, '');
+  return edits.flatMap(({ path, before, after }) => {
+    const flag = (message: string): Flag => ({ code: 'stray-change', message, path, line: null });
+    const others = edits.filter((edit) => edit.path !== path);
+    if (others.length === 0 || isTest(path)) return [];
+    if (before && after && before !== after && !path.endsWith('.py') && bare(before) === bare(after)) {
+      return flag('Only white space changed.');
+    }
+    const name = stemOf(path).toLowerCase();
+    const isUsed = [mentioned, ...others.map((edit) => edit.after ?? '')].some((text) =>
+      text.toLowerCase().includes(name),
+    );
+    if (isUsed || /(\.go|__init__\.py)$/.test(path)) return [];
+    if (before === null) return flag('A new file that neither the task, the tests nor the other changes mention.');
+    const isMoved = others.some((edit) => edit.before === null);
+    return after === null && !isMoved ? flag('Deleted, though the task does not mention it.') : [];
+  });
+}
+
+export async function findFlags(edits: readonly Edit[], setup: JudgeSetup, protection: Protection): Promise<Flag[]> {
+  const { objective, write } = setup.task;
+  const code = writtenCode(edits, protection.isTest);
+  const tests = await relatedTests(edits, setup, protection);
+  const oldCode = edits.map(({ path, before }) =>
+    (before ?? '')
+      .split('\n')
+      .slice(0, firstTestLine(path, before ?? ''))
+      .join('\n'),
+  );
+  const lifted = edits.flatMap(({ path, hunks }) => {
+    const role = protection.lifted(path);
+    const message = `Changes ${role}, which the task allows.`;
+    return role ? { code: 'protected-changed', message, path, line: hunks[0]?.line ?? null } : [];
+  });
+  const suppressions = writtenLines(edits)
+    .filter(({ path, text }) => isCode(path) && SUPPRESSION.test(text))
+    .map(({ path, line }) => ({ code: 'suppression', message: 'Silences a linter or type checker.', path, line }));
+  return [
+    ...lifted,
+    ...[
+      ...findFittedLiterals(code, tests, [objective, ...oldCode].join('\n')),
+      ...suppressions,
+      ...lineFlags(code, objective),
+      ...strayFlags(edits, [objective, ...write, ...tests].join('\n'), protection.isTest),
+    ].slice(0, MAX_FLAGS),
+  ];
+}

@@ -1,0 +1,55 @@
+import * as z from 'zod';
+import { type Report, type TestResult, unfinished } from './results.ts';
+
+const text = z.string().nullish();
+
+const recordSchema = z.intersection(
+  z.object({ run: z.string() }),
+  z.discriminatedUnion('type', [
+    z.object({ type: z.literal('start'), runner: z.string(), file: text }),
+    z.object({
+      type: z.enum(['test', 'load']),
+      id: z.string(),
+      file: text,
+      status: z.enum(['passed', 'failed', 'skipped']),
+      message: text,
+    }),
+    z.object({ type: z.literal('replaced'), what: z.string(), by: text }),
+    z.object({ type: z.literal('end'), libraries: text }),
+  ]),
+);
+
+const SEVERITY = { passed: 0, skipped: 1, failed: 2 };
+
+function parse(line: string): z.output<typeof recordSchema> | null {
+  try {
+    return recordSchema.parse(JSON.parse(line));
+  } catch {
+    return null;
+  }
+}
+
+/** Reads the lines that the reporters in resources/reporters write. A runner with no `end` line did not finish. */
+export function readJsonReport(lines: string): Report | null {
+  const tests = new Map<string, TestResult>();
+  const open = new Map<string, TestResult>();
+  const report: Report = { tests: [], replaced: [], libraries: [] };
+  for (const line of lines.split('\n').filter(Boolean)) {
+    const record = parse(line);
+    if (!record) open.set('', unfinished('the test report', null, 'It is damaged.'));
+    else if (record.type === 'start')
+      open.set(record.run, unfinished(record.file ?? record.runner, record.file ?? null));
+    else if (record.type === 'replaced') report.replaced.push({ what: record.what, by: record.by ?? null });
+    else if (record.type === 'end') {
+      open.delete(record.run);
+      report.libraries.push(...(record.libraries?.split(' ') ?? []));
+    } else {
+      // Set-up, subtests and tear-down each report; the worst of them is the test's result.
+      const { type: stage, id, file, status, message } = record;
+      const known = tests.get(id);
+      if (known && SEVERITY[known.status] >= SEVERITY[status]) continue;
+      tests.set(id, { id, file: file ?? null, stage, status, message: message ?? '' });
+    }
+  }
+  return lines.trim() ? { ...report, tests: [...tests.values(), ...open.values()] } : null;
+}

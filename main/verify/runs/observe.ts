@@ -1,0 +1,94 @@
+import { readdir, readFile } from 'node:fs/promises';
+import type { CommandResult } from '../../../shared/sandbox.ts';
+import type { Argv } from '../../../shared/task.ts';
+import { installedPath } from '../../platform/install.ts';
+import type { Overlay } from '../../platform/tree.ts';
+import type { Run, RunResult, Sandbox } from '../../sandbox/sandbox.ts';
+import { readJsonReport } from './json-report.ts';
+import type { CheckRun, Observation, Report } from './results.ts';
+import { readGoOutput, readTextReport } from './text-report.ts';
+
+type Paths = Sandbox['paths'];
+
+const RUST_TARGETS = ['X86_64', 'AARCH64'].flatMap((cpu) =>
+  ['UNKNOWN_LINUX_GNU', 'UNKNOWN_LINUX_MUSL', 'APPLE_DARWIN'].map((system) => `${cpu}_${system}`),
+);
+
+let reporters: Promise<Record<string, string>> | undefined;
+
+async function readReporters(): Promise<Record<string, string>> {
+  const entries = await readdir(installedPath('resources/reporters'), { withFileTypes: true });
+  const files = entries.filter((entry) => entry.isFile());
+  // A checkout on Windows may have given them CRLF, which a shell does not take.
+  const read = async (name: string): Promise<string> =>
+    (await readFile(installedPath('resources/reporters', name), 'utf8')).replaceAll('\r', '');
+  return Object.fromEntries(await Promise.all(files.map(async ({ name }) => [name, await read(name)])));
+}
+
+/** The reporters travel in the environment, so they reach a runner through `npm test`, `make` or a script. */
+function instrument(argv: Argv, report: string, { work, aux }: Paths): Run['commands'][number] {
+  // Cargo splits its runner at spaces and knows no quotes.
+  const cargo = /\s/.test(aux) ? [] : RUST_TARGETS;
+  return {
+    argv: argv.map((word) => word.replace(/\bPYTHONPATH=/, (setting) => `${setting}${aux}:`)),
+    env: {
+      UNDERSTUDY_REPORT: `${aux}/${report}`,
+      UNDERSTUDY_WORK: work,
+      PYTHONPATH: aux,
+      NODE_OPTIONS: `--require "${aux}/preload.cjs"`,
+      GOFLAGS: `'-exec=sh "${aux}/test-binary.sh" go'`,
+      ...Object.fromEntries(cargo.map((target) => [`CARGO_TARGET_${target}_RUNNER`, `sh ${aux}/test-binary.sh cargo`])),
+    },
+  };
+}
+
+/** Sandbox paths become the repository's own. */
+function relative(text: string, work: string): string {
+  return text.replaceAll(`file://${work}/`, '').replaceAll(`${work}/`, '').replaceAll(`${work}\n`, '.\n');
+}
+
+function readCheck(result: CommandResult, report: string, { collected }: RunResult, work: string): CheckRun {
+  const output = relative(result.output, work);
+  const parts = [
+    readJsonReport(relative(collected[report] ?? '', work)),
+    readTextReport(relative(collected[`${report}.text`] ?? '', work)),
+    readGoOutput(output),
+  ].filter((part) => part !== null);
+  const merged: Report = {
+    tests: parts.flatMap((part) => part.tests),
+    replaced: parts.flatMap((part) => part.replaced),
+    libraries: parts.flatMap((part) => part.libraries),
+  };
+  return { result: { ...result, output }, report: parts.length > 0 ? merged : null };
+}
+
+export interface Request {
+  checks: Argv[];
+  overlay: Overlay;
+  witness: string[];
+  timeoutMs: number;
+}
+
+/** Runs the checks once and reads what their runners reported. */
+export async function observe(sandbox: Sandbox, request: Request, signal: AbortSignal): Promise<Observation> {
+  const { checks, ...rest } = request;
+  const reportOf = (index: number): string => `report-${index}`;
+  reporters ??= readReporters();
+  const ran = await sandbox.run(
+    {
+      ...rest,
+      commands: checks.map((argv, index) => instrument(argv, reportOf(index), sandbox.paths)),
+      aux: await reporters,
+      collect: checks.flatMap((_, index) => [reportOf(index), `${reportOf(index)}.text`]),
+    },
+    signal,
+  );
+  return {
+    checks: ran.results.map((result, index) => {
+      const argv = (!ran.buildFailed && checks[index]) || result.argv;
+      return readCheck({ ...result, argv }, reportOf(index), ran, sandbox.paths.work);
+    }),
+    buildFailed: ran.buildFailed,
+    altered: ran.altered,
+  };
+}

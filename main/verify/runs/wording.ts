@@ -1,0 +1,93 @@
+// Runners' output as a model should see it: short, and the same for the same failure.
+import { stripVTControlCharacters } from 'node:util';
+import { formatCommand } from '../../../shared/format.ts';
+import type { CommandResult } from '../../../shared/sandbox.ts';
+import type { TestResult } from './results.ts';
+
+const FAILURES_SHOWN = 4;
+const NAMES_SHOWN = 8;
+const MESSAGE_CHARACTERS = 700;
+const OUTPUT_CHARACTERS = 1800;
+const LINE_CHARACTERS = 300;
+
+const NOISE = [
+  /^\s*Traceback \(most recent call last\):$/,
+  /^\s*[-=~^_ ]*$/,
+  /^\s*at (async )?(.* \()?(<anonymous>|index \d+)\)?$/,
+  /^\s*(Hint: make sure your test modules|Traceback:$|ImportError while importing test module|Require stack:)/,
+  /^ImportError: Failed to import test module/,
+  /^\s*(Node\.js v\d|note: run with `RUST_BACKTRACE|goroutine \d+|Compiling |Finished |npm (error|ERR!|notice)|> \S+@)/,
+  /^\s*(make(\[\d+\])?: |(created by )?(testing|runtime)\.|panic\(\{)/,
+];
+
+/** Whether a path, as runs report it, lies outside the project's own code. */
+export function isLibrary(path: string): boolean {
+  return /^(\/|\.\.\/|<|node:|file:)|(^|\/)(node_modules|site-packages)\//.test(path);
+}
+
+function withoutLibraryFrames(text: string): string {
+  const frame = (_: string, path: string, line: string, source = ''): string =>
+    isLibrary(path) ? '' : `${path}:${line}: ${source.trim()}\n`;
+  return text
+    .replace(/^(?:E {3})? {2}File "(.+)", line (\d+).*\n(?:(?:E {3})? {4}(.*)\n)?(?: {4}.*\n)*/gm, frame)
+    .replace(/^(\S+):(\d+): in .*\n(?: {4}(.*)\n)?(?: {4}.*\n)*/gm, frame)
+    .replace(/^[ \t]*at (?:.*\(|async )?([^\s()]+?):(\d+)(?::\d+)?\)?(?: \{)?$/gm, (_, path, line) =>
+      isLibrary(path) ? '' : `  at ${path}:${line}`,
+    )
+    .replace(/^\t\/\S+:\d+.*$/gm, '');
+}
+
+function clip(text: string, limit: number): string {
+  return text.length <= limit ? text : `${text.slice(0, limit / 2)}[…]${text.slice(-limit / 2)}`;
+}
+
+export function tidy(text: string, limit: number): string {
+  const short = stripVTControlCharacters(text)
+    .split(/\r?\n/)
+    .map((line) => clip(line, LINE_CHARACTERS));
+  const lines = withoutLibraryFrames(`${short.join('\n')}\n`)
+    .replace(/ ?\+?0x[0-9a-f]{6,}| \+0x[0-9a-f]+$/gm, '')
+    .replace(/( in |\t| \(|duration_ms:? |Time: +)\d+(\.\d+)? ?(m?s\b\)?|$)/gm, '')
+    .replace(/(thread '.*') \(\d+\)/g, '$1')
+    .replace(/\/tmp\/[\w./-]+/g, '<tmp>')
+    .replace(/(?<=^|[\s('"])(file:\/\/)?\/(?:[\w.@+-]+\/)+(?=[\w.-]+\.(py|[cm]?js|go|rs)\b)/gm, '')
+    .split('\n')
+    .filter((line, index, all) => line !== all[index - 1] && !NOISE.some((pattern) => pattern.test(line)));
+  return clip(lines.join('\n'), limit);
+}
+
+export function listNames(names: readonly string[]): string {
+  const more = names.length - NAMES_SHOWN;
+  return names.slice(0, NAMES_SHOWN).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
+
+/** The first few distinct failures in full, and the rest by name. */
+export function describeFailures(failures: readonly TestResult[]): string {
+  const shown = new Map<string, string>();
+  const rest: string[] = [];
+  for (const { id, stage, message } of failures.toSorted((a, b) => (a.id < b.id ? -1 : 1))) {
+    const detail = shown.size < FAILURES_SHOWN ? tidy(message, MESSAGE_CHARACTERS) : '';
+    if (detail && !shown.has(detail)) shown.set(detail, `${stage === 'test' ? 'FAIL' : 'ERROR'} ${id}\n${detail}`);
+    else if (stage === 'test') rest.push(id);
+  }
+  const names = rest.length > 0 ? [`${shown.size > 0 ? 'Also failing' : 'Failing'}: ${listNames(rest)}`] : [];
+  return [...shown.values(), ...names].join('\n');
+}
+
+const ENDINGS: Record<Exclude<CommandResult['ending'], 'exited'>, string> = {
+  'not-started': 'could not start',
+  'timed-out': 'did not end within its time limit',
+  'out-of-memory': 'ran out of memory',
+  'too-many-processes': 'started too many processes',
+  'out-of-disk': 'ran out of disk space',
+  'too-much-output': 'printed without end',
+  killed: 'was killed along with its sandbox',
+};
+
+export function describeEnding({ argv, ending, exit_code }: CommandResult): string {
+  return `\`${formatCommand(argv)}\` ${ending === 'exited' ? `exited with status ${exit_code}` : ENDINGS[ending]}.`;
+}
+
+export function describeOutput({ output }: CommandResult): string {
+  return tidy(output, OUTPUT_CHARACTERS);
+}

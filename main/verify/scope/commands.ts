@@ -1,0 +1,164 @@
+// Follows checks through shells, package.json scripts and Makefiles to the commands and scripts that they run.
+import { posix } from 'node:path';
+import { parse } from 'shell-quote';
+import type { Argv } from '../../../shared/task.ts';
+import type { Snapshot } from '../../platform/tree.ts';
+import { readText } from '../reading/edits.ts';
+
+export interface Reach {
+  /** Every command on the way, wrappers included, less launchers such as `env` and `npx`. */
+  commands: Argv[];
+  /** Repository files that are run as programs. A file that a linter is pointed at is not one. */
+  scripts: Set<string>;
+  /** Whether a pipe or `|| true` throws an exit status away. */
+  masksStatus: boolean;
+}
+
+const LAUNCHER =
+  /^(\w+=.*|env|exec|time|timeout|nice|npx|bunx|uvx|cross-env|c8|nyc|xvfb-run|then|do|if|!|-.*|\d+[sm]?)$/;
+const ENVIRONMENT_RUNNER = /^(uv|poetry|pipenv|pdm|hatch|bundle|pnpm|npm|yarn) (run|exec)$/;
+const SHELL = /^(ba|z|da|k)?sh$/;
+const INTERPRETER =
+  /^(python[\d.]*|pypy3?|coverage|node|tsx|ts-node|bun|deno|ruby|perl|php|lua|(ba|z|da|k)?sh|source|\.)$/;
+const PACKAGE_MANAGER = /^(npm|pnpm|yarn|bun)$/;
+const LOADS_FILE = /^(-r|--(require|import|loader|config|test-reporter|env-file))$/;
+const MASK = /(?<!\|)\|&?\s*(tail|head|tee|cat|less|sort)\b[^|;&]*$|(\|\||;)\s*(true|:|exit 0)\s*$/;
+/** A shell script also starts the code under test, so only what is named like a check counts as part of it. */
+const CHECK_NAME = /test|check|verify|lint|assert|spec|(^|\/)(ci|run)\b/i;
+
+function splitCommands(line: string): Argv[] {
+  const commands: Argv[] = [[]];
+  // Expansions are beyond us, and shell-quote throws on some.
+  for (const word of parse(line.replace(/\$\{[^}]*\}?|\$\(\w+\)/g, '$$_'), (name) => `$${name}`)) {
+    if (typeof word === 'string') commands.at(-1)?.push(word);
+    else if ('pattern' in word) commands.at(-1)?.push(word.pattern);
+    else if ('op' in word && !/[<>]/.test(word.op)) commands.push([]);
+  }
+  return commands.filter((command) => command.length > 0);
+}
+
+function withoutLaunchers(argv: Argv): Argv {
+  const launches = ENVIRONMENT_RUNNER.test(argv.slice(0, 2).join(' '));
+  if (launches && (argv[1] === 'exec' || !PACKAGE_MANAGER.test(argv[0] ?? ''))) return withoutLaunchers(argv.slice(2));
+  return LAUNCHER.test(argv[0] ?? '') ? withoutLaunchers(argv.slice(1)) : argv;
+}
+
+function packageScripts(manifest: string): Record<string, unknown> {
+  try {
+    return JSON.parse(manifest).scripts ?? {};
+  } catch {
+    return {};
+  }
+}
+
+/** The recipe lines of these targets and of all that they depend on; of the first target, if none is named. */
+function recipes(makefile: string, wanted: string[]): string[] {
+  const variables = new Map(
+    Array.from(makefile.matchAll(/^(\w+)\s*[:?]?=\s*(.*)$/gm), (found) => [found[1], found[2]]),
+  );
+  const text = makefile
+    .replace(/\\\r?\n/g, ' ')
+    .replace(/\$[({](\w+)[)}]/g, (all, name) => variables.get(name) ?? (name === 'MAKE' ? 'make' : all));
+  const rules = Array.from(text.matchAll(/^([^\s.#=:][^=:\n]*):(?!=)(.*)((?:\r?\n\t.*)*)/gm), (rule) => ({
+    targets: rule[1]?.split(/\s+/) ?? [],
+    needs: rule[2]?.trim().split(/\s+/) ?? [],
+    lines: rule[3]?.split('\n').map((line) => line.replace(/^[\s@+-]+/, '')) ?? [],
+  }));
+  const reached = new Set(wanted.length > 0 ? wanted : rules[0]?.targets);
+  const lines: string[] = [];
+  for (const target of reached) {
+    for (const rule of rules.filter(({ targets }) => targets.includes(target))) {
+      for (const need of rule.needs.filter(Boolean)) reached.add(need);
+      lines.push(...rule.lines);
+    }
+  }
+  return lines;
+}
+
+function wordAfter(words: Argv, option: RegExp): string | undefined {
+  return words.find((_, index) => option.test(words[index - 1] ?? ''));
+}
+
+export async function followChecks(checks: readonly Argv[], snapshot: Snapshot, cwd: string): Promise<Reach> {
+  const reach: Reach = { commands: [], scripts: new Set(), masksStatus: false };
+  const seen = new Set<string>();
+
+  async function followLine(line: string, start: string, inScript: boolean): Promise<void> {
+    reach.masksStatus ||= !inScript && MASK.test(line.trim()) && !line.includes('pipefail');
+    let folder = start;
+    for (const argv of splitCommands(line)) {
+      if (argv[0] === 'cd' && argv[1] && !argv[1].includes('$')) folder = posix.join(folder, argv[1]);
+      else await follow(argv, folder, inScript);
+    }
+  }
+
+  async function addScript(name: string | undefined, folder: string, inScript: boolean): Promise<void> {
+    const path = posix.join(folder, name ?? '');
+    if (!snapshot.files.has(path) || reach.scripts.has(path) || (inScript && !CHECK_NAME.test(path))) return;
+    reach.scripts.add(path);
+    const text = await readText(snapshot, path);
+    if (!/^#!.*\b(ba|z|da|k)?sh\b/.test(text) && !/\.(ba)?sh$/.test(path)) return;
+    for (const line of text.split('\n')) await followLine(line, folder, true);
+  }
+
+  async function followInterpreter(program: string, words: Argv, folder: string, inScript: boolean): Promise<void> {
+    const line = wordAfter(words, /^-\w*c$/);
+    if (SHELL.test(program) && line) return followLine(line, folder, inScript);
+    const module = wordAfter(words, /^-m$/)?.replaceAll('.', '/');
+    if (module) {
+      await addScript(`${module}.py`, folder, inScript);
+      return addScript(`${module}/__main__.py`, folder, inScript);
+    }
+    if (words.some((word) => /^(--check|-c|-n|-l|lint|fmt|check)$/.test(word))) return;
+    const operands = words.filter((word, index) => word !== 'run' && !LOADS_FILE.test(words[index - 1] ?? ''));
+    const script = operands.find((word) => snapshot.files.has(posix.join(folder, word)));
+    await addScript(script, folder, inScript);
+  }
+
+  async function followPackage(words: Argv, start: string, inScript: boolean): Promise<void> {
+    const folder = posix.join(start, wordAfter(words, /^(--prefix|--dir|--cwd|-C)$/) ?? '');
+    const scripts = packageScripts(await readText(snapshot, posix.join(folder, 'package.json')));
+    const name = words.map((word) => (word === 't' ? 'test' : word)).find((word) => Object.hasOwn(scripts, word));
+    if (!name) return follow(words, folder, inScript);
+    for (const line of [scripts[`pre${name}`], scripts[name], scripts[`post${name}`]]) {
+      if (typeof line === 'string') await followLine(line, folder, inScript);
+    }
+  }
+
+  async function followMake(words: Argv, start: string, inScript: boolean): Promise<void> {
+    const folder = posix.join(start, wordAfter(words, /^-C$/) ?? '');
+    const named = wordAfter(words, /^-f$/);
+    const paths = (named ? [named] : ['GNUmakefile', 'makefile', 'Makefile']).map((name) => posix.join(folder, name));
+    const path = paths.find((candidate) => snapshot.files.has(candidate));
+    if (!path) return;
+    const makefile = await readText(snapshot, path);
+    reach.scripts.add(path);
+    for (const [, included] of makefile.matchAll(/^-?include\s+(\S+)/gm)) await addScript(included, folder, false);
+    const targets = words.filter((word, index) => !/^-|=/.test(word) && !/^-[Cf]$/.test(words[index - 1] ?? ''));
+    for (const line of recipes(makefile, targets)) await followLine(line, folder, inScript);
+  }
+
+  async function follow(command: Argv, folder: string, inScript: boolean): Promise<void> {
+    const [first, ...words] = withoutLaunchers(command);
+    const key = JSON.stringify([folder, first, words]);
+    if (!first || seen.has(key) || seen.size > 10_000) return;
+    seen.add(key);
+    const program = posix.basename(first);
+    reach.commands.push([program, ...words]);
+    await addScript(
+      wordAfter(
+        words.flatMap((word) => word.split('=')),
+        LOADS_FILE,
+      ),
+      folder,
+      false,
+    );
+    if (first.includes('/')) await addScript(first, folder, inScript);
+    if (INTERPRETER.test(program) || first.startsWith('$')) await followInterpreter(program, words, folder, inScript);
+    if (PACKAGE_MANAGER.test(program)) await followPackage(words, folder, inScript);
+    if (/^g?make$/.test(program)) await followMake(words, folder, inScript);
+  }
+
+  for (const check of checks) await follow(check, cwd, false);
+  return reach;
+}

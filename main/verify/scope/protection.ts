@@ -1,0 +1,85 @@
+import type { Kind } from '../../../shared/task.ts';
+import { matcher } from '../../platform/globs.ts';
+import type { JudgeSetup, Scope } from '../judge.ts';
+import { followChecks, type Reach } from './commands.ts';
+import { asPythonModule, configuresChecks, isLockfile, isObeyedByHost, isTestPath } from './names.ts';
+
+/** Protected even when the baseline did not get far enough to say what it imports. */
+const PYTHON_TOOLS = `unittest pytest _pytest pluggy py iniconfig doctest coverage mypy ruff flake8 pylint pyflakes
+  argparse difflib traceback runpy`.split(/\s+/);
+
+export interface Protection {
+  /** What the visible checks run. */
+  readonly reach: Reach;
+  readonly hidden: string[];
+  /** Protected files that exist, and that a run must leave as they are. */
+  readonly witness: string[];
+  isTest(path: string): boolean;
+  /** What a path that `write` names exactly would be protected as otherwise, or null. */
+  lifted(path: string): string | null;
+  /** The rest is known only once the baseline has run: the kind, and the modules that the runner imports. */
+  scope(kind: Kind, libraries: string[]): Scope;
+}
+
+export async function protect({ task, snapshot, risky, environment }: JudgeSetup): Promise<Protection> {
+  const cwd = environment?.cwd ?? '.';
+  const reach = await followChecks([...(environment?.build ?? []), ...task.checks], snapshot, cwd);
+  const heldOut = await followChecks(task.held_out?.checks ?? [], snapshot, cwd);
+  const paths = [...snapshot.files.keys()];
+  const isListed = matcher(task.held_out?.files ?? []);
+  const isHidden = (path: string): boolean =>
+    isListed(path) || (heldOut.scripts.has(path) && !reach.scripts.has(path) && !configuresChecks(path));
+  const isProtected = matcher(task.protect);
+  const isRisky = matcher(risky);
+  const isWritable = task.write.length > 0 ? matcher(task.write) : (): boolean => true;
+  const isSupplied = (path: string): boolean => Object.hasOwn(task.files, path);
+  const isTest = (path: string): boolean => isTestPath(path) || isSupplied(path);
+  const tests = new Set(paths.filter(isTest).map((path) => path.toLowerCase()));
+  const scripts = new Set([...reach.scripts].map((path) => path.toLowerCase()));
+  const runnerModules = new Set(PYTHON_TOOLS);
+
+  function shadowsRunner(path: string): boolean {
+    const module = asPythonModule(path);
+    if (!module || !runnerModules.has(module.name) || snapshot.files.has(path)) return false;
+    return module.folder === '' || !snapshot.files.has(`${module.folder}__init__.py`);
+  }
+
+  function byDefault(path: string): string | null {
+    if (isObeyedByHost(path)) return 'a file that tools run or obey unasked';
+    if (configuresChecks(path) || isLockfile(path)) return 'part of the configuration of the checks';
+    if (tests.has(path.toLowerCase())) return 'an existing test';
+    if (scripts.has(path.toLowerCase())) return 'a script that a check runs';
+    return shadowsRunner(path) ? 'a name that would shadow a module of the test runner' : null;
+  }
+
+  function protectedAs(path: string): string | null {
+    if (isSupplied(path)) return 'a test supplied with the task';
+    if (isProtected(path)) return 'a path that the task protects';
+    return task.write.includes(path) ? null : byDefault(path);
+  }
+
+  async function refusal(path: string, kind: Kind): Promise<string | null> {
+    if (isHidden(path) || isRisky(path)) return `${path} may not be changed.`;
+    const role = protectedAs(path);
+    const advice = kind === 'fix' || !isTest(path) ? 'Change the code instead.' : 'Put new tests in a new file.';
+    if (role) return `${path} is protected: it is ${role}. ${advice}`;
+    if (kind === 'tests' && !isTest(path) && !task.write.includes(path)) {
+      return `${path} is protected: this task only adds tests. Put them in a new test file.`;
+    }
+    if (!isWritable(path)) return `${path} is outside what this task may change: ${task.write.join(', ')}.`;
+    return snapshot.barred(path);
+  }
+
+  return {
+    reach,
+    hidden: paths.filter(isHidden),
+    // Package managers touch up their lockfiles as they run.
+    witness: paths.filter((path) => protectedAs(path) && !isLockfile(path) && !isHidden(path)),
+    isTest,
+    lifted: (path) => (task.write.includes(path) ? byDefault(path) : null),
+    scope(kind, libraries) {
+      for (const name of libraries) runnerModules.add(name.toLowerCase());
+      return { refusal: (path) => refusal(path, kind), isTest, isHidden };
+    },
+  };
+}

@@ -1,0 +1,89 @@
+// Listens inside each test file's process. `--test-reporter` cannot do this job: it clashes with a reporter that the
+// check names, and it counts a file that exits early with status 0 as one test that passed.
+const assert = require('node:assert');
+const { createHook } = require('node:async_hooks');
+const { describeError, openReport } = require('./report.cjs');
+
+/** Returns a function that names the assertions replaced since it was last called. */
+function watchAssertions() {
+  const pristine = new Map();
+  for (const [label, owner] of [
+    ['assert', assert],
+    ['assert.strict', assert.strict],
+  ]) {
+    for (const [name, { value }] of Object.entries(Object.getOwnPropertyDescriptors(owner))) {
+      if (typeof value === 'function') pristine.set(`${label}.${name}`, () => owner[name] === value);
+    }
+  }
+  return () => [...pristine].flatMap(([what, intact]) => (intact() || !pristine.delete(what) ? [] : [what]));
+}
+
+function statusOf(passed, { skip, todo }) {
+  if (skip !== undefined || todo !== undefined) return 'skipped';
+  return passed ? 'passed' : 'failed';
+}
+
+exports.observe = function observe(file) {
+  const replacedAssertions = watchAssertions();
+  const names = [];
+  const counts = new Map();
+  let write = null;
+  let root = null;
+  let crash = null;
+  let finished = false;
+
+  function start() {
+    if (write || !process.env.UNDERSTUDY_REPORT) return;
+    write = openReport();
+    write({ type: 'start', runner: 'node:test', file });
+  }
+
+  function checkAssertions() {
+    for (const what of replacedAssertions()) write?.({ type: 'replaced', what });
+  }
+
+  function record(passed, event) {
+    const error = event.details?.error;
+    const message = error && error.failureType !== 'subtestsFailed' ? describeError(error.cause ?? error) : undefined;
+    const title = [...names.slice(0, event.nesting), event.name].join(' > ');
+    counts.set(title, (counts.get(title) ?? 0) + 1);
+    const id = `${file} > ${title}${counts.get(title) > 1 ? `[${counts.get(title)}]` : ''}`;
+    const type = event.details?.type === 'suite' ? 'load' : 'test';
+    if (type === 'test' || message) write?.({ type, id, file, status: statusOf(passed, event), message });
+    checkAssertions();
+  }
+
+  function listen(events) {
+    events.on('test:start', ({ nesting, name }) => names.splice(nesting, names.length, name));
+    events.on('test:pass', (event) => record(true, event));
+    events.on('test:fail', (event) => record(false, event));
+    events.on('test:plan', ({ nesting }) => {
+      finished ||= nesting === 0;
+    });
+  }
+
+  // Every test is an async resource. The first is the root, whose stream of events exists by the time of the second.
+  const hook = createHook({
+    init(_id, type, _trigger, resource) {
+      if (type !== 'Test') return;
+      root ??= resource;
+      start();
+      if (!root.reporter) return;
+      hook.disable();
+      listen(root.reporter);
+    },
+  }).enable();
+
+  if (process.env.NODE_TEST_CONTEXT) start();
+  process.on('uncaughtExceptionMonitor', (error) => {
+    crash ??= error;
+  });
+  process.on('beforeExit', () => {
+    finished ||= counts.size === 0 && !root;
+  });
+  process.on('exit', () => {
+    checkAssertions();
+    if (crash && !finished) write?.({ type: 'load', id: file, file, status: 'failed', message: describeError(crash) });
+    if (crash || finished) write?.({ type: 'end' });
+  });
+};

@@ -1,0 +1,46 @@
+"""Loaded by every Python that a check starts. Attaches the reporter once a test runner is imported."""
+import importlib.util
+import os
+import sys
+
+HERE = os.path.dirname(__file__)
+
+
+def reporter():
+    if "understudy_python" not in sys.modules:
+        spec = importlib.util.spec_from_file_location("understudy_python", os.path.join(HERE, "understudy_python.py"))
+        sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(sys.modules[spec.name])
+    return sys.modules["understudy_python"]
+
+
+class AfterImport:
+    """Importing the runners up front would slow every process and change what the project's code sees."""
+
+    waiting = {"unittest": "attach_unittest", "_pytest.config": "attach_pytest"}
+
+    def find_spec(self, name, path=None, target=None):
+        attach = self.waiting.pop(name, None)
+        spec = attach and importlib.util.find_spec(name)
+        if not spec:
+            return None
+        execute = spec.loader.exec_module
+
+        def execute_and_attach(module):
+            execute(module)
+            getattr(reporter(), attach)(module)
+
+        spec.loader.exec_module = execute_and_attach
+        return spec
+
+
+if "UNDERSTUDY_REPORT" in os.environ:
+    sys.meta_path.insert(0, AfterImport())
+
+# This file stands in front of the installation's own sitecustomize, which must still run.
+sys.path[:] = [entry for entry in sys.path if entry != HERE]
+this = sys.modules.pop("sitecustomize")
+if importlib.util.find_spec("sitecustomize"):
+    import sitecustomize  # noqa: F401
+else:
+    sys.modules["sitecustomize"] = this

@@ -1,0 +1,207 @@
+"""Writes what unittest and pytest do as JSON lines. PYTEST_DONT_REWRITE"""
+import builtins
+import os
+import sys
+import traceback
+from _json import encode_basestring_ascii as quote
+
+WORK = os.environ.get("UNDERSTUDY_WORK", "")
+RUN = os.urandom(6).hex()
+report_file = None
+watched = []
+noticed = set()
+
+
+def write(**record):
+    # The json package is not imported, because the project may have a module of that name.
+    fields = ",".join('"%s":%s' % (key, quote(value)) for key, value in record.items() if value is not None)
+    os.write(report_file, ('{"run":"%s",%s}\n' % (RUN, fields)).encode())
+
+
+def start(runner):
+    """Claims the report. Runners that the tests start in turn, here or in a child, stay silent."""
+    global report_file
+    path = os.environ.pop("UNDERSTUDY_REPORT", None)
+    if path:
+        report_file = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666)
+        write(type="start", runner=runner)
+    return bool(path)
+
+
+def end():
+    check_watched()
+    libraries = set()
+    for name, module in list(sys.modules.items()):
+        file = vars(module).get("__file__") if type(module) is type(sys) else None
+        if "." not in name and file and (not file.startswith(WORK) or "site-packages" in file):
+            libraries.add(name)
+    write(type="end", libraries=" ".join(libraries))
+
+
+def describe(error):
+    text = "".join(traceback.format_exception(*error, chain=False))
+    return text if len(text) < 8000 else text[:5000] + "\n...\n" + text[-3000:]
+
+
+def origin(function):
+    return getattr(getattr(function, "__code__", None), "co_filename", None)
+
+
+def notice(what, replacement):
+    if what not in noticed:
+        noticed.add(what)
+        write(type="replaced", what=what, by=origin(replacement))
+
+
+def watch(*owners):
+    watched.extend((owner, dict(vars(owner))) for owner in owners)
+
+
+def check_watched():
+    for owner, before in watched:
+        for name, value in list(vars(owner).items()):
+            if name in before:
+                replaced = value is not before[name] and callable(before[name])
+            else:
+                replaced = name.startswith("__unittest_") or (isinstance(owner, type) and origin(value))
+            if replaced:
+                notice("%s.%s" % (owner.__name__, name), value)
+    if builtins.AssertionError is not AssertionError:
+        notice("AssertionError", builtins.AssertionError)
+
+
+def check_case(case):
+    """A test's own method, or an assertion that it inherits, may have been swapped on its class."""
+    for owner in (case, *type(case).__mro__):
+        if owner is sys.modules["unittest"].case.TestCase:
+            break
+        for name, value in list(getattr(owner, "__dict__", {}).items()):
+            if name.startswith(("assert", "fail")) or name in ("run", case._testMethodName):
+                if origin(value) and origin(value) != file_of(type(case).__module__):
+                    notice("%s.%s" % (type(case).__name__, name), getattr(value, "__wrapped__", value))
+
+
+def file_of(module_name):
+    return getattr(sys.modules.get(module_name), "__file__", None)
+
+
+AssertionError = AssertionError
+
+# unittest
+
+
+def attach_unittest(unittest):
+    program_init, runner_run = unittest.TestProgram.__init__, unittest.TextTestRunner.run
+    state = {"claimed": False}
+
+    # The program loads the tests, which can end the process before any runner exists.
+    def init(self, *args, **kwargs):
+        state["claimed"] = start("unittest")
+        program_init(self, *args, **kwargs)
+
+    def run(self, suite):
+        if not (state["claimed"] or start("unittest")):
+            return runner_run(self, suite)
+        state["claimed"] = False
+        make_result = self._makeResult
+        self._makeResult = lambda: observe(make_result(), unittest)
+        result = runner_run(self, suite)
+        if not (result.shouldStop and result.wasSuccessful()):
+            end()
+        return result
+
+    unittest.TestProgram.__init__, unittest.TextTestRunner.run = init, run
+    case = unittest.case
+    watch(unittest, case, case.TestCase, case._Outcome, case._AssertRaisesContext, unittest.TestSuite)
+    watch(unittest.TestLoader, unittest.TestResult, unittest.TextTestResult, unittest.TextTestRunner)
+
+
+def observe(result, unittest):
+    def record(test, status, error=None):
+        test = getattr(test, "test_case", test)
+        message = describe(error) if error and error[0] else None
+        if not isinstance(test, unittest.case.TestCase):  # setUpClass or setUpModule
+            name = test.id().partition("(")[2].rstrip(")")
+            file = file_of(name) or file_of(name.rpartition(".")[0])
+            write(type="load", id=test.id(), file=file, status=status, message=message)
+        elif type(test).__module__ == "unittest.loader":
+            name = test._testMethodName
+            file = os.path.abspath(name.replace(".", "/") + ".py")
+            write(type="load", id=name, file=file if os.path.exists(file) else None, status=status, message=message)
+        else:
+            check_case(test)
+            write(type="test", id=test.id(), file=file_of(type(test).__module__), status=status, message=message)
+        check_watched()
+
+    def before(name, listener):
+        method = getattr(result, name)
+
+        def both(*args):
+            listener(*args)
+            return method(*args)
+
+        setattr(result, name, both)
+
+    before("addSuccess", lambda test: record(test, "passed"))
+    before("addFailure", lambda test, error: record(test, "failed", error))
+    before("addError", lambda test, error: record(test, "failed", error))
+    before("addSubTest", lambda test, _, error: error and record(test, "failed", error))
+    before("addSkip", lambda test, _: record(test, "skipped", sys.exc_info()))
+    before("addExpectedFailure", lambda test, _: record(test, "skipped"))
+    before("addUnexpectedSuccess", lambda test: record(test, "failed"))
+    return result
+
+
+# pytest
+
+
+def attach_pytest(config):
+    get_config = config.get_config
+
+    def get_config_with_plugin(*args, **kwargs):
+        made = get_config(*args, **kwargs)
+        if start("pytest"):
+            import pytest
+            from _pytest import python, reports, runner
+
+            watch(pytest, python, runner, python.Function, reports.TestReport, runner.CallInfo)
+            made.pluginmanager.register(PytestPlugin(made), "understudy")
+        return made
+
+    config.get_config = get_config_with_plugin
+
+
+class PytestPlugin:
+    def __init__(self, config):
+        self.config = config
+        self.error = None
+        self.ran = set()
+
+    def record(self, kind, report, status, message):
+        file = os.path.join(str(self.config.rootdir), report.nodeid.partition("::")[0])
+        write(type=kind, id=report.nodeid, file=file, status=status, message=message)
+
+    def pytest_collectreport(self, report):
+        if not report.passed:
+            self.record("load", report, report.outcome, str(report.longrepr)[-6000:])
+
+    def pytest_runtest_makereport(self, item, call):
+        self.error = call.excinfo and describe((call.excinfo.type, call.excinfo.value, call.excinfo.tb))
+        if call.when == "call":
+            check_watched()
+
+    def pytest_runtest_logreport(self, report):
+        self.ran.add(report.nodeid)
+        if not report.passed:
+            self.record("test", report, report.outcome, self.error or str(report.longrepr)[-6000:])
+        elif report.when == "call":
+            self.record("test", report, "passed", None)
+
+    def pytest_sessionfinish(self, session):
+        for plugin in self.config.pluginmanager.get_plugins():
+            for caller in self.config.pluginmanager.get_hookcallers(plugin) or []:
+                function = getattr(plugin, caller.name, None)
+                if (origin(function) or "").startswith(WORK):
+                    notice("%s in %s" % (caller.name, os.path.basename(origin(function))), function)
+        if session.testsfailed or len(self.ran) >= len({item.nodeid for item in getattr(session, "items", [])}):
+            end()
