@@ -1,4 +1,5 @@
 """Loaded by every Python that a check starts. Attaches the reporter once a test runner is imported."""
+import importlib.machinery
 import importlib.util
 import os
 import sys
@@ -20,8 +21,8 @@ class AfterImport:
     waiting = {"unittest": "attach_unittest", "_pytest.config": "attach_pytest"}
 
     def find_spec(self, name, path=None, target=None):
-        attach = self.waiting.pop(name, None)
-        spec = attach and importlib.util.find_spec(name)
+        attach = self.waiting.get(name)
+        spec = attach and importlib.machinery.PathFinder.find_spec(name, path)
         if not spec:
             return None
         execute = spec.loader.exec_module

@@ -7,6 +7,7 @@ from _json import encode_basestring_ascii as quote
 
 WORK = os.environ.get("UNDERSTUDY_WORK", "")
 RUN = os.urandom(6).hex()
+ASSERTION_ERROR = AssertionError
 report_file = None
 watched = []
 noticed = set()
@@ -66,26 +67,25 @@ def check_watched():
                 replaced = name.startswith("__unittest_") or (isinstance(owner, type) and origin(value))
             if replaced:
                 notice("%s.%s" % (owner.__name__, name), value)
-    if builtins.AssertionError is not AssertionError:
+    if builtins.AssertionError is not ASSERTION_ERROR:
         notice("AssertionError", builtins.AssertionError)
 
 
-def check_case(case):
+def check_class(test_class, method):
     """A test's own method, or an assertion that it inherits, may have been swapped on its class."""
-    for owner in (case, *type(case).__mro__):
-        if owner is sys.modules["unittest"].case.TestCase:
-            break
-        for name, value in list(getattr(owner, "__dict__", {}).items()):
-            if name.startswith(("assert", "fail")) or name in ("run", case._testMethodName):
-                if origin(value) and origin(value) != file_of(type(case).__module__):
-                    notice("%s.%s" % (type(case).__name__, name), getattr(value, "__wrapped__", value))
+    for owner in test_class.__mro__:
+        if owner.__module__.startswith("unittest."):
+            continue
+        for name, value in list(vars(owner).items()):
+            if name.startswith(("assert", "fail")) or name in ("run", method):
+                value = getattr(value, "__wrapped__", value)
+                if origin(value) not in (None, file_of(owner.__module__)):
+                    notice("%s.%s" % (owner.__name__, name), value)
 
 
 def file_of(module_name):
     return getattr(sys.modules.get(module_name), "__file__", None)
 
-
-AssertionError = AssertionError
 
 # unittest
 
@@ -129,7 +129,7 @@ def observe(result, unittest):
             file = os.path.abspath(name.replace(".", "/") + ".py")
             write(type="load", id=name, file=file if os.path.exists(file) else None, status=status, message=message)
         else:
-            check_case(test)
+            check_class(type(test), test._testMethodName)
             write(type="test", id=test.id(), file=file_of(type(test).__module__), status=status, message=message)
         check_watched()
 
@@ -188,6 +188,7 @@ class PytestPlugin:
     def pytest_runtest_makereport(self, item, call):
         self.error = call.excinfo and describe((call.excinfo.type, call.excinfo.value, call.excinfo.tb))
         if call.when == "call":
+            check_class(getattr(item, "cls", None) or object, item.name)
             check_watched()
 
     def pytest_runtest_logreport(self, report):

@@ -1,0 +1,71 @@
+import { runBaseline } from '../../main/verify/index.ts';
+import type { JobEvent } from '../../shared/events.ts';
+import { type FrozenTask, taskSchema } from '../../shared/task.ts';
+import { never, openOn, testSandboxes } from '../sandbox/support.ts';
+import { overlayOf, snapshotOf, type TestFile, type TestFiles } from '../support/repo.ts';
+
+export type Edits = Record<string, TestFile | null>;
+type TaskInput = Partial<Omit<FrozenTask, 'limits' | 'checks'>> & { limits?: Partial<FrozenTask['limits']> };
+
+export const signal = never;
+const sandboxes = testSandboxes();
+
+export function taskOf(check: string | string[][], { held_out, ...rest }: TaskInput = {}): FrozenTask {
+  const checks = typeof check === 'string' ? [check.split(' ')] : check;
+  return { ...taskSchema.parse({ objective: 'Make it right.', ...rest }), checks, held_out };
+}
+
+export async function sandboxOf(files: TestFiles, checks: string[][]) {
+  const snapshot = await snapshotOf(files);
+  return { snapshot, sandbox: await openOn(sandboxes, 'bubblewrap', snapshot, { checks }) };
+}
+
+/** A judge of these files, in real bubblewrap. */
+export async function judgeOf(files: TestFiles, check: string | string[][], input: TaskInput = {}) {
+  const task = taskOf(check, input);
+  const events: JobEvent[] = [];
+  const setup = { task, ...(await sandboxOf(files, task.checks)), risky: [], emit: (event) => events.push(event) };
+  const judge = await runBaseline(setup, signal);
+  return {
+    judge,
+    phases: () => events.map((event) => event.type === 'check' && event.phase),
+    check: (edits: Edits) => judge.check(overlayOf(edits), signal),
+    verify: (edits: Edits) => judge.verify(overlayOf(edits), signal),
+    async probe(edits: Edits) {
+      const { evidence } = await judge.verify(overlayOf(edits), signal);
+      return judge.probe(overlayOf(edits), evidence, signal);
+    },
+    /** `passed`, or the code of the reason why not. */
+    async outcome(edits: Edits) {
+      const { verification, reason } = await judge.verify(overlayOf(edits), signal);
+      return verification === 'passed' ? verification : reason?.code;
+    },
+  };
+}
+
+export type Bench = Awaited<ReturnType<typeof judgeOf>>;
+
+export async function faultOf(...args: Parameters<typeof judgeOf>) {
+  return judgeOf(...args).then(
+    () => null,
+    (error) => error.reason ?? error,
+  );
+}
+
+export const FEE = {
+  wrong: 'def fee(amount):\n    return amount // 100\n',
+  right: 'def fee(amount):\n    return amount * 3 // 100\n',
+  tests: `import unittest
+from fee import fee
+
+
+class FeeTest(unittest.TestCase):
+    def test_free(self):
+        self.assertEqual(fee(0), 0)
+
+    def test_rate(self):
+        self.assertEqual(fee(200), 6)
+`,
+};
+export const FEE_FILES = { 'fee.py': FEE.wrong, 'test_fee.py': FEE.tests };
+export const UNITTEST = 'python3 -m unittest -q';
