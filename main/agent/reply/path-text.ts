@@ -30,7 +30,8 @@ export function pathInHeading(line: string, isFile: (path: string) => boolean): 
     .replace(/^(\*\*)?(file ?name|file|path):(\*\*)? */i, '')
     .replace(/:(\*\*)?$/, '$1');
   const { path } = splitRange(label);
-  if (isFile(path) || /^[^\s`]*[^\s`.!?,]$/.test(path)) return path;
+  const isLabel = /^\w+:\W*$/.test(line.replace(/^\W+/, ''));
+  if (isFile(path) || (/^[^\s`]*[^\s`.!?,]$/.test(path) && !isLabel)) return path;
   const quoted = [...label.matchAll(/`([^`]+)`/g)].map(([, text = '']) => cleanPath(text));
   const [only, ...others] = quoted.filter((text) => isFile(text) || (text === path && /\.\w+$/.test(text)));
   return only && others.length === 0 ? only : null;

@@ -6,6 +6,8 @@ import { decodeCall, isFields, parseJson, toolNamed } from './calls.ts';
 export const CALL_TAG = /<tool_call>|<function=|\[TOOL_CALLS\]|\[TOOL_REQUEST\]/;
 export const JSON_START = /(?:\[\s{0,20})?\{\s{0,20}"(?:name|tool|function|type|arguments|tool_calls)"\s{0,20}:/;
 const CLOSING_TAG = /<\/tool_call>|\[END_TOOL_REQUEST\]/;
+/** Deeper than any call. Without a bound, a reply of opening braces would be scanned once for each. */
+const MAX_DEPTH = 12;
 const BROKEN = malformed('The tool call is not valid JSON. Escape quotes and line ends.');
 /** Parameters that may hold any text, so that only a closing tag shows where they end. */
 const FREE_TEXT = /content|text|str/i;
@@ -23,7 +25,7 @@ function skip(pattern: RegExp | string, text: string, at: number): number {
 /** The JSON object or array at `start`, or null when it is broken. */
 function readJson(text: string, start: number): { value: unknown; end: number } | null {
   let [depth, inString] = [0, false];
-  for (let at = start; at < text.length; at++) {
+  for (let at = start; at < text.length && depth <= MAX_DEPTH; at++) {
     const character = text.charAt(at);
     if (character === '"') inString = !inString;
     else if (inString) at += Number(character === '\\');

@@ -1,0 +1,199 @@
+// What must hold for any reply and any file. The tests run these briefly, and bench/fuzz-agent.ts at length.
+import assert from 'node:assert/strict';
+import * as fc from 'fast-check';
+import { Refusal, type Replacement } from '../../main/agent/action.ts';
+import { applyEdit } from '../../main/agent/edit/apply.ts';
+import { parseReply } from '../../main/agent/reply/parse.ts';
+import { snapshotOf } from '../support/repo.ts';
+import { block, play } from './harness.ts';
+
+const joined = (parts: string[], maxLength: number) =>
+  fc.array(fc.constantFrom(...parts), { maxLength, size: 'max' }).map((list) => list.join(''));
+
+const indent = fc.constantFrom('', '  ', '    ', '\t');
+const code = joined(['a', 'b', ' ', '=', '(', 'à', '日', '$&', '\\', '"', '#'], 5);
+const line = fc.tuple(indent, code).map((parts) => parts.join(''));
+const lines = fc.array(line, { minLength: 1, maxLength: 4 });
+const someCode = lines.filter((list) => list.some((text) => text.trim()));
+/** Lines with any line ends and any bytes, none of which an edit names. */
+const surroundings = joined(['x', 'y ', '\t', '\n', '\r\n', '\r', '\xE9', '\xFF', '\xA0'], 20).map((text) =>
+  Buffer.from(text, 'latin1'),
+);
+
+const noise = joined(
+  [
+    '\n',
+    '\n',
+    '\n',
+    ' ',
+    '"',
+    '\\',
+    '{',
+    '}',
+    '[',
+    ']',
+    '`',
+    '```\n',
+    'a.py\n',
+    'test_a.py\n',
+    'x = 1\n',
+    'x = 2\n',
+    'not ',
+    '\uD83D',
+    '\r',
+    '\u2028',
+    '<<<<<<< SEARCH\n',
+    '=======\n',
+    '>>>>>>> REPLACE\n',
+    '<think>',
+    '</think>',
+    '<tool_call>',
+    '</tool_call>',
+    '{"name":"read_file","arguments":',
+    '{"name":"write_file","arguments":{"path":"test_a.py","content":"',
+    '{"path":"a.py"}',
+    '"}}',
+    'null',
+    '<function=write_file>',
+    '<parameter=path>',
+    '<parameter=content>',
+    '</parameter>',
+    '</function>',
+    '[TOOL_CALLS]',
+    'edit[ARGS]',
+    '\nREAD ',
+    '\nGREP ',
+    '\nDELETE ',
+    '\nMOVE ',
+    'a.py -> ',
+    '../',
+    ':9-2',
+    '*',
+    '\nDONE',
+    block('a.py', 'x = 1', 'x = 2'),
+    block('test_a.py', 'x = 1', 'x = 2'),
+  ],
+  25,
+);
+const argument = fc.oneof(noise, fc.jsonValue(), fc.constantFrom('a.py', 'test_a.py', 'b.py', 'x = 1', ''));
+const call = fc.record({
+  id: fc.string(),
+  name: fc.constantFrom(
+    'read_file',
+    'search',
+    'edit_file',
+    'write_file',
+    'move_file',
+    'delete_file',
+    'constructor',
+    '',
+  ),
+  arguments: fc.oneof(
+    argument,
+    fc.dictionary(
+      fc.constantFrom('path', 'to', 'pattern', 'content', 'old_text', 'new_text', 'edits', 'start'),
+      argument,
+    ),
+  ),
+});
+const reply = fc.record({ text: noise, calls: fc.array(call, { maxLength: 2 }) });
+
+function replacement(before: string[], after: string[], wholeLines: boolean): Replacement {
+  const end = wholeLines ? '\n' : '';
+  return { oldText: before.join('\n') + end, newText: after.join('\n') + end, wholeLines };
+}
+
+function tryEdit(file: Buffer, edit: Replacement): Buffer | null {
+  try {
+    return applyEdit(file, edit).bytes;
+  } catch (error) {
+    if (error instanceof Refusal) return null;
+    throw error;
+  }
+}
+
+const snapshot = await snapshotOf({ 'a.py': 'x = 1\n', 'test_a.py': 'x = 1\n' });
+
+export const properties: Record<string, fc.IRawProperty<unknown>> = {
+  'bytes outside an edit never change': fc.property(
+    fc.tuple(surroundings, surroundings, fc.constantFrom('\n', '\r\n'), indent),
+    someCode,
+    lines,
+    fc.boolean(),
+    ([above, below, end, shift], before, after, wholeLines) => {
+      const [head, tail] = [Buffer.concat([above, Buffer.from(`x${end}`)]), Buffer.concat([Buffer.from('y'), below])];
+      const middle = before.map((text) => shift + text + end).join('');
+      const result = tryEdit(Buffer.concat([head, Buffer.from(middle), tail]), replacement(before, after, wholeLines));
+      if (!result) return;
+      assert.deepEqual([result.subarray(0, head.length), result.subarray(-tail.length)], [head, tail]);
+      const ink = (text: string) => text.replace(/\s/g, '');
+      assert.equal(ink(result.subarray(head.length, -tail.length).toString()), ink(after.join('')));
+    },
+  ),
+
+  'an exact and unique edit gives exactly its new text': fc.property(
+    lines,
+    lines,
+    fc.constantFrom('\n', '\r\n'),
+    fc.boolean(),
+    (before, after, end, wholeLines) => {
+      const fileOf = (middle: string[]) => Buffer.from(['top', ...middle, 'bottom'].join(end));
+      const [from, to] = [
+        ['old', ...before, 'end'],
+        ['new', ...after],
+      ];
+      assert.deepEqual(tryEdit(fileOf(from), replacement(from, to, wholeLines)), fileOf(to));
+    },
+  ),
+
+  'an ambiguous edit is never applied': fc.property(
+    someCode,
+    lines,
+    lines,
+    indent,
+    fc.boolean(),
+    (before, between, after, shift, wholeLines) => {
+      const twice = before.map((text) => shift + text);
+      const file = Buffer.from(
+        `${[...twice, ...between.map((text) => text.replace(/\S/g, 'z')), 'z', ...twice].join('\n')}\n`,
+      );
+      assert.equal(tryEdit(file, replacement(before, after, wholeLines)), null);
+    },
+  ),
+
+  'a block or a call carries any text unchanged': fc.property(noise, (text) => {
+    const actionsIn = (said: string) =>
+      parseReply({ text: said, calls: [] }, () => true).steps.map(({ action }) => action);
+    const json = JSON.stringify({ name: 'write_file', arguments: { path: 'a', content: text } });
+    assert.deepEqual(actionsIn(`<tool_call>${json}</tool_call>`), [{ name: 'write_file', path: 'a', content: text }]);
+    const content = `x${text.replace(/^[ \t]*[<=>]{7}/gm, 'x').replaceAll('\r', '')}`;
+    assert.deepEqual(actionsIn(block('a', 'old', content)), [
+      { name: 'edit_file', path: 'a', edits: [replacement(['old'], [content], true)] },
+    ]);
+  }),
+
+  'nothing in a thought is run': fc.property(noise, (text) => {
+    const said = `<think>${text.replaceAll('</think>', '')} </think>Hello`;
+    assert.deepEqual(
+      parseReply({ text: said, calls: [] }, () => true),
+      { text: 'Hello', calls: [], steps: [] },
+    );
+  }),
+
+  'no replies crash the loop, touch a protected file or disorder the roles': fc.asyncProperty(
+    fc.array(reply, { maxLength: 4 }),
+    async (replies) => {
+      const { checked, prompts } = await play({ files: snapshot, replies, green: () => false });
+      for (const path of checked.flatMap((overlay) => [...overlay.keys()]))
+        assert.doesNotMatch(path, /^test_a\.py$|(^|\/)\.\.(\/|$)|^\/|\n/);
+      assert.match(
+        prompts
+          .at(-1)
+          .messages.map(({ role }) => role[0])
+          .join(''),
+        /^su(a(u|t+))*$/,
+      );
+      for (const { role, content } of prompts.at(-1).messages) assert.ok(role === 'assistant' || content);
+    },
+  ),
+};
