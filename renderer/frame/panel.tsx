@@ -1,0 +1,102 @@
+import './panel.css';
+import { ChevronLeft, ChevronUp, Keyboard, Pause, Play, Plus, X } from 'lucide-react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { KeyHelp } from '../keys/key-help.tsx';
+import { DownloadOffer } from '../models/download-offer.tsx';
+import { useFolderDrop } from '../new-task/use-folder-drop.ts';
+import { call } from '../state/bridge.ts';
+import { dismissNotice, open, perform, resize, useDock } from '../state/dock.ts';
+import { ActionButton, Button } from '../ui/button.tsx';
+import { Problem } from '../ui/problem.tsx';
+import { TABS, VIEWS } from './views.ts';
+
+/** The expanded dock: a title bar, one view, and the tabs. */
+export function Panel(): ReactNode {
+  const route = useDock((dock) => dock.route);
+  const notice = useDock((dock) => dock.notice);
+  const [helping, setHelping] = useState(false);
+  const dropping = useFolderDrop();
+  const { title, Page, icon } = VIEWS[route.view];
+  const id = route.view === 'job' ? route.id : '';
+
+  // A job's page chooses its own width.
+  useEffect(() => {
+    if (route.view !== 'job') void perform(() => resize('panel'));
+  }, [route.view]);
+
+  return (
+    <>
+      <header className="title-bar">
+        {route.view !== 'jobs' && (
+          <ActionButton action="back" look="icon" icon={ChevronLeft} onPress={() => open({ view: 'jobs' })} />
+        )}
+        <h1 className="grow truncate">
+          {title} {id && <code className="muted">{id}</code>}
+        </h1>
+        {route.view !== 'new-task' && (
+          <ActionButton action="newTask" look="icon" icon={Plus} onPress={() => open({ view: 'new-task' })} />
+        )}
+        <PauseButton />
+        <ActionButton action="help" look="icon" icon={Keyboard} onPress={() => setHelping(true)} />
+        <ActionButton action="collapse" look="icon" icon={ChevronUp} onPress={() => resize('strip')} />
+      </header>
+      {notice && (
+        <aside className="notice" aria-label="Problem">
+          <Problem reason={notice}>
+            <Button look="icon" icon={X} label="Dismiss" onPress={dismissNotice} />
+          </Problem>
+        </aside>
+      )}
+      <Main key={route.view + id} dropping={dropping}>
+        <Page />
+      </Main>
+      {icon && <Tabs current={route.view} />}
+      {helping && <KeyHelp tabs={TABS} onClose={() => setHelping(false)} />}
+      <DownloadOffer />
+    </>
+  );
+}
+
+/** Takes the keyboard's focus when its view opens, unless the view has placed it. */
+function Main({ dropping, children }: { dropping: boolean; children: ReactNode }): ReactNode {
+  const main = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (!main.current?.contains(document.activeElement)) main.current?.focus();
+  }, []);
+  return (
+    <main ref={main} className="view" tabIndex={-1}>
+      {children}
+      {dropping && <p className="drop-target">Drop a repository to start a task in it</p>}
+    </main>
+  );
+}
+
+function PauseButton(): ReactNode {
+  const paused = useDock((dock) => dock.status?.paused ?? false);
+  return (
+    <ActionButton
+      action={paused ? 'resume' : 'pause'}
+      look="icon"
+      icon={paused ? Play : Pause}
+      onPress={async () => useDock.setState({ status: await call('pause', { paused: !paused }) })}
+    />
+  );
+}
+
+function Tabs({ current }: { current: string }): ReactNode {
+  return (
+    <nav className="tabs" aria-label="Views">
+      {TABS.map(({ route, label, icon, key }) => (
+        <Button
+          key={key}
+          look="quiet"
+          icon={icon}
+          label={label}
+          chord={key}
+          aria-current={route.view === current ? 'page' : undefined}
+          onPress={() => open(route)}
+        />
+      ))}
+    </nav>
+  );
+}

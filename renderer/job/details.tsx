@@ -1,0 +1,80 @@
+import type { ReactNode } from 'react';
+import type { JobDetail } from '../../shared/api.ts';
+import { formatCommand, formatCount, formatDuration, plural } from '../../shared/format.ts';
+import type { ModelRule } from '../../shared/receipt.ts';
+import { open } from '../state/dock.ts';
+import { Facts } from '../ui/facts.tsx';
+import { Link } from '../ui/link.tsx';
+import { Scroller } from '../ui/scroller.tsx';
+import { dotted } from '../ui/text.tsx';
+
+const RULES: Record<ModelRule, string> = {
+  override: "This job's override",
+  selection: 'Your selection in Models',
+  repository: "The repository's default",
+  default: 'default_model in config.toml',
+  automatic: 'The automatic choice',
+};
+
+/** The four states, the model, the counters and the frozen contract. */
+export function Details({ detail: { receipt: job, contract } }: { detail: JobDetail }): ReactNode {
+  const { task, profile } = contract;
+  const { limits } = task;
+  return (
+    <Scroller label="Details" className="page details">
+      <Facts
+        title="State"
+        facts={{
+          Execution: job.execution,
+          Verification: job.verification.replace('_', ' '),
+          Review: dotted(job.review, job.decision && `via ${job.decision.by.client ?? job.decision.by.via}`),
+          Integration: job.integration,
+          Candidate: job.candidate && <code>{job.candidate.hash}</code>,
+          'Retry of': job.retry_of && <JobLink id={job.retry_of} />,
+          'Builds on': job.after.length > 0 && job.after.map((id) => <JobLink key={id} id={id} />),
+        }}
+      />
+      {job.model && (
+        <Facts
+          title="Model"
+          facts={{
+            Name: job.model.name,
+            'Chosen by': RULES[job.model.rule],
+            Backend: profile && dotted(profile.backend, profile.model),
+            Context: profile && plural(profile.context, 'token'),
+            Requests: formatCount(job.usage.requests),
+            'Tokens in': `${formatCount(job.usage.input_tokens)} (${formatCount(job.usage.cached_input_tokens)} cached)`,
+            'Tokens out': formatCount(job.usage.output_tokens),
+            'Model time': formatDuration(job.usage.inference_ms),
+          }}
+        />
+      )}
+      <Facts
+        title="Contract"
+        facts={{
+          Objective: task.objective,
+          "Reviewer's note": contract.revises?.note,
+          Repository: contract.repo,
+          Snapshot: <code>{contract.snapshot.slice(0, 12)}</code>,
+          Lane: dotted(job.lane, job.kind),
+          Checks: task.checks.map(formatCommand).join('\n'),
+          'Held out': task.held_out?.checks.map(formatCommand).join('\n'),
+          'May write': job.lane === 'implementation' && (task.write.join('\n') || 'All that is not protected'),
+          Protects: task.protect.join('\n'),
+          Shows: task.context.join('\n'),
+          Targets: task.targets.join('\n'),
+          Sandbox: contract.sandbox && dotted(contract.sandbox.engine, contract.sandbox.image),
+          Limits: `${plural(limits.attempts, 'attempt')}, each of ${plural(limits.requests, 'request')}, ${plural(limits.output_tokens, 'output token')} and ${formatDuration(limits.attempt_seconds * 1000)}`,
+        }}
+      />
+    </Scroller>
+  );
+}
+
+function JobLink({ id }: { id: string }): ReactNode {
+  return (
+    <Link className="job-link tone-accent" to={id} onFollow={() => open({ view: 'job', id })}>
+      {id}
+    </Link>
+  );
+}

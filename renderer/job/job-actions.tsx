@@ -1,0 +1,85 @@
+import { RotateCw, Square, Undo2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { hasEnded, type Receipt } from '../../shared/receipt.ts';
+import { standingOf } from '../jobs/standing.ts';
+import { ModelSelect } from '../models/model-select.tsx';
+import { BY_DOCK, call } from '../state/bridge.ts';
+import { open, useDock } from '../state/dock.ts';
+import { ActionButton, Button } from '../ui/button.tsx';
+import { Problem } from '../ui/problem.tsx';
+import { lastName } from '../ui/text.tsx';
+import { retry } from './retry.ts';
+
+/** What can be done with a job, apart from deciding on it. */
+export function JobActions({ job }: { job: Receipt }): ReactNode {
+  const { id } = job;
+  if (!hasEnded(job)) {
+    return (
+      <div className="footer">
+        <ActionButton action="cancel" icon={Square} onPress={() => call('cancel', { id })} />
+      </div>
+    );
+  }
+  if (job.review === 'pending' || job.lane === 'handoff') return null;
+  if (job.review === 'accepted' || job.review === 'repaired') return <Integration job={job} />;
+  return <Retry job={job} />;
+}
+
+/** Undo and Apply stand at the left, away from where the pointer has just accepted. */
+function Integration({ job }: { job: Receipt }): ReactNode {
+  const params = { id: job.id, by: BY_DOCK };
+  const repo = lastName(job.repo);
+  const sentence = {
+    none: `Accepted. Nothing in ${repo} has changed yet.`,
+    applied: `The change is in the working tree of ${repo}, uncommitted.`,
+    undone: `The files of ${repo} are as they were before.`,
+    conflict: `Nothing in ${repo} was changed.`,
+  }[job.integration];
+  return (
+    <>
+      {standingOf(job).name === 'conflict' && job.reason && (
+        <div className="conflict">
+          <Problem reason={job.reason} />
+        </div>
+      )}
+      <div className="footer">
+        {job.integration === 'applied' && (
+          <ActionButton action="undo" icon={Undo2} onPress={() => call('undo', params)} />
+        )}
+        {job.integration !== 'applied' && job.answer === null && (
+          <ActionButton action="apply" onPress={() => call('apply', params)} />
+        )}
+        {job.integration === 'conflict' && <ActionButton action="retry" icon={RotateCw} onPress={() => retry(job)} />}
+        <p className="grow truncate muted">{job.answer === null ? sentence : 'The answer is accepted.'}</p>
+        <NextToReview />
+      </div>
+    </>
+  );
+}
+
+function Retry({ job }: { job: Receipt }): ReactNode {
+  const [model, setModel] = useState<string>();
+  return (
+    <div className="footer">
+      <ActionButton action="retry" icon={RotateCw} onPress={() => retry(job, { model })} />
+      <div className="retry-model">
+        <ModelSelect label="Model for the next try" unset="With the usual model" value={model} onChange={setModel} />
+      </div>
+      {job.review === 'rejected' && <NextToReview />}
+    </div>
+  );
+}
+
+/** The dock never moves on by itself: a key meant for one candidate must not meet the next. */
+function NextToReview(): ReactNode {
+  const waiting = useDock((dock) => dock.status?.awaiting_review);
+  async function openNext(): Promise<void> {
+    const [next] = (await call('jobs', { filter: 'review', limit: 1 })).jobs;
+    open(next ? { view: 'job', id: next.id } : { view: 'jobs' });
+  }
+  return waiting ? (
+    <ActionButton action="nextJob" look="primary" onPress={openNext} />
+  ) : (
+    <Button decisive label="Done" onPress={() => open({ view: 'jobs' })} />
+  );
+}

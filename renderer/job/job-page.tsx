@@ -1,0 +1,82 @@
+import './job.css';
+import { type ReactNode, useEffect, useState } from 'react';
+import type { JobDetail } from '../../shared/api.ts';
+import { formatDuration, reveal } from '../../shared/format.ts';
+import { hasEnded, type Receipt } from '../../shared/receipt.ts';
+import { Elapsed, Speed } from '../jobs/figures.tsx';
+import { standingOf } from '../jobs/standing.ts';
+import { StandingIcon } from '../jobs/standing-icon.tsx';
+import { formatTokens } from '../jobs/wording.ts';
+import { Review } from '../review/review.tsx';
+import { perform, resize, useDock } from '../state/dock.ts';
+import { useQuery } from '../state/use-query.ts';
+import { Choice } from '../ui/choice.tsx';
+import { Problem } from '../ui/problem.tsx';
+import { dotted, lastName } from '../ui/text.tsx';
+import { Details } from './details.tsx';
+import { JobActions } from './job-actions.tsx';
+import { Timeline } from './timeline.tsx';
+
+type Tab = 'result' | 'timeline' | 'details';
+
+export function JobPage(): ReactNode {
+  const id = useDock(({ route }) => (route.view === 'job' ? route.id : ''));
+  const { data, problem } = useQuery('job', { id }, (push) => push.type === 'job' && push.receipt.id === id);
+  if (problem) return <Problem reason={problem} />;
+  return data && <Job detail={data} />;
+}
+
+function Job({ detail }: { detail: JobDetail }): ReactNode {
+  const job = detail.receipt;
+  const hasResult = hasEnded(job) && job.candidate !== null;
+  const isForReview = hasResult && job.review !== 'none' && job.review !== 'escalated';
+  const [chosen, choose] = useState<Tab | null>(null);
+  const tab = chosen ?? (isForReview ? 'result' : 'timeline');
+  const isWide = isForReview || tab === 'result';
+
+  useEffect(() => {
+    void perform(() => resize(isWide ? 'wide' : 'panel'));
+  }, [isWide]);
+
+  const result = job.answer !== null ? 'Answer' : isForReview ? 'Changes' : 'Best try';
+  return (
+    <>
+      <div className="job-heading">
+        <Heading job={job} />
+        <Choice<Tab>
+          label="Part of the job"
+          options={{ ...(hasResult && { result }), timeline: 'Timeline', details: 'Details' }}
+          value={tab}
+          onChange={choose}
+        />
+      </div>
+      {tab === 'result' && <Review key={job.candidate?.hash} detail={detail} />}
+      {tab === 'timeline' && <Timeline detail={detail} />}
+      {tab === 'details' && <Details detail={detail} />}
+      <JobActions job={job} />
+    </>
+  );
+}
+
+function Heading({ job }: { job: Receipt }): ReactNode {
+  const objective = reveal(job.objective);
+  const took = job.ended_at !== null && job.started_at !== null && formatDuration(job.ended_at - job.started_at);
+  return (
+    <div className="job-summary">
+      <h2 title={objective.slice(0, 1000)}>{objective}</h2>
+      <p className="row">
+        <StandingIcon job={job} />
+        <span className="truncate grow" role="status">
+          {reveal(standingOf(job).word)}
+        </span>
+        <span className="row muted small fixed">
+          <Speed id={job.id} />
+          {job.execution === 'running' && <Elapsed job={job} />}
+        </span>
+      </p>
+      <p className="muted small truncate">
+        {reveal(dotted(job.usage.requests > 0 && formatTokens(job.usage), took, job.model?.name, lastName(job.repo)))}
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,12 @@
+import type { Receipt } from '../../shared/receipt.ts';
+import { withModel } from '../models/with-model.ts';
+import { BY_DOCK, call } from '../state/bridge.ts';
+import { open } from '../state/dock.ts';
+
+/** Starts a linked job and opens it. With a note, it builds on this job's candidate. */
+export function retry(job: Receipt, change: { model?: string; note?: string } = {}): Promise<void> {
+  return withModel(change.model, async (model) => {
+    const { id } = await call('retry', { id: job.id, note: change.note, model, by: BY_DOCK });
+    open({ view: 'job', id });
+  });
+}

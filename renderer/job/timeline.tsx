@@ -1,0 +1,106 @@
+import { ChevronRight } from 'lucide-react';
+import { type ReactNode, useLayoutEffect, useRef, useState } from 'react';
+import type { JobDetail } from '../../shared/api.ts';
+import type { Blame } from '../../shared/fault.ts';
+import { reveal } from '../../shared/format.ts';
+import { hasEnded } from '../../shared/receipt.ts';
+import { standingOf } from '../jobs/standing.ts';
+import { formatStopwatch } from '../jobs/wording.ts';
+import { useDock } from '../state/dock.ts';
+import { useQuery } from '../state/use-query.ts';
+import { Problem } from '../ui/problem.tsx';
+import { Scroller } from '../ui/scroller.tsx';
+import { Output } from '../ui/text.tsx';
+import { type Entry, entryOf } from './entries.ts';
+
+const BLAMES: Record<Blame, string> = {
+  task: 'the task',
+  admission: 'admission; no model ran',
+  infrastructure: 'the set-up, not the model',
+  model: 'the model',
+  user: "a person's choice",
+};
+
+export function Timeline({ detail }: { detail: JobDetail }): ReactNode {
+  const job = detail.receipt;
+  const { id } = job;
+  const { data: events, problem } = useQuery('log', { id }, (push) => push.type === 'event' && push.id === id);
+  const stream = useDock((dock) => dock.streams[id]);
+
+  // Follows a running job until the reader scrolls up; once it ends, goes to the outcome at the top.
+  const scroller = useRef<HTMLElement>(null);
+  const following = useRef(true);
+  useLayoutEffect(() => {
+    if (!following.current) return;
+    scroller.current?.scrollTo({ top: hasEnded(job) ? 0 : scroller.current.scrollHeight });
+    following.current = !hasEnded(job);
+  });
+
+  return (
+    <Scroller
+      ref={scroller}
+      label="Timeline"
+      onScroll={({ currentTarget: box }) => {
+        following.current = !hasEnded(job) && box.scrollHeight - box.scrollTop - box.clientHeight < 24;
+      }}
+    >
+      <Outcome detail={detail} />
+      {problem && <Problem reason={problem} />}
+      <div className="timeline">
+        {events?.map((event) => (
+          <Step key={event.seq} entry={entryOf(event)} time={formatStopwatch(event.at - job.created_at)} />
+        ))}
+        {stream && (
+          <div className="step tone-accent">
+            <p className="step-title">{stream.text ? 'The model is writing' : 'The model is thinking'}</p>
+            <Output text={stream.text || stream.reasoning} />
+          </div>
+        )}
+      </div>
+    </Scroller>
+  );
+}
+
+/** Why a job did not succeed: the cause, the remedy and who is to blame. */
+function Outcome({ detail: { receipt: job, failure } }: { detail: JobDetail }): ReactNode {
+  const { reason } = job;
+  const { name } = standingOf(job);
+  if (!reason || name === 'cancelled' || name === 'conflict') return null;
+  if (name === 'handed-back') return <Problem calm reason={reason} />;
+  return (
+    <div className="outcome">
+      <Problem reason={reason} footnote={`To blame: ${BLAMES[reason.blame]}`} />
+      {failure && <Step entry={{ title: 'What still fails', blocks: [{ caption: '', text: failure }] }} />}
+    </div>
+  );
+}
+
+function Step({ entry: { title, detail, tone, blocks }, time }: { entry: Entry; time?: string }): ReactNode {
+  // Output is drawn only once asked for: a long job has megabytes of it.
+  const [isOpen, setOpen] = useState(false);
+  const className = `step tone-${tone ?? 'quiet'}`;
+  const heading = (
+    <>
+      <span className="step-title">
+        <span className="grow">
+          {reveal(title)} {blocks?.length ? <ChevronRight /> : null}
+        </span>
+        <span className="muted fixed">{time}</span>
+      </span>
+      {detail && <span className="step-detail muted small">{reveal(detail)}</span>}
+    </>
+  );
+  if (!blocks?.length) return <div className={className}>{heading}</div>;
+  return (
+    <details className={className} onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>{heading}</summary>
+      {isOpen &&
+        blocks.map(({ caption, text }, index) => (
+          <figure key={index}>
+            <figcaption className="muted small">{reveal(caption)}</figcaption>
+            <Output text={text} />
+          </figure>
+        ))}
+    </details>
+  );
+}

@@ -1,0 +1,118 @@
+import './jobs.css';
+import { CirclePause, Inbox, Search, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { formatDuration, plural } from '../../shared/format.ts';
+import { ACTIONS } from '../keys/actions.ts';
+import { finishFirstRun } from '../new-task/submit.ts';
+import { ExampleButton } from '../setup/example-button.tsx';
+import { SetupPage } from '../setup/setup-page.tsx';
+import { open, useDock } from '../state/dock.ts';
+import { useQuery } from '../state/use-query.ts';
+import { Button } from '../ui/button.tsx';
+import { Choice } from '../ui/choice.tsx';
+import { Problem } from '../ui/problem.tsx';
+import { JobList } from './job-list.tsx';
+import { type Filter, narrow, useListState, WINDOW } from './list-state.ts';
+import { formatTokens } from './wording.ts';
+
+const FILTERS: Record<Filter, string> = {
+  all: 'All',
+  review: 'To review',
+  active: 'Active',
+  done: 'Done',
+  failed: 'Failed',
+};
+
+export function JobsPage(): ReactNode {
+  const filter = useListState((list) => list.filter);
+  const search = useListState((list) => list.search);
+  const offset = useListState((list) => list.offset);
+  const firstRun = useDock((dock) => dock.shell?.firstRun);
+  const paused = useDock((dock) => dock.status?.paused);
+  const { data, asked, problem } = useQuery(
+    'jobs',
+    { filter, search, offset, limit: WINDOW },
+    (push) => push.type === 'job' || (push.type === 'changed' && push.what === 'queue'),
+  );
+  const hasNoJobs = data?.total === 0 && asked.filter === 'all' && asked.search === '';
+
+  if (!data) return problem && <Problem reason={problem} />;
+  return (
+    <>
+      {paused && (
+        <p className="banner paused" role="status">
+          <CirclePause className="tone-warn" /> Paused: no queued job will start.
+        </p>
+      )}
+      {hasNoJobs ? (
+        <Empty firstRun={firstRun} />
+      ) : (
+        <>
+          {firstRun && <FirstRunBanner />}
+          <Toolbar filter={filter} search={search} />
+          {problem && <Problem reason={problem} />}
+          {data.total === 0 ? (
+            <p className="empty muted">No job matches.</p>
+          ) : (
+            <JobList key={`${asked.filter} ${asked.search}`} offset={asked.offset ?? 0} {...data} />
+          )}
+          <Tally total={data.total} />
+        </>
+      )}
+    </>
+  );
+}
+
+function Toolbar({ filter, search }: { filter: Filter; search: string }): ReactNode {
+  return (
+    <search className="jobs-toolbar">
+      <Search className="muted" />
+      <input
+        type="search"
+        className="field"
+        placeholder={ACTIONS.search.label}
+        aria-label={ACTIONS.search.label}
+        aria-keyshortcuts={ACTIONS.search.key}
+        spellCheck={false}
+        value={search}
+        onChange={(event) => narrow({ search: event.target.value })}
+      />
+      <Choice label="Show" options={FILTERS} value={filter} onChange={(next) => narrow({ filter: next })} />
+    </search>
+  );
+}
+
+function Empty({ firstRun }: { firstRun?: boolean }): ReactNode {
+  if (firstRun) return <SetupPage />;
+  return (
+    <div className="empty">
+      <Inbox className="muted" />
+      <h2>No jobs yet</h2>
+      <p className="muted">Hand a small coding task to a local model, and its proved diff will wait for you here.</p>
+      <div className="row">
+        <ExampleButton look="plain" />
+        <Button look="primary" label="Write a task" onPress={() => open({ view: 'new-task' })} />
+      </div>
+    </div>
+  );
+}
+
+function FirstRunBanner(): ReactNode {
+  return (
+    <div className="banner">
+      <span className="grow">New here?</span>
+      <Button look="quiet" label="See what was found" onPress={() => open({ view: 'setup' })} />
+      <Button look="icon" icon={X} label="Skip the welcome" onPress={finishFirstRun} />
+    </div>
+  );
+}
+
+function Tally({ total }: { total: number }): ReactNode {
+  const today = useDock((dock) => dock.status?.today);
+  return (
+    <p className="tally row muted">
+      <span className="grow">{plural(total, 'job')}</span>
+      {today && `Today: ${formatTokens(today)} · ${formatDuration(today.inference_ms)}`}
+    </p>
+  );
+}

@@ -1,0 +1,17 @@
+import './ui/theme.css';
+import './ui/controls.css';
+import type { ReactNode } from 'react';
+import { createRoot } from 'react-dom/client';
+import { Panel } from './frame/panel.tsx';
+import { listenToKeys } from './keys/keyboard.ts';
+import { connectDock, useDock } from './state/dock.ts';
+import { Strip } from './strip/strip.tsx';
+
+function Dock(): ReactNode {
+  const size = useDock((dock) => dock.shell?.size);
+  return size && (size === 'strip' ? <Strip /> : <Panel />);
+}
+
+connectDock();
+listenToKeys();
+createRoot(document.getElementById('dock') as HTMLElement).render(<Dock />);

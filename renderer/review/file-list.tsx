@@ -1,0 +1,56 @@
+import { FileDiff as FileChanged, FileMinus, FilePlus } from 'lucide-react';
+import { memo, type ReactNode, useEffect, useRef } from 'react';
+import type { FileDiff } from '../../shared/candidate.ts';
+import { plural, reveal } from '../../shared/format.ts';
+import { LineCounts } from './diff-row.tsx';
+
+interface Props {
+  files: FileDiff[];
+  current: number;
+  onChoose(file: number): void;
+}
+
+/** Radio buttons, so that the arrow keys move through the files. */
+export function FileList({ files, current, onChoose }: Props): ReactNode {
+  const list = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    list.current?.children[current]?.scrollIntoView({ block: 'nearest' });
+  }, [current]);
+  const sum = (side: 'added' | 'removed'): number => files.reduce((total, file) => total + file[side], 0);
+
+  return (
+    <section>
+      <h3 className="row">
+        <span className="grow">{plural(files.length, 'file')}</span>
+        <LineCounts added={sum('added')} removed={sum('removed')} />
+      </h3>
+      <div ref={list} className="file-list" role="radiogroup" aria-label="Changed files">
+        {files.map((file, index) => (
+          <label key={file.path} className="row" title={reveal(file.path)}>
+            <input type="radio" name="file" checked={index === current} onChange={() => onChoose(index)} />
+            <FileName file={file} />
+          </label>
+        ))}
+      </div>
+    </section>
+  );
+}
+
+const FileName = memo(({ file }: { file: FileDiff }): ReactNode => {
+  const path = reveal(file.path);
+  const slash = path.lastIndexOf('/');
+  const [Icon, tone] = !file.old_mode
+    ? [FilePlus, 'good']
+    : !file.new_mode
+      ? [FileMinus, 'bad']
+      : [FileChanged, 'quiet'];
+  return (
+    <>
+      <Icon className={`tone-${tone}`} />
+      <span className="grow truncate">
+        {path.slice(slash + 1)} {slash > 0 && <span className="muted small">{path.slice(0, slash)}</span>}
+      </span>
+      <LineCounts {...file} />
+    </>
+  );
+});

@@ -1,0 +1,97 @@
+import './strip.css';
+import { ChevronDown, CircleAlert, CircleDashed, CirclePause, Clock, Eye, Square } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Status } from '../../shared/api.ts';
+import { formatCount, plural, reveal } from '../../shared/format.ts';
+import type { Receipt } from '../../shared/receipt.ts';
+import { Elapsed, Speed } from '../jobs/figures.tsx';
+import { standingOf } from '../jobs/standing.ts';
+import { StandingIcon } from '../jobs/standing-icon.tsx';
+import { call } from '../state/bridge.ts';
+import { open, resize, useDock } from '../state/dock.ts';
+import { useQuery } from '../state/use-query.ts';
+import { ActionButton, Button } from '../ui/button.tsx';
+import { dotted } from '../ui/text.tsx';
+
+/** The collapsed dock. */
+export function Strip(): ReactNode {
+  const status = useDock((dock) => dock.status);
+  const notice = useDock((dock) => dock.notice);
+  const running = status?.running[0];
+  return (
+    <main className="strip">
+      <h1 className="unseen">Understudy</h1>
+      {running ? (
+        <Running job={running} others={status.running.length - 1 + status.queued} />
+      ) : notice ? (
+        <Lines icon={<CircleAlert className="tone-bad" />} title={notice.message} detail={notice.remedy} />
+      ) : (
+        <Resting status={status} />
+      )}
+      {status && status.awaiting_review > 0 && <AwaitingReview count={status.awaiting_review} />}
+      {running && (
+        <ActionButton action="cancel" look="icon" icon={Square} onPress={() => call('cancel', { id: running.id })} />
+      )}
+      <ActionButton action="expand" look="icon" icon={ChevronDown} onPress={() => resize('panel')} />
+    </main>
+  );
+}
+
+function Lines(props: { icon: ReactNode; title: string; detail: string; children?: ReactNode }): ReactNode {
+  return (
+    <>
+      {props.icon}
+      <div className="strip-text grow">
+        <p className="truncate strong">{reveal(props.title)}</p>
+        <p className="row muted">
+          <span className="truncate grow">{reveal(props.detail)}</span>
+          {props.children}
+        </p>
+      </div>
+    </>
+  );
+}
+
+function Running({ job, others }: { job: Receipt; others: number }): ReactNode {
+  const detail = dotted(job.step ?? 'Running', others > 0 && `${formatCount(others)} more`);
+  return (
+    <Lines icon={<StandingIcon job={job} />} title={job.objective} detail={detail}>
+      <Speed id={job.id} />
+      <Elapsed job={job} />
+    </Lines>
+  );
+}
+
+function Resting({ status }: { status: Status | null }): ReactNode {
+  if (status?.paused) {
+    const detail = `${plural(status.queued, 'job')} queued`;
+    return <Lines icon={<CirclePause className="tone-warn" />} title="Paused" detail={detail} />;
+  }
+  if (status?.queued) return <Waiting count={status.queued} />;
+  if (status?.latest) {
+    const { latest: job } = status;
+    const { word, detail } = standingOf(job);
+    return <Lines icon={<StandingIcon job={job} />} title={job.objective} detail={dotted(word, detail)} />;
+  }
+  return <Lines icon={<CircleDashed className="muted" />} title="Understudy" detail={status ? 'Idle' : 'Starting'} />;
+}
+
+/** Nothing runs although jobs are queued, so something holds them. */
+function Waiting({ count }: { count: number }): ReactNode {
+  const job = useQuery('jobs', { filter: 'active', limit: 1 }, (push) => push.type === 'job').data?.jobs[0];
+  const detail = job?.step ?? `${plural(count, 'job')} queued`;
+  return <Lines icon={<Clock className="tone-warn" />} title={job?.objective ?? 'Waiting'} detail={detail} />;
+}
+
+function AwaitingReview({ count }: { count: number }): ReactNode {
+  async function show(): Promise<void> {
+    const [only] = count === 1 ? (await call('jobs', { filter: 'review', limit: 1 })).jobs : [];
+    open(only ? { view: 'job', id: only.id } : { view: 'jobs' });
+  }
+  const label = `${formatCount(count)} to review`;
+  return (
+    <Button className="button strip-count" icon={Eye} label={label} title={label} onPress={show}>
+      {formatCount(count)}
+    </Button>
+  );
+}

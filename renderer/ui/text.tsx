@@ -1,0 +1,23 @@
+import type { ReactNode } from 'react';
+import { reveal } from '../../shared/format.ts';
+
+/** One of Understudy's own messages, in which backquotes mark what to type. */
+export function Prose({ text }: { text: string }): ReactNode {
+  return reveal(text)
+    .split(/`([^`\n]+)`/)
+    .map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
+}
+
+/** What a model or a check wrote, character for character. */
+export function Output({ text }: { text: string }): ReactNode {
+  return <pre className="output">{reveal(text.replaceAll('\r\n', '\n').trimEnd())}</pre>;
+}
+
+/** Joins the parts of a muted line, leaving out those that do not apply. */
+export function dotted(...parts: (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join(' · ');
+}
+
+export function lastName(path: string): string {
+  return path.split(/[\\/]/).findLast(Boolean) ?? path;
+}
