@@ -1,4 +1,5 @@
 import type { FileMode } from '../../shared/candidate.ts';
+import { matcher } from '../platform/globs.ts';
 import { sha256 } from '../platform/hash.ts';
 import type { Overlay, Snapshot } from '../platform/tree.ts';
 
@@ -50,6 +51,11 @@ export class Workspace {
       if (test(path) && this.has(path) && found.push(path) >= limit) break;
     }
     return found;
+  }
+
+  /** At most `limit` paths for each glob. */
+  matching(globs: string[], limit = Infinity): string[] {
+    return [...new Set(globs.flatMap((glob) => (this.has(glob) ? glob : this.find(matcher([glob]), limit))))];
   }
 
   async read(path: string): Promise<Buffer> {

@@ -16,6 +16,11 @@ const MAX_LINE_LENGTH = 300;
 const GROUPS = /^\s*(?:[\w.]+ (?:= )?)*(?:class|impl|trait|module|describe)\b/;
 const CONTINUES = /^(?:[)\]{}>]|where\b|end\b)/;
 
+/** Lines that belong to no definition, treated as a nameless one. */
+export function stretch(from: number, to: number, lines: string[]): Definition {
+  return { name: '', from: Math.max(1, from), to: Math.min(lines.length, to), parent: null, members: [] };
+}
+
 function nameIn(line: string, language: Language): string | null {
   for (const pattern of line.length > MAX_LINE_LENGTH ? [] : language.definitions) {
     const name = pattern.exec(line)?.slice(1).find(Boolean);

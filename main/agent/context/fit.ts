@@ -9,10 +9,9 @@ import type { Snapshot } from '../../platform/tree.ts';
 import type { MeteredModel } from '../attempt.ts';
 import { type Excerpt, isBinary, isWhole, linesOf, MAX_FILE_BYTES, whole } from '../excerpt.ts';
 import { Workspace } from '../workspace.ts';
-import { type Clues, filesMatching, findLeads } from './leads.ts';
+import { type Clues, findLeads } from './leads.ts';
 import { outline } from './outline.ts';
 import { pack } from './pack.ts';
-import { Sources } from './sources.ts';
 
 export interface Context {
   excerpts: Excerpt[];
@@ -42,7 +41,7 @@ async function namedFiles(
   most: number,
 ): Promise<{ excerpts: Excerpt[]; skipped: string[]; bytes: number }> {
   const named = { excerpts: [] as Excerpt[], skipped: [] as string[], bytes: 0 };
-  for (const path of filesMatching(workspace, task.context)) {
+  for (const path of workspace.matching(task.context)) {
     if (named.bytes > most) break;
     const { size = 0, mode } = workspace.stat(path) ?? {};
     const bytes = size > MAX_FILE_BYTES ? null : await workspace.read(path);
@@ -79,7 +78,7 @@ async function readNamed(workspace: Workspace, task: FrozenTask, model: MeteredM
   const most = model.room * MOST_BYTES_PER_TOKEN;
   const { excerpts, skipped, bytes } = await namedFiles(workspace, task, most);
   if (bytes > most) throw Fault.from(tooLarge(bytes, model.room, model.profile));
-  const missing = task.context.filter((glob) => filesMatching(workspace, [glob], 1).length === 0);
+  const missing = task.context.filter((glob) => workspace.matching([glob], 1).length === 0);
   if (task.lane === 'advisory' && (missing.length > 0 || (task.context.length > 0 && excerpts.length === 0))) {
     const message = `No text file matches ${(missing.length > 0 ? missing : task.context).join(', ')}.`;
     throw new Fault(
@@ -105,14 +104,14 @@ export async function fitContext(
   { model, emit }: { model: MeteredModel; emit: Emit },
   promptFor: (context: Context) => Promise<Prompt>,
 ): Promise<{ prompt: Prompt; shown: Excerpt[] }> {
-  const { task, isTest, wantsTests } = clues;
+  const { task } = clues;
   const named = await readNamed(workspace, task, model, emit);
   const onlyNamed = task.lane === 'advisory' && named.length > 0;
-  const found = onlyNamed ? [] : await findLeads(workspace, new Sources(workspace), clues);
+  const found = onlyNamed ? [] : await findLeads(workspace, clues);
   const leads = found.filter(({ source }) => !named.some(({ path }) => path === source.path));
   const limit = model.room * FIRST_PROMPT_SHARE;
   for (let budget = onlyNamed ? 0 : MAX_FOUND_BYTES; ; budget = budget < 600 ? 0 : budget * 0.7) {
-    const excerpts = [...named, ...pack(leads, budget, isTest, wantsTests)];
+    const excerpts = [...named, ...pack(leads, budget, clues)];
     const rest = budget > 0 ? outline(workspace, leads, excerpts, Math.min(MAX_OUTLINE_BYTES, budget / 8)) : '';
     const complete =
       excerpts.every(isWhole) && workspace.find(() => true, excerpts.length + 1).length === excerpts.length;

@@ -1,37 +1,62 @@
 // Spreads suspicion from the failure along the names that each piece of code uses.
 import { linesIn } from '../excerpt.ts';
 import type { Definition } from './definitions.ts';
-import type { Source, Sources } from './sources.ts';
-import { type Place, Symbols } from './symbols.ts';
+import type { Source } from './sources.ts';
+import type { Place, Symbols } from './symbols.ts';
 import { overlap, subjectOf } from './words.ts';
 
 export interface Lead extends Place {
+  /** From 0 to about 1: how likely this is to matter. */
   score: number;
   /** The line that the failure names, if it is in here. */
   line: number | null;
 }
 
+/** A name after a dot, whose owner is unknown. */
+interface Use {
+  score: number;
+  user: Place;
+}
+
 const CHAIN = /(\.|::)?(?<![\w$])[A-Za-z_$][\w$]*(?:(?:\??\.#?|::)[A-Za-z_$][\w$]*)*/g;
+const KEYWORD =
+  /^(.|if|else|for|in|is|not|and|or|return|def|func|fn|function|let|var|const|mut|pub|nil|null|None|true|false|int|string|bool|err|assert|range)$/;
 const CONSTRUCTOR = /^(__init__|__new__|__call__|constructor|setUp|setup_method)$/;
-const IMPLICIT = /^__\w+__$/;
-const MAX_STEPS = 60;
+const OPERATOR = /^__\w+__$/;
+const MAX_STEPS = 80;
 const MAX_CHAINS = 150;
 const LEAST_SCORE = 0.04;
 /** What a definition passes on to one that it uses. */
 const DECAY = 0.6;
+/** What an alias, a wrapper or a class's heading passes on: there is little in it to be wrong. */
+const RELAY = 0.85;
+
+/** Each chain of names in a lead, weighted by how near it stands to the failure. */
+function chainsIn({ source, definition, line }: Lead): [string, number][] {
+  const weights = new Map<string, number>();
+  for (const [index, text] of linesIn(source.code, definition).entries()) {
+    const at = definition.from + index;
+    // A failure is caused at its line, or before it.
+    const weight = line === null || at === line ? 1 : at < line ? 0.85 : 0.5;
+    for (const [chain] of text.slice(0, 400).matchAll(CHAIN)) {
+      if (!KEYWORD.test(chain)) weights.set(chain, Math.max(weights.get(chain) ?? 0, weight));
+    }
+  }
+  return [...weights].sort((a, b) => b[1] - a[1]).slice(0, MAX_CHAINS);
+}
 
 export class Ranking {
   readonly #symbols: Symbols;
-  readonly #leads = new Map<Definition, Lead>();
-  readonly #followed = new Set<Lead>();
-  /** Names after a dot, by the best score of the code that uses them. More are found as more files are read. */
-  readonly #members = new Map<string, { score: number; user: Source }>();
   readonly #words: Set<string>;
   readonly #subjects: Set<string>;
+  readonly #leads = new Map<Definition, Lead>();
+  readonly #waiting = new Set<Lead>();
+  readonly #uses = new Map<string, Use>();
+  readonly #boosts = new Map<Definition, number>();
 
   /** Definitions named with `words`, and files about `subjects`, are likelier than others. */
-  constructor(sources: Sources, words: Set<string>, subjects: Set<string>) {
-    this.#symbols = new Symbols(sources);
+  constructor(symbols: Symbols, words: Set<string>, subjects: Set<string>) {
+    this.#symbols = symbols;
     this.#words = words;
     this.#subjects = subjects;
   }
@@ -41,81 +66,77 @@ export class Ranking {
   }
 
   add(place: Place, score: number, line: number | null = null): void {
-    const lead = this.#leads.get(place.definition) ?? { ...place, score, line };
-    this.#leads.set(
-      place.definition,
-      Object.assign(lead, { score: Math.max(lead.score, score), line: lead.line ?? line }),
-    );
+    const known = this.#leads.get(place.definition);
+    const lead = known ?? { ...place, score, line };
+    if (!known || score > lead.score * 1.3) this.#waiting.add(lead);
+    lead.score = Math.max(lead.score, score);
+    lead.line ??= line;
+    this.#leads.set(place.definition, lead);
   }
 
-  /** Takes up the files that `source` imports, for a test whose names lead nowhere. */
-  async importsOf(source: Source): Promise<string[]> {
-    const imports = [...source.imports.values()].flat().slice(0, 40);
-    return [...new Set((await Promise.all(imports.map((imported) => this.#symbols.filesOf(imported)))).flat())];
-  }
-
+  /** Follows the best lead not yet followed, again and again. */
   async spread(): Promise<void> {
-    for (let step = 0; step < MAX_STEPS; step++) {
-      const next = this.leads.find((lead) => !this.#followed.has(lead));
-      if (!next || next.score < LEAST_SCORE) return;
-      this.#followed.add(next);
-      await this.#follow(next);
-      for (const [name, { score, user }] of this.#members) {
-        const places = this.#symbols.anywhere(name);
-        const beside = places.filter(({ source }) => source === user);
-        for (const place of places) {
-          const rivals = place.source === user ? beside.length : places.length * (beside.length > 0 ? 4 : 1);
-          this.#pass(place, score / Math.sqrt(rivals));
-        }
-      }
+    for (let step = 1; step <= MAX_STEPS; step++) {
+      let next: Lead | undefined;
+      for (const lead of this.#waiting) if (lead.score > (next?.score ?? LEAST_SCORE)) next = lead;
+      if (next) await this.#follow(next);
+      // A method's class may have been reached since its name was met.
+      if (!next || step % 8 === 0) for (const [name, use] of this.#uses) this.#passToMethods(name, use);
+      if (!next && ![...this.#waiting].some(({ score }) => score > LEAST_SCORE)) return;
     }
   }
 
-  #pass(place: Place, score: number): void {
-    const named = overlap(place.definition.name, this.#words);
-    const about = this.#subjects.has(subjectOf(place.source.path));
-    this.add(place, score * Math.min(0.95, DECAY * (1 + named * 0.6) * (about ? 1.2 : 1)));
+  #pass(place: Place, score: number, decay = DECAY): void {
+    const { source, definition } = place;
+    const boost =
+      this.#boosts.get(definition) ??
+      (1 + 0.6 * overlap(definition.name, this.#words)) * (this.#subjects.has(subjectOf(source.path)) ? 1.2 : 1);
+    this.#boosts.set(definition, boost);
+    this.add(place, score * Math.min(0.95, decay * boost));
   }
 
-  async #follow({ source, definition, score, line }: Lead): Promise<void> {
-    const weights = new Map<string, number>();
-    for (const [index, text] of linesIn(source.code, definition).entries()) {
-      const at = definition.from + index;
-      // A failure is caused at its line, or before it.
-      const weight = line === null || at === line ? 1 : at < line ? 0.85 : 0.5;
-      for (const [chain] of text.slice(0, 400).matchAll(CHAIN))
-        weights.set(chain, Math.max(weights.get(chain) ?? 0, weight));
-    }
-    for (const [chain, weight] of [...weights].sort((a, b) => b[1] - a[1]).slice(0, MAX_CHAINS)) {
+  /** Methods of one name share its score, by how likely their classes are. */
+  #passToMethods(name: string, { score, user }: Use): void {
+    const rivals = this.#symbols.anywhere(name).map((place) => {
+      const { parent } = place.definition;
+      const likelihood = parent ? (this.#leads.get(parent)?.score ?? 0) : place.source === user.source ? 0.5 : 0.2;
+      return { place, weight: (0.03 + likelihood) ** 2 };
+    });
+    const total = rivals.reduce((sum, { weight }) => sum + weight, 0);
+    for (const { place, weight } of rivals) this.#pass(place, score * (weight / total) ** 0.35);
+  }
+
+  async #follow(lead: Lead): Promise<void> {
+    const { source, definition, score } = lead;
+    this.#waiting.delete(lead);
+    const decay = source.isThin(definition) && lead.line === null ? RELAY : DECAY;
+    for (const [chain, weight] of chainsIn(lead)) {
       const [head, ...rest] = chain.split(/\??\.#?|::/);
       const { places, members } = head
         ? await this.#symbols.follow(source, [head, ...rest])
         : { places: [], members: rest };
-      const siblings =
-        head && rest.length === 0
-          ? (source.byName.get(head) ?? []).filter(
-              ({ parent }) => parent && parent === (definition.parent ?? definition),
-            )
-          : [];
-      for (const place of [...places, ...siblings.map((sibling) => ({ source, definition: sibling }))])
-        this.#pass(place, score * weight);
+      for (const place of [...places, ...neighbours(source, definition, chain)]) {
+        if (place.definition !== definition) this.#pass(place, score * weight, decay);
+      }
       for (const name of members) {
-        if (score * weight > (this.#members.get(name)?.score ?? 0))
-          this.#members.set(name, { score: score * weight, user: source });
+        const use = { score: score * weight, user: lead };
+        if (use.score <= (this.#uses.get(name)?.score ?? 0)) continue;
+        this.#uses.set(name, use);
+        this.#passToMethods(name, use);
       }
     }
     // Constructors, operators and set-up run without being named.
     for (const member of definition.members) {
-      const share = CONSTRUCTOR.test(member.name)
-        ? 1.2
-        : IMPLICIT.test(member.name)
-          ? 0.4
-          : 0.8 / Math.sqrt(definition.members.length + 3);
-      this.#pass({ source, definition: member }, score * share);
+      const unnamed = OPERATOR.test(member.name) ? 0.4 : 0.8 / Math.sqrt(definition.members.length + 3);
+      this.#pass({ source, definition: member }, score * (CONSTRUCTOR.test(member.name) ? 1.2 : unnamed));
     }
-    for (const member of definition.parent?.members ?? []) {
-      if (CONSTRUCTOR.test(member.name)) this.#pass({ source, definition: member }, score * 0.7);
-    }
-    if (definition.parent) this.add({ source, definition: definition.parent }, score * 0.4);
+    if (definition.parent) this.add({ source, definition: definition.parent }, score * 0.6);
   }
+}
+
+/** Definitions nested beside or inside this one, which it can name with no dot. */
+function neighbours(source: Source, definition: Definition, name: string): Place[] {
+  return (source.byName.get(name) ?? [])
+    .filter(({ parent }) => parent && (parent === definition || parent === definition.parent))
+    .map((neighbour) => ({ source, definition: neighbour }));
 }

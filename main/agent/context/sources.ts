@@ -1,12 +1,13 @@
-import { isBinary, linesOf, MAX_FILE_BYTES } from '../excerpt.ts';
+import { isBinary, linesIn, linesOf, MAX_FILE_BYTES } from '../excerpt.ts';
 import type { Workspace } from '../workspace.ts';
-import { type Definition, definitionsIn } from './definitions.ts';
+import { type Definition, definitionsIn, stretch } from './definitions.ts';
 import { languageOf } from './languages/index.ts';
 import type { Import, Project } from './languages/language.ts';
 import { PathIndex } from './path-index.ts';
 
 /** However large the repository, finding context reads no more than this, beyond the files that are named to it. */
 const ALLOWANCE = { files: 150, bytes: 1_500_000 };
+const STRETCH_LINES = 30;
 
 export class Source {
   readonly path: string;
@@ -26,6 +27,21 @@ export class Source {
     this.definitions = language ? definitionsIn(this.code, language) : [];
     this.byName = Map.groupBy(this.definitions, ({ name }) => name.replace('#', ''));
     this.imports = Map.groupBy(language?.imports(path, code, project) ?? [], ({ local }) => local);
+  }
+
+  /** The definitions, or for a file that has none, stretches of it. */
+  get parts(): Definition[] {
+    if (this.definitions.length > 0) return this.definitions;
+    return Array.from({ length: Math.max(1, Math.ceil(this.lines.length / STRETCH_LINES)) }, (_, index) =>
+      stretch(index * STRETCH_LINES + 1, (index + 1) * STRETCH_LINES, this.lines),
+    );
+  }
+
+  /** A class's heading, a constant or a one-line wrapper. */
+  isThin(definition: Definition): boolean {
+    return (
+      definition.members.length > 0 || linesIn(this.code, definition).filter((line) => /\w/.test(line)).length <= 2
+    );
   }
 }
 

@@ -14,6 +14,7 @@ interface Meaning {
   modules: string[];
 }
 
+const MAX_IMPORTS = 40;
 const NOTHING: Meaning = { places: [], modules: [] };
 
 function isSomething({ places, modules }: Meaning): boolean {
@@ -55,7 +56,13 @@ export class Symbols {
     );
   }
 
-  filesOf(imported: Import): Promise<string[]> {
+  /** The files that a file imports, for when its names lead nowhere. */
+  async importedBy(source: Source): Promise<string[]> {
+    const imports = [...source.imports.values()].flat().slice(0, MAX_IMPORTS);
+    return (await Promise.all(imports.map((imported) => this.#filesOf(imported)))).flat();
+  }
+
+  #filesOf(imported: Import): Promise<string[]> {
     const files = this.#files.get(imported) ?? imported.files();
     this.#files.set(imported, files);
     return files;
@@ -91,7 +98,7 @@ export class Symbols {
     const meaning: Meaning = { places: own.map((definition) => ({ source, definition })), modules: [] };
     for (const imported of source.imports.get(name) ?? []) {
       if (imported.name !== null && meaning.places.length > 0) continue;
-      const files = await this.filesOf(imported);
+      const files = await this.#filesOf(imported);
       const found =
         imported.name === null ? { places: [], modules: files } : await this.#inModules(files, imported.name, visited);
       meaning.places.push(...found.places);
@@ -99,7 +106,7 @@ export class Symbols {
     }
     if (isSomething(meaning)) this.#meanings.set(key, meaning);
     if (isSomething(meaning) || source.imports.has(name)) return meaning;
-    const starred = await Promise.all((source.imports.get('*') ?? []).map((imported) => this.filesOf(imported)));
+    const starred = await Promise.all((source.imports.get('*') ?? []).map((imported) => this.#filesOf(imported)));
     return starred.length > 0 ? this.#inModules(starred.flat(), name, visited) : NOTHING;
   }
 }

@@ -1,5 +1,4 @@
 import { createContext, Script } from 'node:vm';
-import { matcher } from '../../platform/globs.ts';
 import { Refusal } from '../action.ts';
 import { clip, isBinary, linesOf, MAX_FILE_BYTES } from '../excerpt.ts';
 import type { Workspace } from '../workspace.ts';
@@ -64,7 +63,7 @@ export async function search(
   if (!pattern.trim()) throw new Refusal('Give a pattern to search for.');
   const [test, limited] = [lineTest(pattern), timeLimited()];
   const hits: string[] = [];
-  for (const batch of batches(workspace, workspace.find(matcher([under || '.'])))) {
+  for (const batch of batches(workspace, workspace.matching([under || '.']))) {
     signal.throwIfAborted();
     const files = await Promise.all(batch.map(async (path) => ({ path, bytes: await workspace.read(path) })));
     hits.push(...limited(() => files.flatMap(({ path, bytes }) => hitsIn(path, bytes, test))));

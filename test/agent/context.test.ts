@@ -1,0 +1,189 @@
+import { describe, expect, it } from 'vitest';
+import { snapshotOf, type TestFiles } from '../support/repo.ts';
+import { play } from './harness.ts';
+
+/** The first message, and the files that were read to write it. */
+async function open(files: TestFiles, rest: Omit<Parameters<typeof play>[0], 'files'>) {
+  const snapshot = await snapshotOf(files);
+  const reads: string[] = [];
+  const read = (path: string) => {
+    reads.push(path);
+    return snapshot.read(path);
+  };
+  const { first, prompts } = await play({ files: { files: snapshot.files, barred: snapshot.barred, read }, ...rest });
+  return { first, reads, prompts };
+}
+
+const padding = (name: string, count: number) =>
+  Array.from({ length: count }, (_, n) => `def ${name}_${n}(value):\n    return value * ${n}\n\n\n`).join('');
+
+describe('the code that a failing test uses is shown, and no more is read', () => {
+  const cases: [string, string, TestFiles][] = [
+    [
+      'Python: a src layout and a re-export',
+      'tests/test_a.py:4: assert',
+      {
+        'tests/test_a.py': 'from shop import (\n  fee as charge, other)\ndef test_it():\n    assert charge(1)\n',
+        'src/shop/__init__.py': 'from .unused import other\nfrom .rules import fee\n',
+        'src/shop/rules.py': 'def fee(x):\n    return BUG\n',
+        'src/shop/unused.py': 'def other(): pass\n',
+      },
+    ],
+    [
+      'Python: an inherited method, from a test named only by module',
+      'FAIL: test_it (tests.test_a.T.test_it)',
+      {
+        'tests/test_a.py': 'import shop.cart\nclass T:\n    def test_it(self):\n        shop.cart.Cart().total()\n',
+        'shop/cart.py': 'from . import base\nclass Cart(base.Base):\n    pass\n',
+        'shop/base.py': 'class Base:\n    def total(self):\n        return BUG\n',
+        'shop/unused.py': 'def total(): pass\n',
+      },
+    ],
+    [
+      'Python: a stack with absolute paths and spaces',
+      'File "/work/my lib/deep.py", line 2, in f\nFile "/usr/lib/python3.11/unused.py", line 1',
+      {
+        'my lib/deep.py': 'def f():\n    return BUG\n',
+        'unused.py': '',
+      },
+    ],
+    [
+      'TypeScript: an index of stars, and .js for .ts',
+      '  at test/a.test.ts:3',
+      {
+        'test/a.test.ts': "import { parseDate } from '../src/index.js';\nit('works', () => {\n  parseDate();\n});\n",
+        'src/index.ts': "export * from './unused.js';\nexport * from './date/index.js';\n",
+        'src/date/index.ts': "export { default as parseDate } from './impl.js';\n",
+        'src/date/impl.ts': 'export default function parse() {\n  return BUG;\n}\n',
+        'src/unused.ts': 'export const a = 1;\n',
+      },
+    ],
+    [
+      'TypeScript: the source of a built workspace package',
+      'FAIL apps/web/a.test.ts > adds up',
+      {
+        'apps/web/a.test.ts': "import * as money from '@shop/money';\nit('adds up', () => {\n  money.add();\n});\n",
+        'packages/cash/package.json':
+          '{"name":"@shop/money","exports":{".":{"types":"./dist/index.d.ts","import":"./dist/index.js"}}}',
+        'packages/cash/dist/index.js': 'export const add = () => unused;\n',
+        'packages/cash/src/index.ts': 'export const add = () => BUG;\n',
+      },
+    ],
+    [
+      'TypeScript: an alias',
+      'test/a.test.ts:2',
+      {
+        'test/a.test.ts': "import { add } from '@/sums';\ntest('x', () => add());\n",
+        'src/sums.ts': 'export function add() {\n  return BUG;\n}\n',
+      },
+    ],
+    [
+      'JavaScript: require of the package itself',
+      'test/a.test.js:3:1',
+      {
+        'package.json': '{"main":"main.js"}',
+        'test/a.test.js': "const shop = require('..');\ntest('x', () => {\n  shop.fee();\n});\n",
+        'main.js': "exports.fee = require('./lib/rule');\nexports.other = require('./lib/unused');\n",
+        'lib/rule.js': 'module.exports = function () {\n  return BUG;\n};\n',
+        'lib/unused.js': '',
+      },
+    ],
+    [
+      'Go: a sibling file, then another package',
+      '--- FAIL: TestIt\n    a_test.go:3: no\nFAIL example.com/shop/cart',
+      {
+        'go.mod': 'module example.com/shop\n',
+        'cart/a_test.go': 'package cart\nfunc TestIt(t *testing.T) {\n\tTotal()\n}\n',
+        'cart/sum.go':
+          'package cart\nimport (\n\t"example.com/shop/tax"\n)\nfunc Total() int {\n\treturn tax.Rate()\n}\n',
+        'tax/rate.go': 'package tax\nfunc Rate() int {\n\treturn BUG\n}\n',
+        'unused/a_test.go': 'package unused\n',
+      },
+    ],
+    [
+      'Rust: the crate by name, a re-export and super',
+      "thread 'it' panicked at tests/a.rs:4:5:",
+      {
+        'Cargo.toml': '[package]\nname = "my-shop"\n',
+        'tests/a.rs': 'use my_shop::{cart::{self}, Other};\n#[test]\nfn it() {\n    cart::total();\n}\n',
+        'src/lib.rs': 'pub mod cart;\nmod unused;\npub use unused::Other;\n',
+        'src/cart/mod.rs': 'mod sum;\nmod rule;\npub use self::sum::total;\n',
+        'src/cart/sum.rs': 'use super::rule::*;\npub fn total() -> u8 {\n    fee()\n}\n',
+        'src/cart/rule.rs': 'pub fn fee() -> u8 {\n    BUG\n}\n',
+        'src/unused.rs': 'pub struct Other;\n',
+      },
+    ],
+    [
+      'Java: a class by its name',
+      'at shop.A.it(ATest.java:3)',
+      {
+        'src/test/ATest.java': 'class ATest {\n  void it() {\n    new Cart().total();\n  }\n}\n',
+        'src/main/Cart.java': 'class Cart {\n  int total() {\n    return BUG;\n  }\n}\n',
+      },
+    ],
+  ];
+
+  it.each(cases)('%s', async (_, report, files) => {
+    const { first, reads } = await open({ ...files, 'aaa/unused.py': 'def total(): pass\n' }, { report });
+    expect(first).toContain('BUG');
+    expect(reads.join(' ')).not.toMatch(/unused|dist/);
+  });
+});
+
+describe('with no failure to follow', () => {
+  const files = {
+    'shop/coupons.py': 'def redeem():\n    return "COUPON"\n',
+    'shop/misc.py': `${padding('filler', 200)}def round_half(x):\n    return "ROUND"\n`,
+    'tests/test_coupons.py': 'def test_redeem():\n    assert "EXAMPLE"\n',
+    'settings.ini': 'mode = "SETTING"\n',
+  };
+
+  it.each([
+    ['Let a coupon expire.', 'COUPON', 'ROUND'],
+    ['Make round_half go to even.', 'ROUND', 'filler_100'],
+    ['Switch the mode in settings.ini.', 'SETTING', 'ROUND'],
+  ])('the objective leads: %s', async (objective, shown, left) => {
+    const { first } = await open(files, { kind: 'refactor', task: { objective } });
+    expect(first).toContain(shown);
+    expect(first).not.toContain(left);
+  });
+
+  it('a task that must add tests sees where they go', async () => {
+    const { first } = await open(files, { kind: 'change', task: { objective: 'Let a coupon expire.' } });
+    expect(first).toContain('EXAMPLE');
+    expect(first).toMatch(/Not shown:\n.*shop\/misc\.py/s);
+  });
+});
+
+describe('a large file', () => {
+  const files = {
+    'big.py': `import math\n\n\n${padding('a', 300)}def fee(x):\n    return helper(x)\n\n\n${padding('b', 300)}def helper(x):\n    return BUG\n`,
+    'test_a.py': 'from big import fee\ndef test_fee():\n    assert fee(1)\n',
+  };
+  const report = 'test_a.py:3: assert';
+
+  it.each([{}, { write: 'big.py' }])('is shown by range with %j', async (task) => {
+    const { first } = await open(files, { report, task });
+    for (const part of ['import math', 'big.py:1204-1205 of 2409\n```\ndef fee', 'BUG']) expect(first).toContain(part);
+    expect(first.length).toBeLessThan(2000);
+  });
+
+  it('is shown whole when it is named as context', async () => {
+    expect((await open(files, { report, task: { context: 'big.py' } })).first).toContain(files['big.py']);
+  });
+});
+
+it('shows less in a small context, and keeps the likeliest code', async () => {
+  const names = Array.from({ length: 12 }, (_, n) => `step${n}`);
+  const body = '    value = value + 1 + 2 + 3 + 4 + 5\n'.repeat(15);
+  const files = {
+    'lib.py': `def run():\n    return BUG(${names.join(', ')})\n${names.map((name) => `def ${name}():\n${body}`).join('')}`,
+    'test_a.py': 'from lib import run\ndef test_run():\n    assert run()\n',
+  };
+  const [roomy, tight] = await Promise.all(
+    [32_768, 3072].map((context) => open(files, { report: 'test_a.py:3', profile: { context, max_output: 512 } })),
+  );
+  expect(roomy.first.length).toBeGreaterThan(5000);
+  expect(JSON.stringify(tight.prompts[0]).length / 3).toBeLessThan(1536 * 0.7);
+  expect(tight.first).toContain('BUG');
+});
