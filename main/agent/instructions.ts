@@ -73,10 +73,11 @@ export function teach(form: Form, offered: ToolName[]): { system: string; tools:
 }
 
 /** Work that starts green cannot end on green alone, and saying so with the last edit saves a request. */
-export function duty(form: Form, kind: Kind): string {
+export function duty(form: Form, kind: Kind, offered: ToolName[]): string {
   const ending =
     form === 'tools' ? 'Call finish along with your last edit.' : 'After your last edit, add the line DONE.';
-  return kind === 'fix' ? '' : `${DUTIES[kind]} ${ending}`;
+  const where = kind !== 'refactor' && offered.includes('write_file') ? ' Tests go in a new file.' : '';
+  return kind === 'fix' ? '' : `${DUTIES[kind]}${where} ${ending}`;
 }
 
 export function howToEdit(form: Form): string {

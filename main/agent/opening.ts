@@ -11,7 +11,8 @@ async function promptFor(
   context: Context,
 ): Promise<Prompt> {
   const form = model.profile.edit_form;
-  const { system, tools } = teach(form, neededTools(task, judge.kind, workspace, context.complete));
+  const offered = neededTools(task, judge.kind, workspace, context.complete);
+  const { system, tools } = teach(form, offered);
   const files = context.excerpts.map(async (excerpt) =>
     renderExcerpt(excerpt, (await judge.scope.refusal(excerpt.path)) ? ' (read-only)' : ''),
   );
@@ -25,7 +26,7 @@ async function promptFor(
     [
       `Task: ${task.objective}`,
       task.write.length > 0 && `Change only ${task.write.join(', ')}.`,
-      duty(form, judge.kind),
+      duty(form, judge.kind, offered),
     ]
       .filter(Boolean)
       .join('\n'),

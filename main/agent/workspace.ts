@@ -55,7 +55,12 @@ export class Workspace {
 
   /** At most `limit` paths for each glob. */
   matching(globs: string[], limit = Infinity): string[] {
-    return [...new Set(globs.flatMap((glob) => (this.has(glob) ? glob : this.find(matcher([glob]), limit))))];
+    const matching = (glob: string): string[] => {
+      // Its plain start rules out most paths at a fraction of the cost.
+      const [matches, start] = [matcher([glob]), /^(?:\w[\w.-]*\/)*(?=.)/.exec(glob)?.[0] ?? ''];
+      return this.find((path) => path.startsWith(start) && matches(path), limit);
+    };
+    return [...new Set(globs.flatMap((glob) => (this.has(glob) ? glob : matching(glob))))];
   }
 
   async read(path: string): Promise<Buffer> {
@@ -63,8 +68,10 @@ export class Workspace {
     return this.#edits.get(path)?.bytes ?? this.#snapshot.read(path);
   }
 
-  write(path: string, bytes: Buffer, mode: FileMode): void {
+  /** With no mode given, a script stays executable, even one that was deleted and is written anew. */
+  write(path: string, bytes: Buffer, given?: FileMode): void {
     const original = this.#snapshot.files.get(path);
+    const mode = given ?? ((this.stat(path) ?? original)?.mode === 'executable' ? 'executable' : 'file');
     if (original?.mode === mode && original.hash === sha256(bytes)) this.#edits.delete(path);
     else this.#edits.set(path, { bytes, mode });
   }

@@ -20,6 +20,8 @@ it.each([
   [block('billing/taxx.py', 'rate = 1', 'rate = 2'), 'Did you mean billing/tax.py?'],
   [write('path/to/tax.py'), 'not a real path. Did you mean billing/tax.py?'],
   [write('**billing/new.py'), 'not a real path'],
+  [`READ ${'`'.repeat(50_000)}`, 'too long for a path'],
+  ['GIVE UP reason', 'Do not repeat'],
   [write('a//b.py'), 'not a real path'],
   [block('PATH', '', 'a'), 'not a real path'],
   [write('../notes.txt'), 'outside the repository'],
@@ -39,7 +41,7 @@ it.each([
   [block('utf16.txt', 'a: 1', 'a: 2'), 'UTF-16'],
   [block('', 'nowhere', 'b'), 'path alone on the line above'],
   ['READ long.py:901-950', 'has lines 1-900'],
-])('refuses %j and changes nothing', async (reply, advice) => {
+])('refuses reply %# and changes nothing', async (reply, advice) => {
   const run = await play({ files, replies: [reply] });
   expect(run.told[0]).toContain(advice);
   expect([run.checked, run.events]).toMatchObject([[], [{ type: 'tool', outcome: 'refused' }]]);
@@ -61,6 +63,11 @@ it('creates, moves and deletes, and keeps modes and links', async () => {
     'long.py': null,
   });
   expect(run.checked[0].get('make.sh').mode).toBe('executable');
+});
+
+it('keeps a script executable when it is deleted and written anew', async () => {
+  const { checked } = await play({ files, replies: [`DELETE build.sh\n${block('build.sh', '', 'echo b')}`] });
+  expect(checked[0].get('build.sh')).toEqual({ bytes: Buffer.from('echo b\n'), mode: 'executable' });
 });
 
 it('applies a block with no path to the one shown file that it fits', async () => {
@@ -105,10 +112,14 @@ describe('search', () => {
     expect(run.told[1].split('\n').slice(8)).toEqual(['long.py: and more', 'v2.yml:1: value_: 2']);
   });
 
-  it('stops a pattern that would backtrack for ever', async () => {
-    const run = await play({ files: { 'a.txt': `${'a'.repeat(60)}!\n` }, replies: ['GREP (a+)+$'] });
-    expect(run.told[0]).toContain('too slow');
-  });
+  it.each([{ pattern: '(a+)+$' }, { pattern: 'a', path: `${'*a'.repeat(25)}*b` }])(
+    'stops %j, which would backtrack for ever',
+    async (args) => {
+      const text = `${'a'.repeat(60)}!`;
+      const run = await play({ files: { [text]: text }, replies: [calls(['search', args])] });
+      expect(run.told[0]).toContain('too slow');
+    },
+  );
 });
 
 it('never shows a held-out file, by any route', async () => {

@@ -66,6 +66,7 @@ export function readCommand(line: string): Action {
     case 'DONE':
       return { name: 'finish' };
     default:
-      return { name: 'give_up', reason: rest };
+      // A weak model recites its instructions.
+      return rest === 'reason' ? malformed('Do not repeat the instructions.') : { name: 'give_up', reason: rest };
   }
 }

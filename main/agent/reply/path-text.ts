@@ -1,16 +1,19 @@
 import type { Range } from '../action.ts';
 
+export const MAX_PATH_LENGTH = 500;
 const WRAPPED = /^(\*\*|`|"|')(.+)\1:?$/;
 
 /** A path without the quotes, emphasis and other spellings that have only one reading. */
 export function cleanPath(text: string): string {
   const trimmed = text.trim();
+  if (trimmed.length > MAX_PATH_LENGTH) return trimmed;
   const inner = WRAPPED.exec(trimmed)?.[2];
   return inner ? cleanPath(inner) : trimmed.replaceAll('\\', '/').replace(/^(\.\/)+(?=.)/, '');
 }
 
 /** `cart.py:10-80`, as models ask for lines and as excerpts are headed. */
 export function splitRange(text: string): { path: string; range: Range | null } {
+  if (text.length > MAX_PATH_LENGTH) return { path: text, range: null };
   const cleaned = cleanPath(text.replace(/ \(read-only\)/, ''));
   const [, path, from, dash, to] = /^(.+?)(?::| lines |#L| (?=\d+-))(\d+)(-)?L?(\d+)?(?: of \d+)?$/.exec(cleaned) ?? [];
   if (!path) return { path: cleaned, range: null };
@@ -23,7 +26,7 @@ export function splitRange(text: string): { path: string; range: Range | null } 
 
 /** The file that a line names above a block, or null when the line is prose. */
 export function pathInHeading(line: string, isFile: (path: string) => boolean): string | null {
-  if (line.length > 500) return null;
+  if (line.length > MAX_PATH_LENGTH) return null;
   const label = line
     .trim()
     .replace(/^(#+|\/\/|[-*]|\d+\.) +/, '')

@@ -138,7 +138,7 @@ export class Files {
   }
 
   #store(path: string, bytes: Buffer): void {
-    this.#workspace.write(path, bytes, this.#workspace.stat(path)?.mode ?? 'file');
+    this.#workspace.write(path, bytes);
     // The lines have shifted, so the ranges no longer say what was seen.
     if (this.#seen.get(path) !== 'all') this.#seen.set(path, []);
   }

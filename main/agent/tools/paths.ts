@@ -4,6 +4,7 @@ import { formatBytes } from '../../../shared/format.ts';
 import { nearest } from '../../platform/nearest.ts';
 import { Refusal } from '../action.ts';
 import { isBinary, MAX_FILE_BYTES } from '../excerpt.ts';
+import { MAX_PATH_LENGTH } from '../reply/path-text.ts';
 import type { Workspace } from '../workspace.ts';
 
 const MAX_LINKS = 8;
@@ -13,6 +14,7 @@ function isOutside(path: string): boolean {
 }
 
 function requireInside(path: string): void {
+  if (path.length > MAX_PATH_LENGTH) throw new Refusal('That is too long for a path.');
   if (isOutside(path)) throw new Refusal(`${path} is outside the repository. Give paths from its root.`);
   if (/(^|\/)\.git(\/|$)/i.test(path)) throw new Refusal(`${path} belongs to git, and is out of reach.`);
 }
@@ -21,7 +23,7 @@ function suggestion(workspace: Workspace, path: string): string {
   const name = `/${posix.basename(path).toLowerCase()}`;
   const namesakes = workspace.find((other) => `/${other.toLowerCase()}`.endsWith(name), 5);
   const siblings = (): string[] => workspace.find((other) => posix.dirname(other) === posix.dirname(path), 1000);
-  const guess = namesakes.join(' or ') || (path.length < 200 && nearest(path, siblings()));
+  const guess = namesakes.join(' or ') || nearest(path, siblings());
   return guess ? ` Did you mean ${guess}?` : '';
 }
 

@@ -1,4 +1,5 @@
 import { createContext, Script } from 'node:vm';
+import { matcher } from '../../platform/globs.ts';
 import { Refusal } from '../action.ts';
 import { clip, isBinary, linesOf, MAX_FILE_BYTES } from '../excerpt.ts';
 import type { Workspace } from '../workspace.ts';
@@ -63,7 +64,10 @@ export async function search(
   if (!pattern.trim()) throw new Refusal('Give a pattern to search for.');
   const [test, limited] = [lineTest(pattern), timeLimited()];
   const hits: string[] = [];
-  for (const batch of batches(workspace, workspace.matching([under || '.']))) {
+  // A model's glob becomes a regular expression too.
+  const all = workspace.find(() => true);
+  const paths = under ? limited(() => all.filter(matcher([under]))) : all;
+  for (const batch of batches(workspace, paths)) {
     signal.throwIfAborted();
     const files = await Promise.all(batch.map(async (path) => ({ path, bytes: await workspace.read(path) })));
     hits.push(...limited(() => files.flatMap(({ path, bytes }) => hitsIn(path, bytes, test))));
