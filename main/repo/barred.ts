@@ -3,7 +3,7 @@ import { formatBytes } from '../../shared/format.ts';
 import type { Snapshot } from '../platform/tree.ts';
 import { LFS_POINTER } from './commit.ts';
 import { fs, statOf } from './disk.ts';
-import { git, gitRecords } from './git.ts';
+import { git, lsFiles } from './git.ts';
 import { LIMITS } from './limits.ts';
 import { foldersOf, malformed } from './paths.ts';
 import { holdsSecret, isSecretName } from './secrets.ts';
@@ -26,12 +26,19 @@ async function barredIfNew(root: string, path: string): Promise<string | null> {
   const empty = foldersOf(path).filter((folder) => {
     return statOf(join(root, folder))?.isDirectory() && fs.readdirSync(join(root, folder)).length === 0;
   });
-  for (const row of await gitRecords(root, ['ls-files', '-z', '-t', '--stage', '--', path, ...empty])) {
+  for (const row of await lsFiles(root, ['-t', '--stage', '--', path, ...empty])) {
     const listed = row.slice(row.indexOf('\t') + 1);
     if (row.startsWith('160000', 2) && empty.includes(listed)) return `it is in the submodule ${listed}`;
     if (row.startsWith('S') && listed === path && !stats) return 'it is outside the sparse checkout';
   }
   return null;
+}
+
+/** A tracked file is never ignored, but the index is slow to read, so it is asked only when a rule matches. */
+async function isIgnored(root: string, path: string): Promise<boolean> {
+  // The leading "./" keeps git from reading a name that starts with a colon as an instruction.
+  const { code } = await git(root, ['check-ignore', '--quiet', '--no-index', '--', `./${path}`], [0, 1]);
+  return code === 0 && !(await lsFiles(root, ['--', path])).includes(path);
 }
 
 /** Why a candidate may not hold this path, as a clause, or null. */
@@ -50,7 +57,5 @@ export async function barred(snapshot: Snapshot, path: string, isFolder: boolean
     if (reason) return reason;
   } else if (entry.size > LIMITS.editBytes) return `it is larger than ${formatBytes(LIMITS.editBytes)}`;
   else if (entry.size < 1024 && LFS_POINTER.test(String(await snapshot.read(path)))) return 'it is a Git LFS pointer';
-  // The leading "./" keeps git from reading a name that starts with a colon as an instruction.
-  const ignored = await git(snapshot.root, ['check-ignore', '--quiet', '--', `./${path}`], [0, 1]);
-  return ignored.code === 0 ? 'git ignores it' : null;
+  return (await isIgnored(snapshot.root, path)) ? 'git ignores it' : null;
 }

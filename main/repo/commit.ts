@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import type { FileEntry, FileMode } from '../../shared/candidate.ts';
 import { Fault } from '../../shared/fault.ts';
 import { modeOf, statOf } from './disk.ts';
-import { gitArguments, gitEnvironment, gitLine, gitRecords } from './git.ts';
+import { git, gitArguments, gitEnvironment, gitLine, recordsOf } from './git.ts';
 import { emptyListing, folderAt, type Source, Tally } from './listing.ts';
 import type { Objects, Stored } from './objects.ts';
 import { malformed, nameOf } from './paths.ts';
@@ -131,17 +131,17 @@ export async function openCommit(objects: Objects, root: string, base: string, i
     const commit = await gitLine(from.dir, asked, [0, 1]);
     if (!commit && prefix) throw badBase(`The submodule ${prefix} lacks commit ${name}.`, 'Fetch it there.');
     if (!commit) throw badBase(`"${name}" is not a commit here.`, 'Name a branch, tag or commit, or leave `base` out.');
-    for (const row of await gitRecords(from.dir, ['ls-tree', '-rlz', commit])) {
+    for (const row of recordsOf(await git(from.dir, ['ls-tree', '-rlz', commit]))) {
       const tab = row.indexOf('\t');
       const [bits = '', , id = '', size = ''] = row.slice(0, tab).split(/ +/);
       const path = prefix + row.slice(tab + 1);
-      const flaw = malformed(path);
+      const flaw = path.includes('\ufffd') ? 'its name is not UTF-8' : malformed(path);
       if (flaw) throw unreadable(path, flaw);
       const mode = modeOf(Number.parseInt(bits, 8));
       if (!mode) {
         if (statOf(join(root, path, '.git'))) await addCommit(`${path}/`, id);
       } else if (Number.isNaN(Number(size))) {
-        throw badBase(`This partial clone lacks ${path} as of "${base}".`, 'Fetch it, or leave `base` out.');
+        throw badBase(`git has no copy of ${path} as of "${base}".`, 'Fetch it, or leave `base` out.');
       } else {
         blobs.set(path, { from, id, mode, size: Number(size) });
         add(path, Number(size), Number.parseInt(id.slice(0, 13), 16) + Number(bits));

@@ -1,7 +1,8 @@
-import { resolve } from 'node:path';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
 import { Fault } from '../../shared/fault.ts';
 import { type Ran, run } from '../platform/run.ts';
-import { fs } from './disk.ts';
+import { fs, statOf } from './disk.ts';
 
 // Only commands that read are ever run, and none of them compares content: so no hook or filter has a cause to run.
 
@@ -30,13 +31,17 @@ export function gitFault(dir: string, stderr: string): Fault {
     const remedy = 'Run `git init` there, or name a repository with --repo.';
     return new Fault('no-repository', 'user', `${dir} is not in the working tree of a git repository.`, remedy);
   }
+  if (/promisor remote/.test(stderr)) {
+    const cause = `${dir} is a partial clone that lacks files which the task needs.`;
+    return new Fault('partial-clone', 'task', cause, 'Check them out once, so that git fetches them.');
+  }
   const said = stderr.trim().split('\n').at(-1);
   return new Fault('git-failed', 'user', `git cannot read ${dir} (${said}).`, 'See that `git status` works there.');
 }
 
 /** Throws a `Fault` for any exit status that is not `accepted`. */
-export async function git(dir: string, args: string[], accepted: number[] = [0]): Promise<Ran> {
-  const ran = await run('git', gitArguments(dir, args), { env: gitEnvironment() });
+export async function git(dir: string, args: string[], accepted = [0], env: NodeJS.ProcessEnv = {}): Promise<Ran> {
+  const ran = await run('git', gitArguments(dir, args), { env: { ...gitEnvironment(), ...env } });
   if (ran.code === null || !accepted.includes(ran.code)) throw gitFault(dir, ran.stderr);
   return ran;
 }
@@ -45,9 +50,27 @@ export async function gitLine(dir: string, args: string[], accepted?: number[]):
   return (await git(dir, args, accepted)).stdout.toString().replace(/\n$/, '');
 }
 
-/** The records of a command that was given `-z`. */
-export async function gitRecords(dir: string, args: string[]): Promise<string[]> {
-  return (await git(dir, ['--literal-pathspecs', ...args])).stdout.toString().split('\0').slice(0, -1);
+/** Where git keeps one of its own files, linked worktrees considered. */
+async function gitPath(dir: string, name: string): Promise<string> {
+  return resolve(dir, await gitLine(dir, ['rev-parse', '--git-path', name]));
+}
+
+/** What a command that was given `-z` printed. */
+export function recordsOf({ stdout }: Ran): string[] {
+  const records = stdout.toString().split('\0');
+  records.pop();
+  return records;
+}
+
+/** Merely reading a sparse index makes git write trees, so it is given somewhere else to put them. */
+export async function lsFiles(dir: string, options: string[]): Promise<string[]> {
+  const args = ['--literal-pathspecs', 'ls-files', '-z', ...options];
+  if (!statOf(await gitPath(dir, 'info/sparse-checkout'))) return recordsOf(await git(dir, args));
+  // Quoted, since a path may hold the character that separates a list of them.
+  const theirs = JSON.stringify(await gitPath(dir, 'objects'));
+  const scratch = fs.mkdtempSync(join(tmpdir(), 'understudy-git-'));
+  const env = { GIT_OBJECT_DIRECTORY: scratch, GIT_ALTERNATE_OBJECT_DIRECTORIES: theirs };
+  return recordsOf(await git(dir, args, [0], env).finally(() => fs.rmSync(scratch, { recursive: true })));
 }
 
 export async function findRoot(dir: string): Promise<string> {

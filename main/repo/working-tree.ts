@@ -4,7 +4,7 @@ import type { FileEntry } from '../../shared/candidate.ts';
 import { Fault } from '../../shared/fault.ts';
 import { matcher } from '../platform/globs.ts';
 import { breathe, codeOf, fs, modeOf, statOf, WINDOWS } from './disk.ts';
-import { gitRecords } from './git.ts';
+import { lsFiles } from './git.ts';
 import { LIMITS, tooManyFiles } from './limits.ts';
 import { emptyListing, folderAt, type Listing, type Source, Tally } from './listing.ts';
 import type { Objects, Stored } from './objects.ts';
@@ -41,7 +41,7 @@ export function unreadable(path: string, why: string): Fault {
 export async function listIgnored(root: string, globs: string[]): Promise<string[]> {
   if (globs.length === 0) return [];
   const bases = globs.flatMap((glob) => [glob, picomatch.scan(glob).base || '.']);
-  const paths = await gitRecords(root, ['ls-files', '-z', '-oi', '--exclude-standard', '--', ...bases]);
+  const paths = await lsFiles(root, ['-oi', '--exclude-standard', '--', ...bases]);
   return paths.filter(matcher(globs));
 }
 
@@ -65,7 +65,7 @@ function addPaths(listing: Listing, under: string, paths: string[]): void {
 
 /** Windows has no permission bit for it, so there git's index says which files are executable. */
 async function listExecutables(root: string): Promise<Set<string>> {
-  const staged = WINDOWS ? await gitRecords(root, ['ls-files', '-z', '--stage']) : [];
+  const staged = WINDOWS ? await lsFiles(root, ['--stage']) : [];
   return new Set(staged.filter((row) => row.startsWith('100755')).map((row) => row.slice(row.indexOf('\t') + 1)));
 }
 
@@ -156,5 +156,5 @@ export async function openWorkingTree(objects: Objects, root: string, includeIgn
 }
 
 function listFiles(dir: string): Promise<string[]> {
-  return gitRecords(dir, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
+  return lsFiles(dir, ['--cached', '--others', '--exclude-standard']);
 }

@@ -1,10 +1,250 @@
-import { expect, test } from 'vitest';
-import { snapshotOf } from '../support/repo.ts';
+import { randomBytes } from 'node:crypto';
+import { readdirSync, readFileSync, rmSync, statSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import * as fc from 'fast-check';
+import { afterEach, expect, test, vi } from 'vitest';
+import { sha256 } from '../../main/platform/hash.ts';
+import { fs } from '../../main/repo/disk.ts';
+import { createRepos } from '../../main/repo/index.ts';
+import { LIMITS } from '../../main/repo/limits.ts';
+import { Tally } from '../../main/repo/listing.ts';
+import { stampOf } from '../../main/repo/working-tree.ts';
+import { git, overlayOf, snapshotOf, tempHome, writeFiles } from '../support/repo.ts';
+import { fault, workbench } from './support.ts';
 
-test('holds the files that git would add', async () => {
-  const snapshot = await snapshotOf({ 'a/b.txt': 'b', '.gitignore': '*.log', 'x.log': '', '.env': 'A=1' });
-  expect([...snapshot.files.keys()]).toEqual(['.gitignore', 'a/b.txt']);
-  expect(String(await snapshot.read('a/b.txt'))).toBe('b');
-  expect(await snapshot.barred('y.log')).toBe('git ignores it');
-  expect(await snapshot.barred('a/new.txt')).toBeNull();
+afterEach(() => {
+  vi.restoreAllMocks();
+  vi.useRealTimers();
+});
+
+/** As if the files had been written long ago, so that their stamps are trusted. */
+const later = () => vi.setSystemTime(Date.now() + 60_000);
+const stored = (home: { dir: string }) =>
+  readdirSync(home.dir, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => join(entry.parentPath, entry.name));
+
+async function opened(root: string, action: () => Promise<unknown>) {
+  const open = vi.spyOn(fs, 'openSync').mockClear();
+  await action();
+  return open.mock.calls
+    .map(([file]) => String(file))
+    .flatMap((file) => (file.startsWith(root) ? file.slice(root.length + 1) : []));
+}
+
+test('holds the working tree as it stands, in order of path', async () => {
+  const { root, snapshot } = workbench({
+    '.gitignore': '*.log\n',
+    'a/b': 'old',
+    'a.txt': '',
+    gone: '',
+    run: { executable: '' },
+  });
+  writeFiles(root, { 'a/b': 'new', 'a-new': '', 'x.log': '', 'forced.log': '', link: { link: '/etc/hosts' } });
+  git(root, 'add', '-f', 'forced.log');
+  rmSync(join(root, 'gone'));
+  const taken = await snapshot();
+  expect([...taken.files.keys()]).toEqual(['.gitignore', 'a-new', 'a.txt', 'a/b', 'forced.log', 'link', 'run']);
+  expect(taken.files.size).toBe(7);
+  expect(taken.files.get('a/b')).toEqual({ hash: sha256('new'), mode: 'file', size: 3 });
+  expect([taken.files.get('run')?.mode, String(await taken.read('link'))]).toEqual(['executable', '/etc/hosts']);
+  expect(['a', 'a/', 'a/b/c', '', '/a'].filter((path) => taken.files.has(path))).toEqual([]);
+  expect([await taken.barred('forced.log'), await taken.barred('x.log')]).toEqual([null, 'git ignores it']);
+  writeFiles(root, { 'a/b': 'newer' });
+  expect(String(await taken.read('a/b'))).toBe('new');
+});
+
+const BODY = 'MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQ';
+const marker = (kind: string) => `-----BEGIN ${kind}PRIVATE KEY-----`;
+const SECRETS = {
+  ...Object.fromEntries(
+    [
+      '.env',
+      'app/.env.local',
+      '.ENV.production',
+      'prod.env',
+      'id_ed25519',
+      'tls/site.key',
+      'a.p12',
+      '.netrc',
+      '.aws/credentials',
+      'credentials.json',
+    ].map((path) => [path, 'hunter2']),
+  ),
+  deploy: `${marker('OPENSSH ')}\nhunter2\n`,
+  'chain.pem': `-----BEGIN CERTIFICATE-----\nx\n-----END CERTIFICATE-----\n${marker('RSA ')}\r\n${BODY}hunter2`,
+  'account.json': `{"private_key": "${marker('')}\\n${BODY}hunter2"}`,
+  'long.asc': `${marker('')}\nhunter2${'x'.repeat(2 ** 21)}`,
+  'web/.npmrc': '//registry.example/:_authToken=hunter2\n',
+};
+const HARMLESS = {
+  '.env.example': '',
+  '.env.local.sample': '',
+  '.npmrc': 'hoist=true\n//registry.example/:_authToken=$' + '{TOKEN}\n',
+  'cert.pem': '-----BEGIN CERTIFICATE-----\n',
+  'credentials.py': '',
+  'env.ts': '',
+  'id_rsa.pub': '',
+  'parse.py': `MARKER = "${marker('')}"\n`,
+};
+
+test.each([undefined, 'HEAD'])('secrets never reach the store (base %s)', async (base) => {
+  const { home, snapshot } = workbench({ ...SECRETS, ...HARMLESS });
+  const taken = await snapshot({ base, includeIgnored: ['**'] });
+  expect([...taken.files.keys()]).toEqual(Object.keys(HARMLESS));
+  expect(stored(home).filter((file) => readFileSync(file).includes('hunter2'))).toEqual([]);
+  for (const path of Object.keys(SECRETS)) expect(await taken.barred(path), path).toContain('secret');
+});
+
+test.each([undefined, 'HEAD'])('takes ignored files only when asked, and never for editing (base %s)', async (base) => {
+  const { paths, snapshot } = workbench({
+    '.gitignore': 'gen/\n*.dat\n',
+    'gen/a/b': '',
+    'gen/.env': '',
+    'x/y.dat': '',
+    'z.dat': '',
+  });
+  expect(await paths({ base })).toEqual(['.gitignore']);
+  expect(await paths({ base, includeIgnored: ['gen/', 'x/*.dat'] })).toEqual(['.gitignore', 'gen/a/b', 'x/y.dat']);
+  expect(await (await snapshot({ base, includeIgnored: ['gen'] })).barred('gen/a/b')).toBe('git ignores it');
+});
+
+test('says why a path is barred', async () => {
+  const taken = await snapshotOf({ '.gitignore': 'build/\n', file: '', 'dir/x': '', out: { link: '..' } });
+  const reasons = {
+    file: null,
+    'dir/new/file': null,
+    ':(odd)*': null,
+    'build/x': 'git ignores it',
+    dir: 'it is a folder',
+    'file/x': 'file is a file',
+    'out/x': 'it lies beyond the link out',
+    '.git/hooks/x': 'it belongs to git itself',
+    'dir/../../x': 'it is not a plain path inside the repository',
+    ['x'.repeat(256)]: 'it is not a valid name',
+  };
+  for (const [path, reason] of Object.entries(reasons)) expect(await taken.barred(path), path).toBe(reason);
+});
+
+test('ids, derived trees and differences depend on content alone', async () => {
+  const { repos, snapshot } = workbench({});
+  const empty = await snapshot();
+  const path = fc.constantFrom('a', 'a.b', 'b/c', 'b/d/e', 'b.c', 'é/f', '10', '9');
+  const edits = fc.dictionary(path, fc.constantFrom('x', 'y', { executable: 'x' }, null));
+  const property = fc.asyncProperty(edits, edits, async (first, second) => {
+    const from = await repos.derive(empty, overlayOf(first));
+    const to = await repos.derive(from, overlayOf(second));
+    const all = Object.entries({ ...first, ...second }).flatMap(([name, file]) =>
+      file ? [[name, file] as const] : [],
+    );
+    expect(to.id).toBe((await snapshotOf(Object.fromEntries(all))).id);
+    expect([...to.files.keys()]).toEqual(all.map(([name]) => name).sort());
+    expect(to.changesSince(from.id)).toEqual((await repos.freeze(from, overlayOf(second))).changes);
+  });
+  await fc.assert(property, { seed: 6, numRuns: 40 });
+  expect(empty.changesSince('0'.repeat(64))).toBeNull();
+});
+
+test("a candidate's hash covers path, mode and bytes, before and after", async () => {
+  const { repos, snapshot } = workbench({ a: '1', same: '1' });
+  const taken = await snapshot();
+  const other = await repos.derive(taken, overlayOf({ a: '0' }));
+  const hash = async (edits: Parameters<typeof overlayOf>[0], on = taken) =>
+    (await repos.freeze(on, overlayOf(edits))).hash;
+  const all = [
+    hash({ a: '2' }),
+    hash({ a: '3' }),
+    hash({ b: '2' }),
+    hash({ a: { executable: '2' } }),
+    hash({ a: '2' }, other),
+  ];
+  expect(new Set(await Promise.all(all)).size).toBe(5);
+  expect(await hash({ same: '1', absent: null, a: '2' })).toBe(await all[0]);
+  await expect(hash({ 'a/b': '' })).rejects.toSatisfy(fault('bad-path', 'both a file and a folder'));
+});
+
+test('reads and stores only what changed, also after a restart', async () => {
+  const { home, root, snapshot } = workbench({ 'a/one': '1', 'a/two': '2', 'b/three': '3' });
+  later();
+  expect(await opened(root, () => Promise.all([snapshot(), snapshot()]))).toHaveLength(3);
+  expect(await opened(root, () => createRepos(home).snapshot(root, { includeIgnored: [] }))).toEqual([]);
+  const count = stored(home).length;
+  writeFiles(root, { 'a/one': 'changed' });
+  expect(await opened(root, snapshot)).toEqual(['a/one']);
+  expect(stored(home)).toHaveLength(count + 3);
+});
+
+test('notices an edit that keeps the size and modification time', async () => {
+  const { root, snapshot } = workbench({ a: '1' });
+  const file = join(root, 'a');
+  utimesSync(file, 1000, 1000);
+  later();
+  await snapshot();
+  const { ctimeMs } = statSync(file);
+  while (statSync(file).ctimeMs === ctimeMs) {
+    writeFileSync(file, '2');
+    utimesSync(file, 1000, 1000);
+  }
+  expect(String(await (await snapshot()).read('a'))).toBe('2');
+});
+
+test('reads again a file that could have changed within one tick of the clock', async () => {
+  const { root, snapshot } = workbench({ a: '1' });
+  vi.setSystemTime(statSync(join(root, 'a')).ctimeMs);
+  await snapshot();
+  later();
+  expect(await opened(root, snapshot)).toEqual(['a']);
+  const stamp = (ms: number, now: number) => stampOf({ ctimeMs: ms, mtimeMs: ms, size: 1, ino: 1, mode: 1 }, now);
+  expect([stamp(5000.5, 5050), stamp(5000, 7000), stamp(9000.5, 5000)]).toEqual([0, 0, 0]);
+  expect([stamp(5000.5, 5200), stamp(5000, 7200)]).not.toContain(0);
+});
+
+test.each([undefined, 'HEAD'])('streams large files whole (base %s)', async (base) => {
+  const sizes = [2 ** 16, 2 ** 16 + 1, 2 ** 20 - 1, 2 ** 20, 2 ** 21 + 5];
+  const files = Object.fromEntries(sizes.map((size) => [size, randomBytes(size)]));
+  const taken = await workbench(files).snapshot({ base });
+  for (const [path, bytes] of Object.entries(files)) expect((await taken.read(path)).equals(bytes), path).toBe(true);
+});
+
+test('refuses what is past a limit before copying anything', async () => {
+  const { home, root, snapshot } = workbench({ a: '1', 'z/huge': '' });
+  truncateSync(join(root, 'z/huge'), LIMITS.fileBytes + 2 ** 30);
+  await expect(snapshot()).rejects.toSatisfy(fault('too-large', 'z/huge is 3 GiB, over the limit of 2 GiB'));
+  expect(stored(home)).toEqual([]);
+  const fill = (count: number, size: number) => () => {
+    const tally = new Tally();
+    for (let index = 0; index < count; index++) tally.add('x', size);
+  };
+  expect(fill(LIMITS.files, 1)).not.toThrow();
+  expect(fill(LIMITS.files + 1, 1)).toThrow('more than 500,000 files');
+  expect(fill(11, LIMITS.fileBytes)).toThrow('over the limit of 20 GiB');
+});
+
+test('a very large file is there for the checks, but is not read or changed', async () => {
+  const { root, repos, snapshot } = workbench({ big: '' });
+  truncateSync(join(root, 'big'), LIMITS.editBytes + 1);
+  const taken = await snapshot();
+  expect(taken.files.get('big')?.size).toBe(LIMITS.editBytes + 1);
+  expect(await taken.barred('big')).toBe('it is larger than 32 MiB');
+  await expect(taken.read('big')).rejects.toSatisfy(fault('too-large'));
+  await expect(repos.freeze(taken, overlayOf({ big: null }))).rejects.toSatisfy(fault('too-large'));
+});
+
+test('collects all that is not kept, and can take the same tree again', async () => {
+  const { root, repos, home, snapshot, changes } = workbench({ 'a/kept': 'kept', 'b/x': 'first' });
+  later();
+  const kept = await snapshot();
+  const made = await changes({ 'a/kept': 'candidate' });
+  writeFiles(root, { 'b/x': 'second' });
+  const dropped = await snapshot();
+  await repos.collect({ snapshots: [kept.id], changes: made });
+  expect(stored(home).filter((file) => String(readFileSync(file)) === 'second')).toEqual([]);
+  const loaded = await createRepos(home).load(root, kept.id);
+  expect(String(await loaded.read('b/x'))).toBe('first');
+  expect(String(await repos.patch(made))).toContain('+candidate');
+  expect(await opened(root, snapshot)).toEqual(['b/x']);
+  expect(String(await (await repos.load(root, dropped.id)).read('b/x'))).toBe('second');
+  await repos.collect({ snapshots: [], changes: [] });
+  expect(stored(home)).toEqual([]);
+  await expect(createRepos(tempHome()).load(root, kept.id)).rejects.toSatisfy(fault('store-damaged'));
 });
