@@ -94,8 +94,13 @@ export class Checkout {
     for (const folder of foldersOf(path).reverse()) {
       const dir = join(this.#root, folder);
       if (!statOf(dir)) continue;
-      if (this.#traces.of(this.#root, folder)?.wasEmpty || fs.readdirSync(dir).length > 0) return;
-      fs.rmdirSync(dir);
+      if (this.#traces.of(this.#root, folder)?.wasEmpty) return;
+      try {
+        fs.rmdirSync(dir);
+      } catch {
+        // It holds something, or is in use.
+        return;
+      }
     }
   }
 
@@ -107,13 +112,15 @@ export class Checkout {
     }
     const bits = this.#bitsFor(path, entry, replaced);
     fs.writeFileSync(staged, bytes, { flag: 'wx', flush: true, mode: bits ?? (entry.mode === 'file' ? 0o666 : 0o777) });
-    if (replaced && !WINDOWS) {
+    // Only what differs is set, since a file system with no owners or bits refuses to be told any.
+    const made = fs.lstatSync(staged);
+    if (replaced && (made.uid !== replaced.uid || made.gid !== replaced.gid)) {
       const isRoot = process.getuid?.() === 0;
       if (isRoot || process.getgroups?.().includes(replaced.gid)) {
         fs.chownSync(staged, isRoot ? replaced.uid : -1, replaced.gid);
       }
     }
-    if (bits !== undefined) fs.chmodSync(staged, bits);
+    if (bits !== undefined && bits !== (fs.lstatSync(staged).mode & 0o7777)) fs.chmodSync(staged, bits);
   }
 
   /** Undefined leaves it to the user's umask. */

@@ -48,7 +48,7 @@ export function createRepos(home: Home): Repos {
     recover: async (wasRecorded) => writer.recover(wasRecorded),
     async collect({ snapshots, changes }) {
       const [hashes, folders] = [new Set<string>(), new Set<string>()];
-      for (const id of snapshots) if (objects.has(id)) await trees.mark(id, hashes, folders);
+      for (const id of snapshots) await trees.mark(id, hashes, folders);
       for (const { before, after } of writer.keepOnly(changes)) {
         for (const entry of [before, after]) if (entry) hashes.add(entry.hash);
       }

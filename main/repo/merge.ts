@@ -49,6 +49,8 @@ function mergeFile(objects: Objects, { path, before, after }: Change, now: FileE
   }
   if (!now) throw conflict(path, 'has since been deleted or left out');
   if (!before) throw conflict(path, 'has since been created');
+  // Some file systems show every file as executable, so the bit alone is no reason to keep one.
+  if (!after && now.hash === before.hash) return null;
   if (!after) throw conflict(path, 'has since changed, so it is not deleted');
   const sides = [before, after, now];
   if (sides.some(({ mode, size }) => mode === 'symlink' || size > LIMITS.editBytes)) {

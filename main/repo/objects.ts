@@ -74,9 +74,24 @@ export class Objects {
     } catch (error) {
       if (codeOf(error) !== 'ENOENT') throw error;
     }
+    throw this.#damaged(file);
+  }
+
+  /** For one who reads the file itself. Throws `store-damaged` if it is missing or short. */
+  locateWhole(stored: Stored): string {
+    if (!this.#holds(stored)) throw this.#damaged(this.locate(stored.hash));
+    return this.locate(stored.hash);
+  }
+
+  #damaged(file: string): Fault {
     this.#onDamage();
     const cause = `Understudy's copy of a file is missing or damaged (${file}).`;
-    throw new Fault('store-damaged', 'infrastructure', cause, 'Submit the task again; the file will be copied afresh.');
+    return new Fault(
+      'store-damaged',
+      'infrastructure',
+      cause,
+      'Submit the task again; the file will be copied afresh.',
+    );
   }
 
   /** Removes all else, half-written files included. */

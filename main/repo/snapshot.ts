@@ -17,7 +17,7 @@ export function openSnapshot(objects: Objects, trees: Trees, root: string, id: s
       if (entry.size > LIMITS.editBytes) throw tooLarge(path, entry.size, LIMITS.editBytes, 'Name a smaller file.');
       return objects.get(entry.hash);
     },
-    locate: (entry) => objects.locate(entry.hash),
+    locate: (entry) => objects.locateWhole(entry),
     changesSince: (earlier) => (objects.has(earlier) ? [...trees.changes(earlier, id)] : null),
     barred: (path) => barred(snapshot, path, trees.find(id, `${path}/`) !== undefined),
   };

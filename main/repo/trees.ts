@@ -92,9 +92,9 @@ export class Trees {
     }
   }
 
-  /** Adds every object of the tree to `hashes`. */
+  /** Adds every object of the tree to `hashes`. A folder that was lost must not stand in the way of the rest. */
   async mark(id: string, hashes: Set<string>, visited: Set<string>): Promise<void> {
-    if (visited.has(id)) return;
+    if (visited.has(id) || !this.#objects.has(id)) return;
     visited.add(id);
     hashes.add(id);
     for (const entry of this.#read(id).values()) {

@@ -22,6 +22,7 @@ test.each<[string, Side, Side, Side, Side]>([
   ['a file turned to CRLF', 'a\nb\n', 'A\nx\nb\n', 'a\r\nb\r\n', 'A\r\nx\r\nb\r\n'],
   ['a file made executable', 'a\n', 'b\n', { executable: 'a\n' }, { executable: 'b\n' }],
   ['Latin-1', latin1('\xe9\na\nb'), latin1('\xe9\nA\nb'), latin1('\xe8\na\nb'), latin1('\xe8\nA\nb')],
+  ['a deletion of a file made executable', 'a\n', null, { executable: 'a\n' }, null],
   ['a file deleted on both sides', 'a\n', null, null, null],
 ])('merges %s', async (_name, base, ours, theirs, result) => {
   expect(await merged(base, ours, theirs)).toEqual(overlayOf({ f: result }));

@@ -248,3 +248,13 @@ test('collects all that is not kept, and can take the same tree again', async ()
   expect(stored(home)).toEqual([]);
   await expect(createRepos(tempHome()).load(root, kept.id)).rejects.toSatisfy(fault('store-damaged'));
 });
+
+test('never points to a copy that a power cut left short, and copies it afresh', async () => {
+  const { snapshot } = workbench({ a: 'whole' });
+  later();
+  const taken = await snapshot();
+  const entry = { hash: sha256('whole'), mode: 'file', size: 5 } as const;
+  truncateSync(taken.locate(entry));
+  expect(() => taken.locate(entry)).toThrow('missing or damaged');
+  expect(readFileSync((await snapshot()).locate(entry), 'utf8')).toBe('whole');
+});

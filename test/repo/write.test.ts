@@ -1,7 +1,9 @@
 import { chmodSync, chownSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { fs } from '../../main/repo/disk.ts';
 import { createRepos } from '../../main/repo/index.ts';
+import { reasonOf } from '../../shared/fault.ts';
 import { git, tempFolder, writeFiles } from '../support/repo.ts';
 import { fault, reversed, stateOf, workbench } from './support.ts';
 
@@ -134,4 +136,21 @@ test('changes nothing when our copy of the old bytes is damaged, and heals with 
   await expect(write(made)).rejects.toSatisfy(fault('store-damaged'));
   expect(stateOf(root)).toEqual({ a: '644 old' });
   expect(String(await (await snapshot()).read('a'))).toBe('old');
+});
+
+test.each([
+  ['EACCES', 'write-failed'],
+  ['ENOSPC', 'disk-full'],
+])('puts everything back when the last file meets %s', async (code, reason) => {
+  const { root, changes, write } = workbench({ a: '1', 'dir/b': '1' });
+  const before = stateOf(root);
+  const made = await changes({ a: '2', 'dir/b': null, 'new/z': '2' });
+  const rename = fs.renameSync;
+  const spy = vi.spyOn(fs, 'renameSync').mockImplementation((from, to) => {
+    if (to === join(root, 'new/z')) throw Object.assign(new Error(code), { code });
+    rename(from, to);
+  });
+  onTestFinished(() => spy.mockRestore());
+  expect(await write(made).catch(reasonOf)).toMatchObject({ code: reason });
+  expect(stateOf(root)).toEqual(before);
 });
