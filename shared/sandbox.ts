@@ -7,13 +7,22 @@ export const sandboxSettingsSchema = z.strictObject({
   engine: oneOf(['auto', 'docker', 'bubblewrap', 'seatbelt']).default('auto'),
   remote: z.boolean().default(false),
   image: z.string().min(1).optional(),
+  /** The repositories whose Dockerfile may be built. */
+  dockerfiles: listOf(z.string().min(1)).optional(),
+  /** The Docker network on which dependencies are fetched. Checks never have one. */
+  fetch_network: z.string().min(1).optional(),
 });
 
 /** The keys of `.understudy.toml` that describe where checks run. */
 export const environmentShape = {
   image: z.string().min(1).optional(),
+  dockerfile: repoPath.optional(),
+  /** False: fetch no dependencies. */
+  prepare: z.boolean().optional(),
   cwd: repoPath.optional(),
-  env: z.record(z.string(), z.string()).default({}),
+  env: z
+    .record(z.string().regex(/^[A-Za-z_]\w*$/, 'a variable is named with letters, digits and _'), z.string())
+    .default({}),
   include_ignored: listOf(repoPath).default([]),
   build: commands.default([]),
 };
@@ -27,8 +36,12 @@ export interface SandboxPlan {
   engine: Engine;
   image: string | null;
   environment: Environment;
+  /** The programs and Python modules that the checks and the build start. */
+  programs?: string[];
   /** For an OS sandbox. */
   toolchain?: Toolchain;
+  /** For Docker: the engine that was agreed to, and the image as it was, whatever its tag names later. */
+  docker?: { host: string; image_id: string; fetch_network: string | null };
 }
 
 /** What an OS sandbox sees of the host, beyond the system's own folders. */

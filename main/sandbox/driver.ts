@@ -10,6 +10,8 @@ export interface Mount {
 /** Plain data: cells with equal specs can stand in for each other. */
 export interface CellSpec {
   work: string;
+  /** Scratch outside the repository. */
+  temp: string;
   limits: Limits;
   network: boolean;
   /** Never written to: what a command writes over them goes to bounded scratch. The first at a place is on top. */
@@ -19,6 +21,11 @@ export interface CellSpec {
   writable: Mount[];
   /** Symbolic links outside `work`, with `source` as the target. */
   links: Mount[];
+}
+
+/** Offline, with nothing in it. */
+export function bareSpec(places: Pick<CellSpec, 'work' | 'temp'>, limits: Limits): CellSpec {
+  return { ...places, limits, network: false, layers: [], readable: [], writable: [], links: [] };
 }
 
 export interface Usage {
@@ -52,6 +59,7 @@ export interface Shelf {
   id: string;
   /** The `source` by which a store is mounted. */
   source(name: string): string;
+  list(): Promise<string[]>;
   exists(name: string): Promise<boolean>;
   /** Empty, and writable in a cell. */
   create(name: string): Promise<void>;
@@ -67,8 +75,12 @@ export interface Driver {
   spares: number;
   watchEveryMs: number;
   capacity: { memoryBytes: number; cpus: number };
-  /** Scratch outside the repository. */
-  temp: string;
+  /** Whether layers are out of a command's reach. If not, none may hold a file that a run must not see. */
+  hidesLayers: boolean;
+  /** Whether a store can be mounted at a path of our choice, as preparing dependencies needs. */
+  canMount: boolean;
+  /** Where commands see the repository at `root`, and their scratch. */
+  places(root: string): Pick<CellSpec, 'work' | 'temp'>;
   describe(limits: Limits): { enforced: string[]; monitored: string[] };
   start(spec: CellSpec): Promise<Cell>;
 }

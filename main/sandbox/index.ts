@@ -1,43 +1,132 @@
+import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
+import { Fault, reasonOf } from '../../shared/fault.ts';
+import type { Finding } from '../../shared/machine.ts';
+import type { Engine, Limits, SandboxPlan, SandboxSettings } from '../../shared/sandbox.ts';
 import type { Home } from '../platform/home.ts';
 import { Pool } from './cell/pool.ts';
-import type { Driver } from './driver.ts';
-import { baseVariables, mergeVariables } from './environment/variables.ts';
+import { DockerSandboxes } from './docker/index.ts';
+import { bareSpec, type Driver } from './driver.ts';
+import { Dependencies } from './environment/prepare.ts';
+import { Project, programsOf } from './environment/project.ts';
+import { suggestCheck } from './environment/stacks.ts';
+import { baseVariables } from './environment/variables.ts';
 import { openBubblewrap } from './host/bubblewrap.ts';
-import { findToolchain } from './host/toolchain.ts';
-import { standardLimits } from './limits.ts';
-import { Runner } from './runner.ts';
+import { namesIn } from './host/disk.ts';
+import { folderShelf, removeFolder } from './host/folders.ts';
+import { openSeatbelt } from './host/seatbelt.ts';
+import { findToolchain, mountsOf, SYSTEM_PATH } from './host/toolchain.ts';
+import { generousLimits } from './limits.ts';
+import { openSandbox } from './open.ts';
 import type { Sandboxes } from './sandbox.ts';
+import { Stores } from './stores.ts';
 
-export function createSandboxes(home: Home): Sandboxes {
+type OsEngine = Exclude<Engine, 'docker'>;
+const OS_ENGINES: Partial<Record<NodeJS.Platform, OsEngine>> = { linux: 'bubblewrap', darwin: 'seatbelt' };
+
+/** `given` replaces the drivers that would be found on this machine. */
+export function createSandboxes(home: Home, given: Partial<Record<OsEngine, Driver>> = {}): Sandboxes {
+  const dir = join(home.dir, 'sandbox');
+  const cells = randomUUID().slice(0, 8);
+  const closing = new AbortController();
   const pool = new Pool();
-  let opened: Promise<Driver> | undefined;
-  const bubblewrap = (): Promise<Driver> => (opened ??= openBubblewrap(join(home.dir, 'sandbox')));
+  const stores = new Stores(join(dir, 'ledger'));
+  const docker = new DockerSandboxes(dir, pool, closing.signal);
+  const dependencies = new Dependencies();
+  const lastLimits = new Map<string, Limits>();
+  const drivers = { ...given };
+
+  async function osDriver(engine: OsEngine): Promise<Driver> {
+    drivers[engine] ??=
+      engine === 'seatbelt' ? openSeatbelt(dir, join(dir, 'cells', cells)) : await openBubblewrap(dir);
+    return drivers[engine];
+  }
+
+  /** Docker if it serves, else this system's own sandbox, with the reason. A refusal is never passed over. */
+  async function either<T>(
+    { engine }: SandboxSettings,
+    withDocker: () => Promise<T>,
+    withOs: (engine: OsEngine, why: string | null) => T,
+  ): Promise<T> {
+    if (engine !== 'auto' && engine !== 'docker') return osDriver(engine).then(() => withOs(engine, null));
+    return withDocker().catch(async (error) => {
+      const first = reasonOf(error);
+      const fallback = OS_ENGINES[process.platform];
+      if (engine === 'docker' || !fallback || first.code !== 'no-sandbox') throw error;
+      await osDriver(fallback).catch((failure) => {
+        const { message, remedy } = reasonOf(failure);
+        throw new Fault('no-sandbox', 'infrastructure', `${first.message} ${message}`, remedy);
+      });
+      return withOs(fallback, first.message);
+    });
+  }
+
   return {
-    async choose({ environment, snapshot, checks, searchPath }) {
-      await bubblewrap();
-      const programs = [...checks, ...environment.build].flatMap((argv) => argv.slice(0, 1));
-      const toolchain = findToolchain(searchPath, programs, snapshot.root, join(snapshot.root, environment.cwd ?? '.'));
-      return { engine: 'bubblewrap', image: null, environment, toolchain };
+    choose(request, onProgress) {
+      const { settings, environment, snapshot, checks, searchPath } = request;
+      const programs = programsOf([...checks, ...environment.build]);
+      return either<SandboxPlan>(
+        settings,
+        () => docker.choose(request, programs, onProgress),
+        (engine, why) => {
+          if (why) onProgress({ message: `Using ${engine}. ${why}` });
+          const toolchain = findToolchain(
+            searchPath,
+            programs,
+            snapshot.root,
+            join(snapshot.root, environment.cwd ?? '.'),
+          );
+          return { engine, image: null, environment, programs, toolchain };
+        },
+      );
     },
-    async open(plan, snapshot) {
-      const driver = await bubblewrap();
-      const { path, readable, links } = plan.toolchain ?? findToolchain('', [], snapshot.root, snapshot.root);
-      const spec = {
-        work: snapshot.root,
-        limits: standardLimits(driver.capacity),
-        network: false,
-        layers: [],
-        readable: readable.map((at) => ({ source: at, at })),
-        writable: [],
-        links: Object.entries(links).map(([at, source]) => ({ source, at })),
-      };
-      const variables = mergeVariables(baseVariables(driver.temp), { PATH: path.join(':') }, plan.environment.env);
-      return new Runner(pool, plan, { driver, spec, snapshot, changes: snapshot.files }, variables);
+
+    async open(plan, snapshot, onProgress, jobSignal) {
+      const signal = AbortSignal.any([jobSignal, closing.signal]);
+      signal.throwIfAborted();
+      const { driver, path } =
+        plan.engine === 'docker'
+          ? await docker.open(plan)
+          : { driver: await osDriver(plan.engine), path: (plan.toolchain?.path ?? SYSTEM_PATH).join(':') };
+      const bare = bareSpec(driver.places(snapshot.root), generousLimits(driver.capacity));
+      const spec = { ...bare, ...(plan.toolchain && mountsOf(plan.toolchain)) };
+      const variables = { ...baseVariables(spec.temp), PATH: path };
+      const context = { pool, stores, driver, plan, snapshot, spec, variables, onProgress, signal };
+      return openSandbox(context, dependencies, lastLimits);
     },
-    suggestCheck: async () => null,
-    survey: async () => [],
-    sweep: async () => {},
-    close: () => pool.close(),
+
+    suggestCheck: (snapshot, cwd) => suggestCheck(new Project(snapshot, cwd)),
+
+    async survey(settings) {
+      const ok = (message: string): Finding => ({ topic: 'sandbox', state: 'ok', message, remedy: null });
+      const finding = await either(
+        settings,
+        async () => {
+          const { info, endpoint } = await docker.reach(settings);
+          return ok(`Docker ${info.ServerVersion} at ${endpoint.host} (${endpoint.origin}).`);
+        },
+        (engine, why) => ok(`Checks run in ${engine}. ${why ?? ''}`.trim()),
+      ).catch((error): Finding => {
+        const { message, remedy } = reasonOf(error);
+        return { topic: 'sandbox', state: 'missing', message, remedy };
+      });
+      return [finding];
+    },
+
+    // bubblewrap's processes die with the controller. What cannot be removed now waits for the next sweep.
+    async sweep() {
+      const left = namesIn(join(dir, 'cells')).filter((name) => name !== cells);
+      await Promise.allSettled([
+        docker.sweep(),
+        stores.prune(folderShelf(join(dir, 'stores'))),
+        ...left.map((name) => removeFolder(join(dir, 'cells', name))),
+      ]);
+    },
+
+    async close() {
+      closing.abort();
+      await pool.close();
+      await docker.close();
+    },
   };
 }

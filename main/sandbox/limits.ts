@@ -21,7 +21,10 @@ export function generousLimits(capacity: Driver['capacity']): Limits {
   return { ...GENEROUS, cpus: standardLimits(capacity).cpus, memory_bytes: memory, scratch_bytes: memory / 2 };
 }
 
-/** Room for twice what the baseline used, in doublings so that like jobs get equal limits. */
+/**
+ * Room for twice what the baseline used (four times its processes, whose bursts are easily missed),
+ * in doublings so that like jobs get equal limits.
+ */
 export function fittedLimits(peak: Peak, capacity: Driver['capacity']): Limits {
   const most = generousLimits(capacity);
   const room = (key: keyof Limits, used: number): number =>
@@ -29,7 +32,7 @@ export function fittedLimits(peak: Peak, capacity: Driver['capacity']): Limits {
   return {
     cpus: most.cpus,
     memory_bytes: room('memory_bytes', peak.memoryBytes),
-    processes: room('processes', peak.processes),
+    processes: room('processes', 2 * peak.processes),
     scratch_bytes: room('scratch_bytes', peak.scratchBytes),
   };
 }

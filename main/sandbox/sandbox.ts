@@ -57,7 +57,7 @@ export interface Sandboxes {
     signal: AbortSignal,
   ): Promise<Sandbox>;
   /** The command that most likely runs this repository's tests. */
-  suggestCheck(snapshot: Snapshot): Promise<string | null>;
+  suggestCheck(snapshot: Snapshot, cwd?: string): Promise<string | null>;
   survey(settings: SandboxSettings): Promise<Finding[]>;
   /** Removes what an earlier controller of this home left behind, and nothing of anyone else's. */
   sweep(): Promise<void>;

@@ -69,13 +69,14 @@ describe.each(ENGINES)('a run in %s', (engine) => {
     expect((await sandbox.run(run, never)).collected).toEqual({ out: 'é', empty: '' });
   });
 
-  test('names the witnessed files that a run changed', async () => {
+  test('names the witnessed files that a run changed, even if it put them back', async () => {
     const witness = ['a.txt', 'link', ODD, 'run.sh', 'new.txt', 'old/gone.txt', 'absent'];
     const overlay = overlayOf({ 'new.txt': 'new' });
     expect((await sandbox.run(runOf(['true'], { overlay, witness }), never)).altered).toEqual([]);
-    const spoil = 'echo >> a.txt; ln -sf run.sh link; rm old/gone.txt; mkfifo old/gone.txt; touch absent new.txt';
+    const spoil =
+      'echo >> a.txt; ln -sf run.sh link; rm old/gone.txt; mkfifo old/gone.txt; touch absent; echo x > new.txt; printf new > new.txt';
     const { altered } = await sandbox.run(runOf([spoil], { overlay, witness }), never);
-    expect(altered).toEqual(['a.txt', 'link', 'old/gone.txt', 'absent']);
+    expect(altered).toEqual(['a.txt', 'link', 'new.txt', 'old/gone.txt', 'absent']);
   });
 
   test.each([[['no-such-program']], [['./a.txt']], [['sh', '-c', 'no-such-runner']]])(

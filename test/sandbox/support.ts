@@ -1,6 +1,11 @@
-import { afterAll } from 'vitest';
+import { execFile, execFileSync } from 'node:child_process';
+import { randomInt } from 'node:crypto';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { afterAll, expect } from 'vitest';
 import type { Home } from '../../main/platform/home.ts';
 import type { Snapshot } from '../../main/platform/tree.ts';
+import { HOME_LABEL, newLabels } from '../../main/sandbox/docker/engine.ts';
 import { createSandboxes } from '../../main/sandbox/index.ts';
 import type { Run, Sandbox, Sandboxes, SandboxRequest } from '../../main/sandbox/sandbox.ts';
 import type { Engine, Environment } from '../../shared/sandbox.ts';
@@ -8,26 +13,45 @@ import { sandboxSettingsSchema } from '../../shared/sandbox.ts';
 import { testDocker } from '../support/docker.ts';
 import { overlayOf, tempHome } from '../support/repo.ts';
 
-export const ENGINES = ['bubblewrap'] as const;
+export const ENGINES = ['bubblewrap', 'docker'] as const;
 export const never = new AbortController().signal;
 
-const made: Sandboxes[] = [];
-afterAll(() => Promise.all(made.map((sandboxes) => sandboxes.close())));
+const made: { sandboxes: Sandboxes; home: Home }[] = [];
+let usedDocker = false;
+afterAll(async () => {
+  await Promise.all(made.map(({ sandboxes }) => sandboxes.close()));
+  for (const { home } of usedDocker ? made : []) {
+    const volumes = await docker('volume', 'ls', '--quiet', '--filter', labelOf(home));
+    if (volumes.length > 0) await docker('volume', 'rm', ...volumes);
+  }
+});
 
-export function testSandboxes(home: Home = tempHome()) {
-  const sandboxes = createSandboxes(home);
-  made.push(sandboxes);
+export function testSandboxes(home: Home = tempHome(), given: Parameters<typeof createSandboxes>[1] = {}) {
+  const sandboxes = createSandboxes(home, given);
+  made.push({ sandboxes, home });
   return sandboxes;
+}
+
+/** The lines that the docker command prints, from the test engine. */
+export async function docker(...args: string[]) {
+  const { stdout } = await promisify(execFile)('docker', ['--host', (await testDocker()).host, ...args]);
+  return stdout.split('\n').filter(Boolean);
+}
+
+/** A filter for what one home made. */
+export function labelOf(home: Home) {
+  return `label=${HOME_LABEL}=${newLabels(join(home.dir, 'sandbox'))[HOME_LABEL]}`;
 }
 
 export type Options = Partial<Environment> & { checks?: string[][]; searchPath?: string; settings?: object };
 
 export async function requestFor(engine: Engine | 'auto', snapshot: Snapshot, options: Options = {}) {
   const { checks = [['sh']], searchPath = process.env.PATH ?? '', settings, ...environment } = options;
-  const docker = engine === 'docker' ? await testDocker() : null;
-  if (docker) process.env.DOCKER_HOST = docker.host;
+  const real = engine === 'docker' ? await testDocker() : null;
+  if (real) process.env.DOCKER_HOST = real.host;
+  usedDocker ||= real !== null;
   return {
-    settings: sandboxSettingsSchema.parse({ engine, image: docker?.image, ...settings }),
+    settings: sandboxSettingsSchema.parse({ engine, image: real?.image, ...settings }),
     environment: { env: {}, include_ignored: [], build: [], ...environment },
     snapshot,
     checks,
@@ -57,4 +81,21 @@ export async function runOne(sandbox: Sandbox, command: string | string[], more:
   const [result] = (await sandbox.run(runOf([command], more), never)).results;
   if (!result) throw new Error('No result');
   return result;
+}
+
+/** A `sleep` that no other test starts, so that the machine's processes can be searched for it. */
+export function markedSleep() {
+  const seconds = `100.${randomInt(1e9)}`;
+  const isRunning = () =>
+    execFileSync('ps', ['-A', '-o', 'args='], { encoding: 'utf8' }).split('\n').includes(`sleep ${seconds}`);
+  return { command: `sleep ${seconds}`, isRunning };
+}
+
+export function eventually<T>(look: () => T) {
+  return expect.poll(look, { timeout: 30_000, interval: 100 });
+}
+
+/** Too many files to send to every cell. */
+export function manyFiles(): Record<string, string> {
+  return Object.fromEntries(Array.from({ length: 450 }, (_, index) => [`bulk/${index % 9}/${index}`, `${index}\n`]));
 }

@@ -21,6 +21,7 @@ export interface Command {
   cwd: string;
   env: Record<string, string>;
   timeoutMs: number;
+  onOutput?(chunk: Buffer): void;
 }
 
 /** A cell in use. `peak` grows as its commands run. */
@@ -48,6 +49,7 @@ export async function runCommand(bench: Bench, command: Command): Promise<Comman
   void watch(bench, stop, finished.signal);
   const status = await cell.shell.run(script(command, cell.endOthers), (chunk) => {
     output.add(chunk);
+    command.onOutput?.(chunk);
     if (output.bytes > FLOOD_BYTES) stop('too-much-output');
   });
   const duration_ms = Math.round(performance.now() - started);
@@ -63,7 +65,7 @@ function script({ argv, cwd, env, timeoutMs }: Command, endOthers: string): stri
   const variables = Object.entries(env).map(([name, value]) => quote(`${name}=${value}`));
   // The traps let the shell survive a script that tidies up with `kill 0`.
   return `trap : HUP INT TERM
-    (sleep ${Math.ceil(timeoutMs / 1000) + GRACE_SECONDS} && kill -9 $$ && ${endOthers}) </dev/null >/dev/null 2>&1 &
+    (sleep ${Math.ceil(timeoutMs / 1000) + GRACE_SECONDS} && kill -9 0) </dev/null >/dev/null 2>&1 &
     { (exec 2>&1; cd ${quote(cwd)} || exit 127; export ${variables.join(' ')}; exec ${argv.map(quote).join(' ')}) </dev/null
     s=$?; ${endOthers}; wait; } 2>/dev/null; (exit $s)`;
 }
@@ -96,9 +98,9 @@ function filledScratch(output: string, peak: Peak, limits: Limits): boolean {
 }
 
 /** Adds what scratch now holds to the peak. */
-export async function measureScratch({ cell, driver, spec, peak }: Bench): Promise<{ full: boolean }> {
+export async function measureScratch({ cell, spec, peak }: Bench): Promise<{ full: boolean }> {
   let table = '';
-  await cell.shell.run(`df -Pk ${quote(spec.work)} ${quote(driver.temp)} /dev/shm`, (chunk) => {
+  await cell.shell.run(`df -Pk ${quote(spec.work)} ${quote(spec.temp)} /dev/shm`, (chunk) => {
     table += chunk;
   });
   const rows = [...table.matchAll(/ (\d+) +(\d+) +(\d+) +\d+% /g)].map((row) =>

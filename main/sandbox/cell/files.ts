@@ -20,11 +20,16 @@ export function textFiles(texts: Record<string, string>): [string, Content][] {
   return Object.entries(texts).map(([path, text]) => [path, { mode: 'file', bytes: Buffer.from(text) }]);
 }
 
-/** Writes files below `dir` in the cell, in constant memory. */
-export async function putFiles(shell: Shell, dir: string, files: Iterable<[string, Content]>): Promise<void> {
+/** A tar stream, made as it is read. */
+export function archiveOf(files: Iterable<[string, Content]>): AsyncIterable<Buffer> {
   const archive = pack();
   fill(archive, files).catch((error: Error) => archive.destroy(error));
-  await shell.feed(`mkdir -p ${quote(dir)} && tar -xmf - -C ${quote(dir)}`, inChunks(archive as AsyncIterable<Buffer>));
+  return archive as AsyncIterable<Buffer>;
+}
+
+/** Writes files below `dir` in the cell, in constant memory. */
+export async function putFiles(shell: Shell, dir: string, files: Iterable<[string, Content]>): Promise<void> {
+  await shell.feed(`mkdir -p ${quote(dir)} && tar -xmf - -C ${quote(dir)}`, inChunks(archiveOf(files)));
 }
 
 /** Removes files, and the folders that they leave empty: a checkout would not have those either. */
@@ -44,34 +49,8 @@ export async function readText(shell: Shell, path: string): Promise<string | nul
   return reply ? reply.slice(1) : null;
 }
 
-/** The paths below `dir` that no longer hold the expected bytes. Null expects that nothing is there. */
-export async function findAltered(
-  shell: Shell,
-  dir: string,
-  expected: Map<string, Pick<FileEntry, 'hash' | 'mode'> | null>,
-): Promise<string[]> {
-  if (expected.size === 0) return [];
-  const paths = [...expected.keys()];
-  // One letter a path, then one line for each regular file, in order, then one for each link.
-  const reply = await shell.ask(`(cd ${quote(dir)} 2>/dev/null || exit 0
-    set -- ${paths.map((path) => quote(`./${path}`)).join(' ')}
-    sum=sha256sum; command -v $sum >/dev/null || sum='shasum -a 256'
-    kind() { if [ -L "$1" ]; then k=l; elif [ -f "$1" ] && [ -r "$1" ]; then k=f; elif [ -e "$1" ]; then k=o; else k=n; fi; }
-    for p; do kind "$p"; printf $k; done; echo
-    for p; do kind "$p"; [ $k != f ] || printf '%s\\0' "$p"; done | xargs -0 -r $sum
-    for p; do [ ! -L "$p" ] || printf %s "$(readlink "$p")" | $sum; done)`);
-  const kinds = reply.slice(0, paths.length);
-  const hashes = [...reply.slice(paths.length).matchAll(/^\\?([0-9a-f]{64}) /gm)].map((match) => match[1]);
-  const inOrder = ['f', 'l'].flatMap((kind) => paths.filter((_, index) => kinds[index] === kind));
-  const found = new Map(inOrder.map((path, index) => [path, hashes[index]]));
-  return paths.filter((path, index) => {
-    const entry = expected.get(path);
-    if (!entry) return kinds[index] !== 'n';
-    return kinds[index] !== (entry.mode === 'symlink' ? 'l' : 'f') || found.get(path) !== entry.hash;
-  });
-}
-
-function listed(paths: string[]): string {
+/** A line of shell that prints the paths for `xargs -0`, however many. */
+export function listed(paths: string[]): string {
   return `printf '%s\\0' ${paths.map(quote).join(' ')}`;
 }
 

@@ -1,5 +1,7 @@
+import { addAbortListener } from 'node:events';
 import type { FileEntry } from '../../../shared/candidate.ts';
 import type { Snapshot } from '../../platform/tree.ts';
+import { unlessAborted } from '../abort.ts';
 import type { Cell, CellSpec, Driver } from '../driver.ts';
 import { type Content, contentOf, putFiles, removeFiles } from './files.ts';
 
@@ -31,11 +33,34 @@ export class Pool {
   readonly #chores = new Set<Promise<unknown>>();
   #closed = false;
 
-  async start(driver: Driver, spec: CellSpec): Promise<Cell> {
+  async #start(driver: Driver, spec: CellSpec): Promise<Cell> {
     const cell = await this.#track(driver.start(spec));
     this.#live.add(cell);
-    if (this.#closed) this.discard(cell);
+    if (this.#closed) this.#discard(cell);
     return cell;
+  }
+
+  /** Lends a cell for work of our own. An abort ends it. */
+  async use<T>(driver: Driver, spec: CellSpec, signal: AbortSignal, work: (cell: Cell) => Promise<T>): Promise<T> {
+    return this.hold(this.#start(driver, spec), signal, async (cell) => {
+      // Whatever it wrote to must be free by the time this returns.
+      return work(cell).finally(() => cell.destroy());
+    });
+  }
+
+  /** Runs `work` in the cell, then ends it. An abort rejects at once, even while the cell is starting. */
+  hold<T>(starting: Promise<Cell>, signal: AbortSignal, work: (cell: Cell) => Promise<T>): Promise<T> {
+    const done = starting.then(async (cell) => {
+      const listening = addAbortListener(signal, () => this.#discard(cell));
+      try {
+        signal.throwIfAborted();
+        return await work(cell);
+      } finally {
+        listening[Symbol.dispose]();
+        this.#discard(cell);
+      }
+    });
+    return unlessAborted(done, signal);
   }
 
   /** A cell in which nothing has run. One left from an earlier job is brought up to date. */
@@ -62,7 +87,7 @@ export class Pool {
     }
   }
 
-  discard(cell: Cell): void {
+  #discard(cell: Cell): void {
     this.#live.delete(cell);
     this.#track(cell.destroy());
   }
@@ -70,12 +95,12 @@ export class Pool {
   async close(): Promise<void> {
     this.#closed = true;
     for (const spare of this.#spares) this.#forget(spare);
-    for (const cell of this.#live) this.discard(cell);
+    for (const cell of this.#live) this.#discard(cell);
     while (this.#chores.size > 0) await Promise.allSettled(this.#chores);
   }
 
   async #fresh(order: Order): Promise<Cell> {
-    return this.#update(await this.start(order.driver, order.spec), order, new Map());
+    return this.#update(await this.#start(order.driver, order.spec), order, new Map());
   }
 
   async #update(cell: Cell, { spec, snapshot, changes }: Order, held: Changes): Promise<Cell> {
@@ -93,7 +118,7 @@ export class Pool {
       await (files.length > 0 ? putFiles(cell.shell, spec.work, files) : cell.shell.ask(':'));
       return cell;
     } catch (error) {
-      this.discard(cell);
+      this.#discard(cell);
       throw error;
     }
   }
@@ -110,7 +135,7 @@ export class Pool {
 
   #drop(spare: Spare): void {
     this.#forget(spare);
-    void spare.cell.then((cell) => cell && this.discard(cell));
+    void spare.cell.then((cell) => cell && this.#discard(cell));
   }
 
   #track<T>(chore: Promise<T>): Promise<T> {

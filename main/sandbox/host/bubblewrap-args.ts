@@ -1,6 +1,6 @@
 import { existsSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { quote } from '../cell/shell.ts';
+
 import type { CellSpec, Mount } from '../driver.ts';
 import { attempt, isWithin, namesIn } from './disk.ts';
 import { SYSTEM_FOLDERS, SYSTEM_PATH } from './toolchain.ts';
@@ -36,18 +36,17 @@ export interface Setup {
   canOverlay: boolean;
 }
 
-/** The command line of a cell, and the script that finishes it from inside. */
-export function cellCommand(setup: Setup, spec: CellSpec): { argv: string[]; finish: string } {
+/** The command line of a cell. Without overlays, the layers at `work` are left for the caller to copy in. */
+export function cellCommand(setup: Setup, spec: CellSpec): string[] {
   const size = ['--size', String(spec.limits.scratch_bytes), '--tmpfs'];
   const stage = join(setup.dir, 'stage');
   const places = [...Map.groupBy(spec.layers, ({ at }) => at)].sort(([a], [b]) => a.length - b.length);
   const own = [...spec.writable, ...(setup.canOverlay ? spec.layers : [])].some(({ at }) => at === spec.work);
   const inWork = ({ at }: Mount): boolean => isWithin(at, spec.work);
-  const copied = setup.canOverlay ? [] : spec.layers.filter(({ at }) => at === spec.work);
 
   const layered = places.flatMap(([at, stack], index) => {
     if (setup.canOverlay) return ['--bind', `${stage}/${index}/merged`, at];
-    if (at === spec.work) return stack.flatMap(({ source }, depth) => ['--ro-bind', source, `/layers/${depth}`]);
+    if (at === spec.work) return [];
     return stack.flatMap(({ source }) => [
       ...['--ro-bind', source, at],
       ...CACHES.filter((name) => existsSync(join(source, name))).flatMap((name) => [...size, `${at}/${name}`]),
@@ -68,12 +67,11 @@ export function cellCommand(setup: Setup, spec: CellSpec): { argv: string[]; fin
     // Mounted over all of the above, so that nothing of the user's own tree shows through.
     ...(own ? [] : [...size, spec.work]),
     ...layered,
+    ...spec.readable.filter(inWork).flatMap(({ source, at }) => ['--ro-bind', source, at]),
     ...spec.writable.flatMap(({ source, at }) => ['--bind', source, at]),
     ...['--remount-ro', '/', '--chdir', '/', '/bin/sh'],
   ];
-  const copies = copied.map((_, depth) => `cp -RPf /layers/${depth}/. ${quote(spec.work)}`).reverse();
-  const finish = ['mkdir -p /tmp/home', ...copies].join(' && ');
-  if (!setup.canOverlay || places.length === 0) return { argv: sandbox, finish };
+  if (!setup.canOverlay || places.length === 0) return sandbox;
 
   // An outer namespace only stacks the layers: bubblewrap's own overlay option is recent and cannot bound its scratch.
   const mounts = places.map(([, stack], index) => {
@@ -90,7 +88,7 @@ export function cellCommand(setup: Setup, spec: CellSpec): { argv: string[]; fin
     ]),
     ...['/bin/sh', '-c', `${mounts.join(' && ')} && exec "$@"`, 'sh'],
   ];
-  return { argv: [...stacker, ...sandbox], finish };
+  return [...stacker, ...sandbox];
 }
 
 function system(setup: Setup, network: boolean): string[] {

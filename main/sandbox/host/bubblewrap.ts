@@ -5,7 +5,8 @@ import { delimiter, isAbsolute, join } from 'node:path';
 import { Fault, reasonOf } from '../../../shared/fault.ts';
 import { formatBytes } from '../../../shared/format.ts';
 import { run } from '../../platform/run.ts';
-import type { Cell, CellSpec, Driver } from '../driver.ts';
+import { quote, type Shell } from '../cell/shell.ts';
+import { bareSpec, type Cell, type CellSpec, type Driver } from '../driver.ts';
 import { standardLimits } from '../limits.ts';
 import { cellCommand, IDENTITY, INFO_FD, type Setup } from './bubblewrap-args.ts';
 import { shellOf } from './child.ts';
@@ -19,9 +20,9 @@ export async function openBubblewrap(dir: string, mayOverlay = true): Promise<Dr
   const setup = await prepare(join(dir, 'bubblewrap'));
   const capacity = { memoryBytes: totalmem(), cpus: availableParallelism() };
   const layers = [{ source: setup.dir, at: '/work' }];
-  const spec = { work: '/work', limits: standardLimits(capacity), network: false, layers };
+  const spec = { ...bareSpec({ work: '/work', temp: '/tmp' }, standardLimits(capacity)), layers };
   const trial = async (canOverlay: boolean): Promise<Setup> => {
-    const cell = await startCell({ ...setup, canOverlay }, { ...spec, readable: [], writable: [], links: [] });
+    const cell = await startCell({ ...setup, canOverlay }, spec);
     await cell.destroy();
     return { ...setup, canOverlay };
   };
@@ -39,7 +40,10 @@ export async function openBubblewrap(dir: string, mayOverlay = true): Promise<Dr
     spares: 1,
     watchEveryMs: 50,
     capacity,
-    temp: '/tmp',
+    hidesLayers: true,
+    canMount: true,
+    // At its own path, every absolute link and editable install leads to the candidate's code.
+    places: (root) => ({ work: root, temp: '/tmp' }),
     describe: (limits) => ({
       enforced: [
         ...['no network', 'host toolchain read-only', 'no home folder', 'non-root', 'no capabilities'],
@@ -65,7 +69,7 @@ async function prepare(dir: string): Promise<Setup> {
 }
 
 async function startCell(setup: Setup, spec: CellSpec): Promise<Cell> {
-  const { argv, finish } = cellCommand(setup, spec);
+  const argv = cellCommand(setup, spec);
   const env = { PATH: SYSTEM_PATH.join(':') };
   const child = spawn(setup.bwrap, argv.slice(1), { env, cwd: '/', stdio: ['pipe', 'pipe', 'pipe', 'pipe'] });
   const { shell, gone } = shellOf(child);
@@ -89,11 +93,22 @@ async function startCell(setup: Setup, spec: CellSpec): Promise<Cell> {
       return gone;
     },
   };
-  await shell.ask(`${backstops(spec)}; ${finish}`).catch(async (error) => {
+  try {
+    await shell.ask(`${backstops(spec)}; mkdir -p /tmp/home`);
+    const copied = setup.canOverlay ? [] : spec.layers.filter(({ at }) => at === spec.work);
+    for (const { source } of copied.toReversed()) await copyIn(shell, source, spec.work);
+    return cell;
+  } catch (error) {
     await cell.destroy();
     throw error;
-  });
-  return cell;
+  }
+}
+
+async function copyIn(shell: Shell, source: string, dir: string): Promise<void> {
+  const tar = spawn('tar', ['-cf', '-', '-C', source, '.'], { stdio: ['ignore', 'pipe', 'ignore'] });
+  const status = new Promise((resolve) => tar.on('error', resolve).on('close', resolve));
+  await shell.feed(`tar -xf - -C ${quote(dir)}`, tar.stdout).finally(() => tar.stdout.destroy());
+  if ((await status) !== 0) throw new Error(`The cached files in ${source} could not be read.`);
 }
 
 /** Between two looks of the watcher, the kernel stops a burst of forks and picks the sandbox if memory runs out. */

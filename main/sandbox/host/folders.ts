@@ -3,6 +3,7 @@ import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { run } from '../../platform/run.ts';
 import type { Shelf } from '../driver.ts';
+import { namesIn } from './disk.ts';
 
 /** Removes a folder that sandboxed code wrote, which may hold folders that it made read-only. */
 export async function removeFolder(dir: string): Promise<void> {
@@ -18,6 +19,7 @@ export function folderShelf(dir: string): Shelf {
   return {
     id: 'host',
     source,
+    list: async () => namesIn(dir),
     exists: async (name) => existsSync(source(name)),
     create: async (name) => void (await mkdir(source(name), { recursive: true })),
     remove: (name) => removeFolder(source(name)),

@@ -2,6 +2,7 @@ import { closeSync, existsSync, lstatSync, openSync, readlinkSync, readSync } fr
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import type { Toolchain } from '../../../shared/sandbox.ts';
+import type { CellSpec } from '../driver.ts';
 import { attempt, isProgram, isWithin, realPath } from './disk.ts';
 import { seeThrough } from './shims.ts';
 
@@ -52,7 +53,14 @@ export function expose(toolchain: Toolchain, program: string, depth = 0): void {
   }
 }
 
-export function isSystem(path: string): boolean {
+export function mountsOf({ readable, links }: Toolchain): Pick<CellSpec, 'readable' | 'links'> {
+  return {
+    readable: readable.map((at) => ({ source: at, at })),
+    links: Object.entries(links).map(([at, source]) => ({ source, at })),
+  };
+}
+
+function isSystem(path: string): boolean {
   return SYSTEM_FOLDERS.some((folder) => isWithin(path, folder));
 }
 

@@ -1,0 +1,117 @@
+import type { Duplex } from 'node:stream';
+import type Docker from 'dockerode';
+import type { Limits } from '../../../shared/sandbox.ts';
+import { Shell } from '../cell/shell.ts';
+import type { Cell, Mount, Tally, Usage } from '../driver.ts';
+import type { DockerEngine } from './engine.ts';
+import { requireHeld, restrictions, USER } from './restrictions.ts';
+
+const COUNTERS = [
+  ...['memory.events', 'memory.peak', 'pids.events', 'pids.peak'],
+  ...['memory/memory.oom_control', 'memory/memory.max_usage_in_bytes', 'pids/pids.events', 'pids/pids.peak'],
+];
+/** For both versions of cgroups. It starts no process, since none may be left to start. */
+const READ_COUNTERS = `for f in ${COUNTERS.join(' ')}; do
+  [ ! -r /sys/fs/cgroup/$f ] || while read -r line; do echo "$f $line"; done </sys/fs/cgroup/$f; done`;
+
+export interface ContainerSpec {
+  image: string;
+  limits: Limits;
+  network: string | null;
+  scratch: string[];
+  volumes: (Mount & { writable: boolean })[];
+}
+
+/** A restricted container that runs a shell. It is refused, before it starts, if the engine dropped a restriction. */
+export async function startContainer({ docker, labels }: DockerEngine, spec: ContainerSpec): Promise<Cell> {
+  const asked = restrictions(spec.limits, spec.scratch, spec.network);
+  const container = await docker.createContainer({
+    Image: spec.image,
+    Entrypoint: ['/bin/sh'],
+    Cmd: [],
+    User: USER,
+    Hostname: spec.network === 'host' ? '' : 'sandbox',
+    WorkingDir: '/',
+    Labels: labels,
+    Healthcheck: { Test: ['NONE'] },
+    // The shell ends with its input, so a spare container stops when the controller dies.
+    ...{ OpenStdin: true, StdinOnce: true, AttachStdin: true, AttachStdout: true, AttachStderr: true },
+    HostConfig: Object.assign({ Init: true, Mounts: spec.volumes.map(volumeMount) }, ...asked.map(({ set }) => set)),
+  });
+
+  let stream: Duplex | undefined;
+  let removal: Promise<void> | undefined;
+  const remove = (): Promise<void> => {
+    stream?.destroy();
+    // What cannot be removed now keeps its label, and the next sweep takes it.
+    removal ??= container.remove({ force: true, v: true }).catch(() => {});
+    return removal;
+  };
+  try {
+    requireHeld(asked, await container.inspect());
+    stream = await attach(docker, container.id);
+    const shell = new Shell(stream);
+    docker.modem.demuxStream(
+      stream,
+      sink((chunk) => shell.receive(chunk)),
+      sink((chunk) => shell.complain(chunk)),
+    );
+    stream.on('end', () => shell.end()).on('close', () => shell.end());
+    await container.start();
+    await shell.ask('mkdir -p /tmp/home');
+    return {
+      shell,
+      endOthers: 'kill -9 -1',
+      usage: () => usageOf(container).catch(() => null),
+      tally: () => tallyOf(container, shell),
+      destroy: remove,
+    };
+  } catch (error) {
+    await remove();
+    throw error;
+  }
+}
+
+/** dockerode's own `attach` sends its options as a body too, which may arrive as the container's input. */
+function attach(docker: Docker, id: string): Promise<Duplex> {
+  const path = `/containers/${id}/attach?`;
+  const options = { stream: true, stdin: true, stdout: true, stderr: true };
+  const request = {
+    path,
+    options,
+    method: 'POST',
+    file: Buffer.alloc(0),
+    hijack: true,
+    isStream: true,
+    statusCodes: {},
+  };
+  return new Promise((resolve, reject) => {
+    docker.modem.dial(request, (error, stream) => (error ? reject(error) : resolve(stream as Duplex)));
+  });
+}
+
+export function volumeMount({ source, at, writable }: ContainerSpec['volumes'][number]): Docker.MountSettings {
+  const VolumeOptions = { NoCopy: true } as Docker.MountSettings['VolumeOptions'];
+  return { Type: 'volume', Source: source, Target: at, ReadOnly: !writable, VolumeOptions };
+}
+
+function sink(write: (chunk: Buffer) => void): NodeJS.WritableStream {
+  return { write } as NodeJS.WritableStream;
+}
+
+async function usageOf(container: Docker.Container): Promise<Usage | null> {
+  const { memory_stats, pids_stats } = await container.stats({ stream: false, 'one-shot': true });
+  if (!memory_stats.usage) return null;
+  const { total_inactive_file, inactive_file } = memory_stats.stats;
+  const cache = total_inactive_file ?? inactive_file ?? 0;
+  return { memoryBytes: memory_stats.usage - cache, processes: pids_stats?.current ?? 0 };
+}
+
+async function tallyOf(container: Docker.Container, shell: Shell): Promise<Tally> {
+  const counters = await shell.ask(READ_COUNTERS).catch(() => null);
+  const count = (name: string): number => Number(new RegExp(`${name} (\\d+)$`, 'm').exec(counters ?? '')?.[1] ?? 0);
+  const oomKilled =
+    counters === null ? (await container.inspect().catch(() => null))?.State.OOMKilled : count('oom_kill');
+  const breach = count('pids.events max') ? 'too-many-processes' : oomKilled ? 'out-of-memory' : null;
+  return { breach, memoryBytes: count('memory.(?:peak|max_usage_in_bytes)'), processes: count('pids.peak') };
+}

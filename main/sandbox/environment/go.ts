@@ -1,0 +1,59 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { delimiter, join, posix } from 'node:path';
+import { type Recipe, type Setting, type Stack, samePlace } from './stack.ts';
+
+const IMAGE = 'golang:1.25.1-bookworm';
+const BUILD_CACHE = '.understudy-go-cache';
+
+export const go: Stack = {
+  manifests: ['go.mod', 'go.work'],
+  programs: ['go', 'gofmt'],
+  image: IMAGE,
+  slimImage: IMAGE,
+  suggestCheck: async (project) => (project.nearest(['go.mod']) ? 'go test ./...' : null),
+  async plan(setting) {
+    // `-count=1` keeps a cached result from standing in for a run.
+    const variables = { GOFLAGS: '-count=1 -buildvcs=false', GOPROXY: 'off' };
+    return { provision: { variables }, recipes: [...(await modules(setting)), standardLibrary(setting)] };
+  },
+};
+
+async function modules({ project, onHost }: Setting): Promise<Recipe[]> {
+  const manifest = project.nearest(['go.work']) ?? project.nearest(['go.mod']);
+  if (!manifest || project.has(posix.join(manifest, '../vendor/modules.txt'))) return [];
+  const manifests = await project.texts(project.matching(/(^|\/)go\.(mod|sum|work|work\.sum)$/));
+  if (!Object.values(manifests).some((text) => /^require\b/m.test(text))) return [];
+  const gopath = process.env.GOPATH?.split(delimiter)[0] || join(homedir(), 'go');
+  const cache = process.env.GOMODCACHE || join(gopath, 'pkg/mod');
+  const reused = { variables: { GOMODCACHE: cache }, readable: [samePlace(cache)] };
+  const variables = { GOMODCACHE: '/deps/go/modules' };
+  return [
+    {
+      title: 'Go modules',
+      tools: '/deps/go',
+      dir: posix.dirname(manifest),
+      manifests,
+      existing: onHost && existsSync(cache) ? { probe: 'GOPROXY=off go mod download', provision: reused } : undefined,
+      fetch: { files: manifests, script: 'go mod download' },
+      install: 'go mod download',
+      variables,
+      provision: { variables },
+    },
+  ];
+}
+
+/** Go ships its library as source, and every pristine run would spend many seconds compiling the same parts. */
+function standardLibrary({ work }: Setting): Recipe {
+  const variables = { GOCACHE: `${work}/${BUILD_CACHE}` };
+  const test = 'package warm\nimport ("testing"; _ "encoding/json"; _ "net/http")\nfunc TestWarm(*testing.T) {}';
+  return {
+    title: "Go's standard library",
+    tools: '/deps/go-library',
+    dir: '.',
+    manifests: {},
+    install: `mkdir "$HOME/warm" && cd "$HOME/warm" && echo '${test}' >warm_test.go && go test warm_test.go`,
+    variables,
+    provision: { variables },
+  };
+}

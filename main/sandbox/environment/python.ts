@@ -1,0 +1,159 @@
+import { existsSync, readlinkSync } from 'node:fs';
+import { basename, join, posix, resolve } from 'node:path';
+import type { Toolchain } from '../../../shared/sandbox.ts';
+import { quote } from '../cell/shell.ts';
+import { attempt, isWithin, realPath, textAt } from '../host/disk.ts';
+import { expose, mountsOf } from '../host/toolchain.ts';
+import type { Project } from './project.ts';
+import { distributionOf, lockedVersions, type Pyproject, requirementsOf } from './python-requirements.ts';
+import { type Provision, type Recipe, type Setting, type Stack, samePlace } from './stack.ts';
+
+/** Installed when a check names them, whether or not the project declares them. */
+const TOOLS = ['pytest', 'mypy', 'ruff', 'flake8', 'pylint', 'coverage', 'uv', 'poetry'];
+const PACKAGE_FILES = ['pyproject.toml', 'setup.py', 'setup.cfg'];
+const TEST_FILE = /(^|\/)(test_[^/]*|[^/]*_test)\.py$/;
+const NOT_THE_PRODUCT = /(^|\/)(tests?|testdata|fixtures|examples?|docs?|vendor|templates?)\//;
+const VENV = '/deps/python';
+
+export const python: Stack = {
+  manifests: [...PACKAGE_FILES, 'requirements.txt', 'requirements-dev.txt'],
+  programs: ['python3', 'python', ...TOOLS],
+  image: 'python:3.13.7-bookworm',
+  slimImage: 'python:3.13.7-slim-bookworm',
+
+  async suggestCheck(project) {
+    const tests = project.below(TEST_FILE);
+    const [first] = tests;
+    if (!first) return null;
+    const settings = await project.texts([...python.manifests, 'tox.ini'].map((name) => project.here(name)));
+    const sample = Object.values(await project.texts(tests.slice(0, 10).map((path) => project.here(path))));
+    const pytest =
+      project.nearest(['pytest.ini', 'conftest.py', 'tests/conftest.py']) ||
+      [...Object.values(settings), ...sample].some((text) => text.includes('pytest')) ||
+      !sample.some((text) => text.includes('unittest'));
+    if (pytest) return 'python3 -m pytest -q';
+    // unittest looks only in packages, unless it is told where.
+    const [folder = ''] = first.split('/');
+    return folder === first || project.has(project.here(`${folder}/__init__.py`))
+      ? 'python3 -m unittest -q'
+      : `python3 -m unittest discover -q -s ${folder}`;
+  },
+
+  async plan(setting) {
+    const { project, work } = setting;
+    const homes = packageFolders(project);
+    const roots = sourceRoots(project, homes).map((dir) => posix.join(work, dir));
+    // First on the path, the candidate's code wins over any installed copy of the same package.
+    const variables = { UV_NO_SYNC: '1', UV_OFFLINE: '1', ...(roots.length > 0 && { PYTHONPATH: roots.join(':') }) };
+    const own = setting.onHost ? ownEnvironment(project) : null;
+    if (own) return { provision: { ...own, variables: { ...variables, ...own.variables } }, recipes: [] };
+    return { provision: { variables }, recipes: await recipesFor(setting, homes) };
+  },
+};
+
+/** The repository's own Python packages, the nearest first. */
+function packageFolders(project: Project): string[] {
+  const nearest = project.nearest(PACKAGE_FILES);
+  const others = project.matching(/(^|\/)(pyproject\.toml|setup\.py)$/).filter((path) => !NOT_THE_PRODUCT.test(path));
+  const folders = [...(nearest ? [nearest] : []), ...others].map(posix.dirname);
+  return [...new Set(folders)].filter((dir) => !project.has(posix.join(dir, '__init__.py')));
+}
+
+function sourceRoots(project: Project, homes: string[]): string[] {
+  const inner = homes.length > 0 ? project.matching(/(^|\/)(src|lib|python)\/.*\.py$/) : [];
+  const holdsCode = (folder: string): boolean =>
+    !project.has(`${folder}/__init__.py`) && inner.some((path) => path.startsWith(`${folder}/`));
+  return homes.flatMap((dir) => [
+    ...['src', 'lib', 'python'].map((name) => posix.join(dir, name)).filter(holdsCode),
+    dir,
+  ]);
+}
+
+function activate(venv: string): Record<string, string> {
+  return { PATH: `${venv}/bin`, VIRTUAL_ENV: venv, UV_PROJECT_ENVIRONMENT: venv };
+}
+
+/** A virtualenv in the user's tree. One that is part of the snapshot is the repository's, and opens nothing. */
+function ownEnvironment(project: Project): Provision | null {
+  const { root } = project.snapshot;
+  const venv = project.folders
+    .flatMap((dir) => ['.venv', 'venv', 'env'].map((name) => posix.join(dir, name)))
+    .filter((path) => !project.has(path) && !project.has(`${path}/pyvenv.cfg`) && !project.has(`${path}/bin/python`))
+    .map((path) => join(root, path))
+    .find((path) => existsSync(join(path, 'pyvenv.cfg')));
+  if (!venv) return null;
+  const home = /^home\s*=\s*(.+)/m.exec(textAt(join(venv, 'pyvenv.cfg')))?.[1] ?? '/';
+  const targets = ['python', 'python3'].map(
+    (name) => attempt(() => readlinkSync(join(venv, 'bin', name))) ?? join(home, name),
+  );
+  const base: Toolchain = { path: [], readable: [], links: {} };
+  for (const target of targets.map((each) => resolve(venv, 'bin', each))) {
+    if (!isWithin(target, root) && /^(python|pypy)/.test(basename(realPath(target) ?? ''))) expose(base, target);
+  }
+  const { readable, links } = mountsOf(base);
+  return { variables: activate(venv), readable: [...readable, samePlace(venv)], links };
+}
+
+async function recipesFor({ project, onHost }: Setting, homes: string[]): Promise<Recipe[]> {
+  const manifest = project.nearest(python.manifests);
+  const dir = posix.dirname(manifest ?? '.');
+  const pyprojects = await Promise.all(
+    homes.map((home) => project.data<Pyproject>(posix.join(home, 'pyproject.toml'))),
+  );
+  const packages = pyprojects.map(({ project, tool }) => ({ ...tool?.poetry, ...project }));
+  const own = packages.map(({ name = '' }) => distributionOf(name));
+
+  // The project's requirements, and those of each sibling package that it needs.
+  const folders = new Set([dir]);
+  const declared: string[] = [];
+  for (const folder of folders) {
+    for (const line of await requirementsOf(project, folder)) {
+      const sibling = distributionOf(line) && homes[own.indexOf(distributionOf(line))];
+      if (sibling) folders.add(sibling);
+      else declared.push(line);
+    }
+  }
+  const lines = [...new Set([...declared, ...TOOLS.filter((tool) => project.uses([tool]))])];
+  if (lines.length === 0 || (onHost && !manifest)) return [];
+
+  const constraints = { '.understudy-constraints.txt': (await lockedVersions(project)).join('\n') };
+  const listed = (chosen: string[]): Record<string, string> => ({
+    ...constraints,
+    '.understudy-requirements.txt': chosen.join('\n'),
+  });
+  const from = '-r .understudy-requirements.txt -c .understudy-constraints.txt';
+  const always = lines
+    .filter((line) => !line.includes(';'))
+    .map(distributionOf)
+    .filter(Boolean);
+  // Code often asks for its own version, which an installer would have recorded.
+  const records = packages.flatMap(({ version = '0' }, index) => {
+    if (!own[index]) return [];
+    const record = `"$site"/${quote(`${own[index].replaceAll('-', '_')}-${version.replace(/[^\w.]/g, '_')}.dist-info`)}`;
+    return `mkdir -p ${record} && echo ${quote(`Metadata-Version: 2.1\nName: ${own[index]}\nVersion: ${version}`)} >${record}/METADATA`;
+  });
+  return [
+    {
+      title: 'Python packages',
+      dir: '.',
+      tools: VENV,
+      manifests: listed(lines),
+      existing: {
+        probe: `python3 -I -c 'import importlib.metadata as m, sys; [m.version(n) for n in sys.argv[1:]]' ${always.join(' ')}`,
+        provision: {},
+      },
+      // Only wheels from an index: anything else is built by running its code.
+      fetch: {
+        files: listed(lines.filter((line) => distributionOf(line) && !/@|\s--/.test(line))),
+        script: `python3 -m pip download --only-binary :all: --dest ${VENV}/cache/wheels ${from}`,
+      },
+      install: [
+        `mkdir -p ${VENV}/cache/wheels && python3 -m venv --without-pip ${VENV}`,
+        `python3 -m pip --python ${VENV}/bin/python install --no-input --find-links ${VENV}/cache/wheels ${from}`,
+        `site=$(echo ${VENV}/lib/*/site-packages)`,
+        ...records,
+      ].join(' && '),
+      provision: { variables: activate(VENV) },
+    },
+  ];
+}

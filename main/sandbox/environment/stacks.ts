@@ -1,0 +1,36 @@
+import { posix } from 'node:path';
+import { go } from './go.ts';
+import { node } from './node.ts';
+import type { Project } from './project.ts';
+import { python } from './python.ts';
+import { rust } from './rust.ts';
+import type { Stack } from './stack.ts';
+
+/** A package.json often only holds the tooling of a project in another language, so it comes last. */
+const STACKS = [go, rust, python, node];
+const LOCKS = /^(.*[.-]lock(\.json|\.yaml)?|go\.sum|pnpm-workspace\.yaml|.*requirements.*\.txt)$/;
+
+/** The stacks that the checks name; for checks that name none, such as `make test`, those with a manifest. */
+export function stacksOf(project: Project): Stack[] {
+  const named = STACKS.filter((stack) => project.uses(stack.programs));
+  return named.length > 0 ? named : withManifests(project);
+}
+
+export function isManifest(path: string): boolean {
+  const name = posix.basename(path);
+  return LOCKS.test(name) || STACKS.some((stack) => stack.manifests.includes(name));
+}
+
+export async function suggestCheck(project: Project): Promise<string | null> {
+  for (const stack of new Set([...withManifests(project), python, node])) {
+    const check = await stack.suggestCheck(project);
+    if (check) return check;
+  }
+  return /^test\s*:/m.test(await project.text(project.here('Makefile'))) ? 'make test' : null;
+}
+
+/** The nearest first. */
+function withManifests(project: Project): Stack[] {
+  const depth = (stack: Stack): number => project.nearest(stack.manifests)?.split('/').length ?? 0;
+  return STACKS.filter(depth).sort((a, b) => depth(b) - depth(a));
+}

@@ -1,0 +1,54 @@
+import type { Limits } from '../../shared/sandbox.ts';
+import type { Context } from './context.ts';
+import type { Dependencies } from './environment/prepare.ts';
+import { mergeVariables } from './environment/variables.ts';
+import { standardLimits } from './limits.ts';
+import { Runner } from './runner.ts';
+import type { Sandbox } from './sandbox.ts';
+import { placeTree } from './tree.ts';
+
+const COMPILERS = ['go', 'cargo', 'tsc'];
+
+/** `lastLimits` holds what each kind of job last needed, so that the next finds its cell already started. */
+export async function openSandbox(
+  context: Context,
+  dependencies: Dependencies,
+  lastLimits: Map<string, Limits>,
+): Promise<Sandbox> {
+  const { pool, driver, plan, snapshot, spec } = context;
+  const provisions = await dependencies.provide(context);
+  const tree = await placeTree(context);
+  const layers = provisions.flatMap((provision) => provision.layers ?? []);
+
+  const kind = JSON.stringify([driver.id, snapshot.root, plan.programs, plan.environment]);
+  const heavy =
+    tree.large ||
+    layers.length > 0 ||
+    plan.environment.build.length > 0 ||
+    plan.programs?.some((name) => COMPILERS.includes(name));
+  // A baseline that these choke is run again with generous ones.
+  const limits = lastLimits.get(kind) ?? (heavy ? spec.limits : standardLimits(driver.capacity));
+  return new Runner({
+    pool,
+    plan,
+    order: {
+      driver,
+      snapshot,
+      changes: tree.changes,
+      spec: {
+        ...spec,
+        limits,
+        layers: [...tree.layers, ...layers],
+        readable: [...spec.readable, ...provisions.flatMap(({ readable = [] }) => readable)],
+        links: [...spec.links, ...provisions.flatMap(({ links = [] }) => links)],
+      },
+    },
+    variables: mergeVariables(
+      context.variables,
+      ...provisions.map(({ variables = {} }) => variables),
+      plan.environment.env,
+    ),
+    relinks: provisions.flatMap(({ relinks = [] }) => relinks),
+    onFitted: (fitted) => lastLimits.set(kind, fitted),
+  });
+}

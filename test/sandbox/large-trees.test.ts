@@ -1,0 +1,68 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import type { Snapshot } from '../../main/platform/tree.ts';
+import { createRepos } from '../../main/repo/index.ts';
+import { openBubblewrap } from '../../main/sandbox/host/bubblewrap.ts';
+import { gitRepo, overlayOf, tempHome, writeFiles } from '../support/repo.ts';
+import { ENGINES, manyFiles, openOn, runOne, testSandboxes } from './support.ts';
+
+const SHOW = 'cat a b c 2>/dev/null; find bulk -type f | wc -l';
+
+function project(files: Record<string, string>) {
+  const home = tempHome();
+  const root = gitRepo({ a: 'a1 ', b: 'b1 ', 'hidden/answer': 'held out', ...files }, { commit: false });
+  const repos = createRepos(home);
+  const sent: string[] = [];
+  const snapshot = async (): Promise<Snapshot> => {
+    const real = await repos.snapshot(root, { includeIgnored: [] });
+    return { ...real, locate: (entry) => (sent.push(entry.hash) ? real.locate(entry) : '') };
+  };
+  return { home, root, snapshot, sent };
+}
+
+describe.each(ENGINES)('%s', (engine) => {
+  test('keeps a large snapshot on its side, across controllers, and sends only changes', async () => {
+    const { home, root, snapshot, sent } = project(manyFiles());
+    const first = testSandboxes(home);
+    const spoil = `${SHOW}; echo spoilt > a; rm -r bulk/1`;
+    expect((await runOne(await openOn(first, engine, await snapshot()), spoil)).output).toBe('a1 b1 450\n');
+    await first.close();
+
+    writeFiles(root, { c: 'c2 ' });
+    rmSync(join(root, 'b'));
+    sent.length = 0;
+    const sandbox = await openOn(testSandboxes(home), engine, await snapshot());
+    expect((await runOne(sandbox, spoil)).output).toBe('a1 c2 450\n');
+    expect((await runOne(sandbox, SHOW)).output).toBe('a1 c2 450\n');
+    expect(new Set(sent).size).toBe(1);
+
+    const search = "grep -rs 'held out' . /layers /deps /tmp; echo searched";
+    expect((await runOne(sandbox, search, { overlay: overlayOf({ 'hidden/answer': null }) })).output).toBe(
+      'searched\n',
+    );
+    expect((await runOne(sandbox, 'head -c 600M /dev/zero > big')).ending).toBe('out-of-disk');
+  });
+
+  test('brings a cell that waits from one job up to date for the next, an undone edit included', async () => {
+    const { home, root, snapshot } = project({ 'bulk/x': '' });
+    const sandboxes = testSandboxes(home);
+    const shown = async () => (await runOne(await openOn(sandboxes, engine, await snapshot()), SHOW)).output;
+    expect(await shown()).toBe('a1 b1 1\n');
+    writeFiles(root, { a: 'a2 ', c: 'c2 ' });
+    rmSync(join(root, 'b'));
+    expect(await shown()).toBe('a2 c2 1\n');
+    writeFiles(root, { a: 'a1 ', b: 'b1 ' });
+    rmSync(join(root, 'c'));
+    expect([await shown(), await shown(), await shown()]).toEqual(Array(3).fill('a1 b1 1\n'));
+  });
+});
+
+test('without overlays, bubblewrap copies the cached tree for each run', async () => {
+  const { home, snapshot } = project(manyFiles());
+  const sandboxes = testSandboxes(home, { bubblewrap: await openBubblewrap(join(home.dir, 'sandbox'), false) });
+  const sandbox = await openOn(sandboxes, 'bubblewrap', await snapshot());
+  const spoil = `${SHOW}; stat -f -c %T .; echo spoilt > a`;
+  expect((await runOne(sandbox, spoil)).output).toBe('a1 b1 450\ntmpfs\n');
+  expect((await runOne(sandbox, spoil)).output).toBe('a1 b1 450\ntmpfs\n');
+});
