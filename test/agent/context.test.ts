@@ -73,7 +73,7 @@ describe('the code that a failing test uses is shown, and no more is read', () =
       'TypeScript: an alias',
       'test/a.test.ts:2',
       {
-        'test/a.test.ts': "import { add } from '@/sums';\ntest('x', () => add());\n",
+        'test/a.test.ts': "import { add } from '@/sums';\ndescribe('add', () => {\n  test('x', () => add());\n});\n",
         'src/sums.ts': 'export function add() {\n  return BUG;\n}\n',
       },
     ],
@@ -171,6 +171,24 @@ describe('a large file', () => {
   it('is shown whole when it is named as context', async () => {
     expect((await open(files, { report, task: { context: 'big.py' } })).first).toContain(files['big.py']);
   });
+});
+
+it('shows a function to its end, past an inner function and a string at the margin', async () => {
+  const filler = '  total += 1234567890123456789012345;\n'.repeat(70);
+  const files = {
+    'fee.js': `export function fee() {\n  const inner = () => 1;\n${filler}  log(\`a\nb\`);\n  return BUG;\n}\nfunction other() {\n  LEFT;\n}\n`,
+    'a.test.js': "import { fee } from './fee.js';\ntest('x', () => fee());\n",
+  };
+  const { first } = await open(files, { report: 'a.test.js:2' });
+  expect(first).toContain('fee.js:1-76 of 79');
+});
+
+it('shows the code whose message the failure quotes', async () => {
+  const files = {
+    'lib.py': `def run(name):\n    return globals()[name]()\n${padding('a', 200)}def far():\n    raise Stop(f"no such coupon {BUG}")\n`,
+    'test_a.py': 'from lib import run\ndef test_run():\n    assert run("x")\n',
+  };
+  expect((await open(files, { report: 'test_a.py:3: got "no such coupon X"' })).first).toContain('BUG');
 });
 
 it('shows less in a small context, and keeps the likeliest code', async () => {

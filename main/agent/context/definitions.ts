@@ -9,7 +9,7 @@ export interface Definition extends Range {
   members: Definition[];
 }
 
-/** A function longer than this is split at the functions inside it. */
+/** A longer function that is mostly other functions is split into them. */
 const MAX_WHOLE_LINES = 60;
 /** Longer lines are generated, and would make patterns slow. */
 const MAX_LINE_LENGTH = 300;
@@ -29,10 +29,15 @@ function nameIn(line: string, language: Language): string | null {
   return null;
 }
 
+function lengthOf({ from, to }: Range): number {
+  return to - from + 1;
+}
+
 function flatten(definition: Definition, lines: string[]): Definition[] {
   const [first] = definition.members;
-  const splits = definition.to - definition.from > MAX_WHOLE_LINES || GROUPS.test(lines[definition.from - 1] ?? '');
-  if (first && splits) definition.to = first.from - 1;
+  const inMembers = definition.members.reduce((sum, member) => sum + lengthOf(member), 0);
+  const isWrapper = lengthOf(definition) > MAX_WHOLE_LINES && inMembers > lengthOf(definition) * 0.6;
+  if (first && (isWrapper || GROUPS.test(lines[definition.from - 1] ?? ''))) definition.to = first.from - 1;
   else definition.members = [];
   return [definition, ...definition.members.flatMap((member) => flatten(member, lines))];
 }
@@ -40,19 +45,28 @@ function flatten(definition: Definition, lines: string[]): Definition[] {
 /** Finds definitions, in order, in lines whose comments are blanked. Indentation tells where each ends. */
 export function definitionsIn(lines: string[], language: Language): Definition[] {
   const top: Definition[] = [];
-  const open: { definition: Definition; indent: number }[] = [];
+  const open: { definition: Definition; indent: number; inBraces: boolean }[] = [];
   for (const [index, line] of lines.entries()) {
     const code = line.trim();
     if (!code) continue;
-    const indent = indentOf(line).length;
-    while (indent + Number(CONTINUES.test(code)) <= (open.at(-1)?.indent ?? -1)) open.pop();
+    const [indent, name] = [indentOf(line).length, nameIn(line, language)];
+    for (let last = open.at(-1); last && indent <= last.indent; last = open.at(-1)) {
+      const continues = indent === last.indent && CONTINUES.test(code);
+      if (continues) last.inBraces = code.endsWith('{');
+      // Before the closing brace, a line at the margin is a label or part of a string.
+      if (continues || (last.inBraces && !name)) break;
+      open.pop();
+    }
     for (const { definition } of open) definition.to = index + 1;
-    const name = nameIn(line, language);
     if (!name) continue;
     const parent = open.at(-1)?.definition ?? null;
     const definition = { name, from: index + 1, to: index + 1, parent, members: [] };
     (parent?.members ?? top).push(definition);
-    open.push({ definition, indent });
+    open.push({ definition, indent, inBraces: code.endsWith('{') });
   }
-  return top.flatMap((definition) => flatten(definition, lines));
+  const isOverload = ({ name, to }: Definition, next?: Definition): boolean =>
+    name === next?.name && /(\.{3}|;)\s*$/.test(lines[to - 1] ?? '');
+  return top
+    .flatMap((definition) => flatten(definition, lines))
+    .filter((definition, index, all) => !isOverload(definition, all[index + 1]));
 }

@@ -109,10 +109,11 @@ export async function fitContext(
   const onlyNamed = task.lane === 'advisory' && named.length > 0;
   const found = onlyNamed ? [] : await findLeads(workspace, clues);
   const leads = found.filter(({ source }) => !named.some(({ path }) => path === source.path));
+  const code = leads.filter(({ source }) => !clues.isTest(source.path));
   const limit = model.room * FIRST_PROMPT_SHARE;
   for (let budget = onlyNamed ? 0 : MAX_FOUND_BYTES; ; budget = budget < 600 ? 0 : budget * 0.7) {
     const excerpts = [...named, ...pack(leads, budget, clues)];
-    const rest = budget > 0 ? outline(workspace, leads, excerpts, Math.min(MAX_OUTLINE_BYTES, budget / 8)) : '';
+    const rest = budget > 0 ? outline(workspace, code, excerpts, Math.min(MAX_OUTLINE_BYTES, budget / 8)) : '';
     const complete =
       excerpts.every(isWhole) && workspace.find(() => true, excerpts.length + 1).length === excerpts.length;
     const prompt = await promptFor({ excerpts, outline: rest, complete });

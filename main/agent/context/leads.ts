@@ -1,9 +1,9 @@
 // Where to start looking: the failure's stack, the failing tests, the files that the task names, and its words.
 import type { FrozenTask } from '../../../shared/task.ts';
 import type { Workspace } from '../workspace.ts';
-import { type Definition, stretch } from './definitions.ts';
+import type { Definition } from './definitions.ts';
 import { languageOf } from './languages/index.ts';
-import { Likeness } from './likeness.ts';
+import { Likeness, linesSaying } from './likeness.ts';
 import { type Mention, mentionsIn } from './mentions.ts';
 import { type Lead, Ranking } from './ranking.ts';
 import { type Source, Sources } from './sources.ts';
@@ -21,6 +21,8 @@ export interface Clues {
   wantsTests: boolean;
 }
 
+/** Code that is not the product's own, and is only shown when something leads to it. */
+const ASIDE = /(^|\/)(_?examples?|docs?|bench(es|marks?)?|vendor|third_party|node_modules|dist)\//;
 const MAX_FAILING_TESTS = 3;
 const MAX_NAMED_FILES = 12;
 const MAX_SCANNED_FILES = 150;
@@ -55,13 +57,15 @@ class Search {
     }
     await this.#ranking.spread();
     for (const path of [...this.#sources.loaded.keys()].filter(this.#isCode)) await this.#addByWords(path, 0);
+    this.#addSpeakers();
     await this.#widen(reported);
     await this.#ranking.spread();
     if (this.#clues.wantsTests) await this.#addExampleTest();
     return this.#ranking.leads;
   }
 
-  readonly #isCode = (path: string): boolean => languageOf(path) !== null && !this.#clues.isTest(path);
+  readonly #isCode = (path: string): boolean =>
+    languageOf(path) !== null && !ASIDE.test(path) && !this.#clues.isTest(path);
 
   #bestCode(): Lead | undefined {
     return this.#ranking.leads.find(({ source }) => !this.#clues.isTest(source.path));
@@ -100,9 +104,7 @@ class Search {
     for (const { path, line } of mentions) {
       const source = this.#sources.loaded.get(path);
       if (!source || !line || line > source.lines.length) continue;
-      const definition =
-        source.definitions.findLast(({ from, to }) => from <= line && line <= to) ??
-        stretch(line - 10, line + 5, source.lines);
+      const definition = source.around(line);
       const rank = this.#clues.isTest(path) ? tests.add(definition).size : 1;
       this.#ranking.add({ source, definition }, rank <= MAX_FAILING_TESTS ? 1.05 - 0.05 * rank : 0.3, line);
     }
@@ -120,6 +122,15 @@ class Search {
     for (const definition of tests.slice(0, MAX_FAILING_TESTS)) this.#ranking.add({ source, definition }, 0.9);
   }
 
+  /** Code that holds a message which the failure shows. */
+  #addSpeakers(): void {
+    const sources = [...this.#sources.loaded.values()].filter(({ path }) => this.#isCode(path));
+    const speakers = sources.flatMap((source) =>
+      linesSaying(source, this.#clues.report).map((line) => ({ source, definition: source.around(line) })),
+    );
+    for (const place of speakers) this.#ranking.add(place, 0.9 / speakers.length ** 0.3);
+  }
+
   async #addNamedFiles(): Promise<void> {
     const { task, changed } = this.#clues;
     const writable = this.#workspace.matching(task.write, MAX_NAMED_FILES + 1);
@@ -132,7 +143,7 @@ class Search {
       await this.#addByWords(path, named.size > 3 ? 0.5 : 0.9, true);
   }
 
-  /** Each wider look is taken only while nothing convincing has turned up. */
+  /** Each wider look is taken only while nothing convincing has turned up, or a name in the objective has not. */
   async #widen(reported: Source[]): Promise<void> {
     const { write } = this.#clues.task;
     const looks = [
@@ -144,7 +155,8 @@ class Search {
           : this.#workspace.find(this.#isCode, MAX_SCANNED_FILES),
     ];
     for (const look of looks) {
-      if ((this.#bestCode()?.score ?? 0) >= CONVINCING) return;
+      const allFound = this.#likeness.symbols.every((name) => this.#symbols.anywhere(name).length > 0);
+      if (allFound && (this.#bestCode()?.score ?? 0) >= CONVINCING) return;
       for (const path of await look()) await this.#addByWords(path, 0.1 + 0.4 * this.#likeness.ofPath(path));
     }
   }

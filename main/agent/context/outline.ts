@@ -2,6 +2,7 @@ import { type Excerpt, isWhole } from '../excerpt.ts';
 import type { Workspace } from '../workspace.ts';
 import type { Lead } from './ranking.ts';
 
+const PAPERWORK = /^(\.|[A-Z_-]{5,}\b)|^[^/]*(\.md|[.-]lock(\.\w+)?|\.sum)$/;
 const FEW_FILES = 25;
 const MAX_NAMES = 5;
 
@@ -18,7 +19,7 @@ function topLevel(workspace: Workspace): string[] {
   const names: string[] = [];
   let folder = '\0';
   for (const path of workspace.everyPath()) {
-    if (path.startsWith(folder) || path.startsWith('.') || !workspace.has(path)) continue;
+    if (path.startsWith(folder) || PAPERWORK.test(path) || !workspace.has(path)) continue;
     const slash = path.indexOf('/');
     if (slash > 0) folder = path.slice(0, slash + 1);
     if (names.push(slash > 0 ? folder : path) > 200) break;

@@ -18,11 +18,11 @@ interface Use {
   user: Place;
 }
 
-const CHAIN = /(\.|::)?(?<![\w$])[A-Za-z_$][\w$]*(?:(?:\??\.#?|::)[A-Za-z_$][\w$]*)*/g;
+const CHAIN = /((?<!\.)\.|::)?(?<![\w$])[A-Za-z_$][\w$]*(?:(?:\??\.#?|::)[A-Za-z_$][\w$]*)*/g;
 const KEYWORD =
   /^(.|if|else|for|in|is|not|and|or|return|def|func|fn|function|let|var|const|mut|pub|nil|null|None|true|false|int|string|bool|err|assert|range)$/;
 const CONSTRUCTOR = /^(__init__|__new__|__call__|constructor|setUp|setup_method)$/;
-const OPERATOR = /^__\w+__$/;
+const OPERATOR = /^(__\w+__|fmt|from_str|from|eq|cmp|partial_cmp|next|drop|toString)$/;
 const MAX_STEPS = 80;
 const MAX_CHAINS = 150;
 const LEAST_SCORE = 0.04;
@@ -43,6 +43,12 @@ function chainsIn({ source, definition, line }: Lead): [string, number][] {
     }
   }
   return [...weights].sort((a, b) => b[1] - a[1]).slice(0, MAX_CHAINS);
+}
+
+/** What most tests of a file use is unlikely to be why a few of them fail. */
+function rarity({ text, definitions }: Source, chain: string): number {
+  const uses = text.split(chain).length - 1;
+  return 1 - 0.4 * Math.min(1, (uses - 1) / (definitions.length + 10));
 }
 
 export class Ranking {
@@ -110,7 +116,8 @@ export class Ranking {
     const { source, definition, score } = lead;
     this.#waiting.delete(lead);
     const decay = source.isThin(definition) && lead.line === null ? RELAY : DECAY;
-    for (const [chain, weight] of chainsIn(lead)) {
+    for (const [chain, nearness] of chainsIn(lead)) {
+      const weight = nearness * (/test/i.test(source.path) ? rarity(source, chain) : 1);
       const [head, ...rest] = chain.split(/\??\.#?|::/);
       const { places, members } = head
         ? await this.#symbols.follow(source, [head, ...rest])
@@ -129,6 +136,9 @@ export class Ranking {
     for (const member of definition.members) {
       const unnamed = OPERATOR.test(member.name) ? 0.4 : 0.8 / Math.sqrt(definition.members.length + 3);
       this.#pass({ source, definition: member }, score * (CONSTRUCTOR.test(member.name) ? 1.2 : unnamed));
+    }
+    if (source.path.endsWith('.rs') && !definition.parent) {
+      for (const block of this.#symbols.anywhere(definition.name)) this.#pass(block, score, RELAY);
     }
     if (definition.parent) this.add({ source, definition: definition.parent }, score * 0.6);
   }

@@ -1,4 +1,4 @@
-import { isBinary, linesIn, linesOf, MAX_FILE_BYTES } from '../excerpt.ts';
+import { isBinary, linesOf, MAX_FILE_BYTES } from '../excerpt.ts';
 import type { Workspace } from '../workspace.ts';
 import { type Definition, definitionsIn, stretch } from './definitions.ts';
 import { languageOf } from './languages/index.ts';
@@ -8,12 +8,16 @@ import { PathIndex } from './path-index.ts';
 /** However large the repository, finding context reads no more than this, beyond the files that are named to it. */
 const ALLOWANCE = { files: 150, bytes: 1_500_000 };
 const STRETCH_LINES = 30;
+const TITLED = /^\s*(it|test|describe)[.(]/;
+const LOGIC = /[(=]|\b(if|else|for|return)\b/;
 
 export class Source {
   readonly path: string;
   readonly lines: string[];
   /** The same lines with their comments blanked. */
   readonly code: string[];
+  /** `code` as one string. */
+  readonly text: string;
   readonly definitions: Definition[];
   readonly byName: Map<string, Definition[]>;
   readonly imports: Map<string, Import[]>;
@@ -22,10 +26,13 @@ export class Source {
     const language = languageOf(path);
     const code = language ? lines.join('\n').replace(language.comments, (text) => text.replace(/[^\n]+/g, '')) : '';
     this.path = path;
+    this.text = code;
     this.lines = lines;
     this.code = language ? code.split('\n') : lines;
     this.definitions = language ? definitionsIn(this.code, language) : [];
-    this.byName = Map.groupBy(this.definitions, ({ name }) => name.replace('#', ''));
+    // A suite titled after the function that it tests must not hide the import of that function.
+    const nameable = this.definitions.filter(({ from }) => !TITLED.test(this.code[from - 1] ?? ''));
+    this.byName = Map.groupBy(nameable, ({ name }) => name.replace('#', ''));
     this.imports = Map.groupBy(language?.imports(path, code, project) ?? [], ({ local }) => local);
   }
 
@@ -37,11 +44,17 @@ export class Source {
     );
   }
 
-  /** A class's heading, a constant or a one-line wrapper. */
-  isThin(definition: Definition): boolean {
+  /** The innermost definition that holds a line, or else the lines near it. */
+  around(line: number): Definition {
     return (
-      definition.members.length > 0 || linesIn(this.code, definition).filter((line) => /\w/.test(line)).length <= 2
+      this.definitions.findLast(({ from, to }) => from <= line && line <= to) ??
+      stretch(line - 10, line + 5, this.lines)
     );
+  }
+
+  /** A class's heading, a record, a constant or a one-line wrapper. */
+  isThin({ members, from, to }: Definition): boolean {
+    return members.length > 0 || this.code.slice(from, to).filter((line) => LOGIC.test(line)).length <= 1;
   }
 }
 

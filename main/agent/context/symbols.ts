@@ -14,6 +14,9 @@ interface Meaning {
   modules: string[];
 }
 
+/** The files in which each name has been looked for, since imports may go round in circles. */
+type Visited = Map<string, Set<string>>;
+
 const MAX_IMPORTS = 40;
 const NOTHING: Meaning = { places: [], modules: [] };
 
@@ -25,7 +28,7 @@ function isSomething({ places, modules }: Meaning): boolean {
 export class Symbols {
   readonly #sources: Sources;
   readonly #files = new Map<Import, Promise<string[]>>();
-  readonly #meanings = new Map<string, Meaning>();
+  readonly #starred = new Map<Source, string[]>();
 
   constructor(sources: Sources) {
     this.#sources = sources;
@@ -68,32 +71,25 @@ export class Symbols {
     return files;
   }
 
-  /** In the first of the files that has it. Those named like it are tried first, which spares most reads. */
-  async #inModules(paths: string[], name: string, visited = new Set<string>()): Promise<Meaning> {
-    const words = wordsOf(name);
-    const isUnread = (path: string): boolean => !this.#sources.loaded.has(path);
-    const promise = (path: string): number =>
-      !isUnread(path) ? 3 : subjectOf(path) === name ? 2 : overlap(subjectOf(path), words);
-    const fresh = paths.filter((path) => visited.size < visited.add(`${path}\0${name}`).size);
-    const ranked =
-      fresh.length > 1
-        ? fresh
-            .map((path) => ({ path, rank: promise(path) }))
-            .sort((a, b) => b.rank - a.rank)
-            .map(({ path }) => path)
-        : fresh;
-    for (const path of ranked) {
-      const source = await this.#sources.open(path);
+  /** In the first of the files that has it. Those already read, then those named like it, go first: that spares reads. */
+  async #inModules(paths: string[], name: string, visited: Visited = new Map()): Promise<Meaning> {
+    const tried = visited.get(name) ?? new Set();
+    visited.set(name, tried);
+    const fresh = paths.filter((path) => tried.size < tried.add(path).size);
+    const promise = (path: string): number => {
+      if (this.#sources.loaded.has(path)) return 3;
+      return subjectOf(path) === name ? 2 : overlap(subjectOf(path), wordsOf(name));
+    };
+    const ranked = fresh.map((path) => ({ path, rank: promise(path) })).sort((a, b) => b.rank - a.rank);
+    for (const { path } of ranked) {
+      const source = this.#sources.loaded.get(path) ?? (await this.#sources.open(path));
       const meaning = source ? await this.#inFile(source, name, visited) : NOTHING;
       if (isSomething(meaning)) return meaning;
     }
     return NOTHING;
   }
 
-  async #inFile(source: Source, name: string, visited: Set<string>): Promise<Meaning> {
-    const key = `${source.path}\0${name}`;
-    const known = this.#meanings.get(key);
-    if (known) return known;
+  async #inFile(source: Source, name: string, visited: Visited): Promise<Meaning> {
     const own = (source.byName.get(name) ?? []).filter(({ parent }) => !parent);
     const meaning: Meaning = { places: own.map((definition) => ({ source, definition })), modules: [] };
     for (const imported of source.imports.get(name) ?? []) {
@@ -104,9 +100,17 @@ export class Symbols {
       meaning.places.push(...found.places);
       meaning.modules.push(...found.modules);
     }
-    if (isSomething(meaning)) this.#meanings.set(key, meaning);
     if (isSomething(meaning) || source.imports.has(name)) return meaning;
-    const starred = await Promise.all((source.imports.get('*') ?? []).map((imported) => this.#filesOf(imported)));
-    return starred.length > 0 ? this.#inModules(starred.flat(), name, visited) : NOTHING;
+    // A Go file sees its whole package, which the file that led here has already listed.
+    if (source.path.endsWith('.go') && (visited.get(name)?.size ?? 0) > 1) return NOTHING;
+    return this.#inModules(await this.#starredBy(source), name, visited);
+  }
+
+  async #starredBy(source: Source): Promise<string[]> {
+    const known = this.#starred.get(source);
+    if (known) return known;
+    const files = await Promise.all((source.imports.get('*') ?? []).map((imported) => this.#filesOf(imported)));
+    this.#starred.set(source, files.flat());
+    return files.flat();
   }
 }

@@ -45,10 +45,11 @@ async function resolve(segments: string[], importer: string, project: Project): 
     if (file === undefined) break;
     const children = childrenOf(file);
     if (segment === 'crate') {
-      [file] = firstOf(
-        foldersAbove(file).flatMap((folder) => [`${folder}/lib.rs`, `${folder}/main.rs`]),
-        project,
-      );
+      if (!/(^|\/)tests\/[^/]+$/.test(file))
+        [file] = firstOf(
+          foldersAbove(file).flatMap((folder) => [`${folder}/lib.rs`, `${folder}/main.rs`]),
+          project,
+        );
     } else if (segment === 'super') [file] = moduleAt(posix.dirname(children), project);
     else if (segment !== 'self') {
       [file] = moduleAt(`${children}/${segment}`, project);
@@ -61,8 +62,15 @@ async function resolve(segments: string[], importer: string, project: Project): 
 function imports(path: string, code: string, project: Project): Import[] {
   const from = (segments: string[]) => () => resolve(segments, path, project);
   const used = [...code.matchAll(USE)].flatMap(([, tree = '']) => flatten(tree));
-  const starts = new Set([...code.matchAll(PATH_START)].map(([, start, declared]) => start ?? declared ?? ''));
+  const starts = new Set([...code.matchAll(PATH_START)].map(([, start, module]) => start ?? module ?? ''));
+  // A type's `impl` blocks may be in any of the crate's modules.
+  const declared = [...code.matchAll(/\bmod +(\w+);/g)].map(([, name = '']) => ({
+    local: '*',
+    name: null,
+    files: from([name]),
+  }));
   return [
+    ...declared,
     ...used.flatMap((leaf): Import[] => {
       const [target = '', alias] = leaf.split(/\s+as\s+/);
       const segments = target.replace(/::self$/, '').split('::');
