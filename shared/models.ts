@@ -10,6 +10,30 @@ export const profileSchema = z.strictObject({
   digest: z.string().optional(),
   context: z.int().positive().optional(),
   max_output: z.int().positive().optional(),
+  reasoning_effort: oneOf(['off', 'low', 'medium', 'high']).optional(),
+  /** The most tokens of one reply that may go to thinking. */
+  reasoning_budget: z.int().min(0).optional(),
+  temperature: z.number().min(0).max(2).optional(),
+  seed: z
+    .int()
+    .min(0)
+    .max(2 ** 31 - 1)
+    .optional(),
+  gpu_layers: z.int().min(0).optional(),
+  /** Tokens guessed ahead in speculative decoding; 0 turns it off. */
+  draft_tokens: z.int().min(0).max(64).optional(),
+  threads: z.int().positive().optional(),
+  /** How long the model stays in memory after its last request. */
+  keep_alive_seconds: z.int().positive().max(86_400).optional(),
+  /** How long a reply that has begun may stay silent. */
+  stall_seconds: z.number().positive().max(86_400).optional(),
+  /** True loads this model without waiting for another one of ours to leave memory. */
+  share_memory: z.boolean().optional(),
+  /** The environment variable that holds the server's key. */
+  api_key_env: z
+    .string()
+    .regex(/^[A-Za-z_]\w*$/, 'give the name of an environment variable, not the key itself')
+    .optional(),
   gpu: z.boolean().default(false),
   remote: z.boolean().default(false),
   /** Requests that the server can work on at once. */
@@ -20,9 +44,13 @@ export const profileSchema = z.strictObject({
 
 export type ProfileSettings = z.output<typeof profileSchema>;
 
-/** A named profile with its defaults settled, as a contract freezes it. */
-export interface Profile extends ProfileSettings {
+/** A profile whose defaults may still be open. */
+export interface NamedSettings extends ProfileSettings {
   name: string;
+}
+
+/** A named profile with its defaults settled, as a contract freezes it. */
+export interface Profile extends NamedSettings {
   context: number;
   max_output: number;
 }

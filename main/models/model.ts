@@ -30,6 +30,7 @@ export interface Reply {
   end: ReplyEnd;
   text: string;
   reasoning: string;
+  /** Empty unless the reply is whole. */
   calls: ToolCall[];
   /** Why a `broken` reply broke. */
   error: string | null;
@@ -54,7 +55,11 @@ export interface Model {
   load(signal: AbortSignal): Promise<Loaded>;
   /** Exact where the backend can count, otherwise never too low. */
   countTokens(prompt: Prompt, signal: AbortSignal): Promise<{ tokens: number; exact: boolean }>;
-  /** One request. A broken stream or an abort is not thrown: it ends the reply, which keeps its text so far. */
+  /**
+   * One request. A broken stream or an abort is not thrown: it ends the reply, which keeps its text so far.
+   * A refusal that no retry can cure (`context-full`, `no-tool-support`, `model-missing`…) is thrown.
+   * `onText` gets each new piece.
+   */
   chat(
     prompt: Prompt,
     maxOutput: number,

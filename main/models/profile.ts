@@ -1,0 +1,54 @@
+import { Fault } from '../../shared/fault.ts';
+import type { NamedSettings, Profile } from '../../shared/models.ts';
+import type { Backend, Description } from './backend.ts';
+
+/** Settings that only some backends can put into effect. */
+const OPTIONAL = [
+  'url',
+  'api_key_env',
+  'reasoning_effort',
+  'reasoning_budget',
+  'gpu_layers',
+  'draft_tokens',
+  'threads',
+  'keep_alive_seconds',
+] as const;
+
+export function keepAliveMs(profile: NamedSettings): number {
+  return (profile.keep_alive_seconds ?? 300) * 1000;
+}
+
+export function badProfile(profile: NamedSettings, problem: string, remedy: string): Fault {
+  return new Fault('bad-profile', 'user', `The profile "${profile.name}" ${problem}.`, remedy);
+}
+
+/** A setting is put into effect or refused, never ignored. */
+export function checkSettings(profile: NamedSettings, backend: Backend): void {
+  const foreign =
+    OPTIONAL.find((key) => profile[key] !== undefined && !backend.honours.includes(key)) ??
+    (profile.slots > 1 && !backend.honours.includes('slots') ? 'slots' : undefined);
+  if (foreign) {
+    const problem = `sets ${foreign}, which the ${profile.backend} backend cannot honour`;
+    throw badProfile(profile, problem, 'Remove it from config.toml; a server may take it as an option of its own.');
+  }
+  if (profile.gpu && profile.gpu_layers === 0) {
+    throw badProfile(profile, 'has gpu = true with gpu_layers = 0', 'Remove one of the two from config.toml.');
+  }
+  if ((profile.reasoning_budget ?? 0) >= (profile.max_output ?? Number.POSITIVE_INFINITY)) {
+    throw badProfile(profile, 'could spend all of max_output on thinking', 'Set reasoning_budget below max_output.');
+  }
+}
+
+/** Fills in context and output budget. Thinking counts as output, so a model that may think gets far more. */
+export function withDefaults(profile: NamedSettings, backend: Backend, model: Description): Profile {
+  const { reasoning_effort: effort, reasoning_budget: budget } = profile;
+  const reasons = effort === 'off' || budget === 0 ? false : effort || budget ? true : model.reasons;
+  const wanted = Math.max(reasons === false ? 16384 : 32768, 2 * (profile.max_output ?? 0));
+  const usual = Math.min(wanted, model.trainedContext ?? wanted);
+  // Asking a server for any other size than the loaded one makes it reload.
+  const offered = backend.setsContext ? Math.max(usual, model.loadedContext ?? 0) : (model.loadedContext ?? usual);
+  const context = profile.context ?? offered;
+  const [most, share] = reasons ? [16384, 2] : reasons === null ? [8192, 3] : [4096, 4];
+  const output = Math.max(Math.min(most, Math.ceil(context / share)), budget ? budget + 2048 : 0);
+  return { ...profile, context, max_output: profile.max_output ?? output };
+}

@@ -1,0 +1,186 @@
+// The OpenAI chat API, as LM Studio, vLLM and others serve it.
+import * as z from 'zod';
+import type { Profile } from '../../../shared/models.ts';
+import { type Backend, type Piece, UNDESCRIBED } from '../backend.ts';
+import type { Message, Prompt } from '../model.ts';
+import { awaitAnswer, wireTools } from './common.ts';
+import { ask, maybe, parseFrame, reportedCount, reportedText, type Server, streamLines } from './endpoint.ts';
+import { refuseForwarded } from './ollama.ts';
+import { modelMissing } from './refusals.ts';
+
+const served = z.object({
+  id: z.string(),
+  owned_by: reportedText,
+  digest: reportedText,
+  /** vLLM's loaded context. */
+  max_model_len: reportedCount,
+  /** llama.cpp's. */
+  meta: maybe(z.object({ size: reportedCount, n_ctx: reportedCount })),
+});
+const listing = z.object({ data: z.array(served) });
+const lmStudioListing = z.object({
+  models: z.array(
+    z.object({
+      key: z.string(),
+      size_bytes: reportedCount,
+      max_context_length: reportedCount,
+      loaded_instances: z.array(z.object({ id: reportedText, config: z.object({ context_length: reportedCount }) })),
+    }),
+  ),
+});
+const callPart = z.object({
+  index: reportedCount,
+  id: reportedText,
+  function: maybe(z.object({ name: reportedText, arguments: z.unknown().optional() })),
+});
+const delta = z.object({
+  content: z.string().nullish(),
+  reasoning_content: reportedText,
+  reasoning: reportedText,
+  tool_calls: z.array(callPart).nullish(),
+});
+const chunk = z.object({
+  choices: z.array(z.object({ delta: delta.nullish(), finish_reason: reportedText })).nullish(),
+  usage: maybe(
+    z.object({
+      prompt_tokens: reportedCount,
+      completion_tokens: reportedCount,
+      prompt_tokens_details: maybe(z.object({ cached_tokens: reportedCount })),
+    }),
+  ),
+});
+
+const ENDS: Record<string, Piece['end']> = { stop: 'stop', tool_calls: 'stop', length: 'length' };
+
+export type Served = z.output<typeof served>;
+
+/** Null if the server does not list its models. */
+export async function servedModels(server: Server, signal: AbortSignal): Promise<Served[] | null> {
+  return (await ask(server, '/v1/models', listing, signal))?.data ?? null;
+}
+
+/** Some servers answer for any name with whichever model they have, so the name is checked here. */
+export async function servedModel(server: Server, signal: AbortSignal): Promise<Served | undefined> {
+  const models = await servedModels(server, signal);
+  const { model } = server;
+  const found = models?.find(({ id }) => [id, id.split(/[\\/]/).at(-1), id.replace(/:latest$/, '')].includes(model));
+  if (!models || found) return found;
+  const names = models.slice(0, 5).map(({ id }) => id);
+  throw modelMissing(server, names.length > 0 ? `Name one that it serves: ${names.join(', ')}.` : 'Load it there.');
+}
+
+function wireMessage(message: Message): object {
+  const { role, content } = message;
+  if (message.role === 'tool') return { role, content, tool_call_id: message.callId };
+  if (message.role !== 'assistant' || message.calls.length === 0) return { role, content };
+  const tool_calls = message.calls.map(({ id, name, arguments: given }) => ({
+    id,
+    type: 'function',
+    function: { name, arguments: typeof given === 'string' ? given : JSON.stringify(given) },
+  }));
+  return { role, content, tool_calls };
+}
+
+/** All that decides which tokens the model is shown. */
+export function wirePrompt({ model, reasoning_effort: effort }: Profile, { messages, tools }: Prompt): object {
+  return {
+    model,
+    messages: messages.map(wireMessage),
+    tools: wireTools(tools),
+    reasoning_effort: effort === 'off' ? undefined : effort,
+    chat_template_kwargs: effort && (effort === 'off' ? { enable_thinking: false } : { reasoning_effort: effort }),
+  };
+}
+
+export function streamChat(
+  profile: Profile,
+  body: object,
+  maxOutput: number,
+  signal: AbortSignal,
+): AsyncIterable<Piece> {
+  const { temperature, seed } = profile;
+  const whole = {
+    ...body,
+    max_tokens: maxOutput,
+    temperature,
+    seed,
+    stream: true,
+    stream_options: { include_usage: true },
+  };
+  return openaiPieces(streamLines(profile, '/v1/chat/completions', whole, signal));
+}
+
+/** A reply is whole only with both a finish reason and `[DONE]`. */
+export async function* openaiPieces(lines: AsyncIterable<string>): AsyncGenerator<Piece> {
+  let reason: string | undefined;
+  for await (const line of lines) {
+    if (/^(:|event:|id:|retry:)/.test(line)) continue;
+    const data = line.replace(/^data: ?/, '');
+    if (data === '[DONE]') {
+      if (reason && !Object.hasOwn(ENDS, reason)) throw new Error(`The server ended the reply with "${reason}".`);
+      return yield { end: reason ? ENDS[reason] : undefined };
+    }
+    const { choices, usage } = parseFrame(data, chunk);
+    const { delta, finish_reason } = choices?.[0] ?? {};
+    reason = finish_reason || reason;
+    yield { text: delta?.content ?? '', reasoning: delta?.reasoning_content ?? delta?.reasoning };
+    for (const { index, id, function: called } of delta?.tool_calls ?? []) yield { call: { index, id, ...called } };
+    if (!usage) continue;
+    yield {
+      usage: {
+        input_tokens: usage.prompt_tokens ?? null,
+        cached_input_tokens: usage.prompt_tokens_details?.cached_tokens ?? null,
+        output_tokens: usage.completion_tokens ?? null,
+      },
+    };
+  }
+}
+
+export const openai: Backend = {
+  honours: ['url', 'api_key_env', 'slots', 'reasoning_effort'],
+  setsContext: false,
+  withholdsCalls: false,
+
+  async describe(profile, signal) {
+    const [model, studio] = await Promise.all([
+      servedModel(profile, signal),
+      ask(profile, '/api/v1/models', lmStudioListing, signal),
+    ]);
+    const kept = studio?.models.find(({ key }) => key === profile.model);
+    const instances = studio?.models.flatMap((each) => each.loaded_instances) ?? [];
+    const instance = instances.find(({ id }) => id === profile.model) ?? kept?.loaded_instances[0];
+    const loadedContext = instance?.config.context_length ?? model?.max_model_len ?? model?.meta?.n_ctx ?? null;
+    return {
+      ...UNDESCRIBED,
+      loaded: loadedContext !== null || (kept ? false : null),
+      sizeBytes: kept?.size_bytes ?? model?.meta?.size ?? null,
+      trainedContext: kept?.max_context_length ?? null,
+      loadedContext,
+    };
+  },
+
+  async identify(profile, signal) {
+    await refuseForwarded(profile, signal);
+    const [model, about] = await Promise.all([
+      servedModel(profile, signal),
+      ask(profile, '/version', z.object({ version: z.string() }), signal),
+    ]);
+    const engine = about && `${model?.owned_by ?? profile.backend} ${about.version}`;
+    return { digest: model?.digest ?? null, template: null, engine };
+  },
+
+  async load(profile, signal) {
+    return { context: (await openai.describe(profile, signal)).loadedContext, vramBytes: null, pid: null };
+  },
+
+  async count(profile, prompt, signal) {
+    // Only vLLM counts a whole chat here; other servers would count an empty text.
+    if ((await servedModel(profile, signal))?.owned_by !== 'vllm') return null;
+    const counted = await ask(profile, '/tokenize', z.object({ count: z.int() }), signal, wirePrompt(profile, prompt));
+    return counted?.count ?? null;
+  },
+
+  stream: (profile, prompt, maxOutput, signal) => streamChat(profile, wirePrompt(profile, prompt), maxOutput, signal),
+
+  settle: (profile, signal) => awaitAnswer(profile, '/v1/models', signal),
+};
