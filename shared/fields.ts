@@ -15,11 +15,12 @@ export function oneOf<const T extends readonly [string, ...string[]]>(values: T)
 /** A path or glob inside the repository, with forward slashes. */
 export const repoPath = z
   .string()
+  .refine((path) => !/\p{Cc}/u.test(path), 'has a control character; write its backslashes as forward slashes')
   .trim()
   .min(1)
   .transform((path) => path.replaceAll('\\', '/').replace(/^(\.\/)+(?=.)/, ''))
   .refine((path) => !/^(\/|~\/|[a-z]:)/i.test(path) && !path.split('/').includes('..'), {
-    error: (issue) => `"${issue.input}" is outside the repository; name it from the repository's root`,
+    error: (issue) => `names "${issue.input}", which is outside the repository (paths start at its root)`,
   });
 
 /** Command lines. Each is a string to be split into words, or the words themselves. */
