@@ -1,0 +1,81 @@
+import Sqlite from 'better-sqlite3';
+import { Fault } from '../../shared/fault.ts';
+
+export interface Database {
+  /** Prepared once. `Row` is what the caller knows the query to return. */
+  sql<Row = never>(source: string): Sqlite.Statement<unknown[], Row>;
+  transaction<T>(work: () => T): T;
+  /** A transaction that is on the disk when it returns, so that not even a power cut undoes it. */
+  durably<T>(work: () => T): T;
+  close(): void;
+}
+
+function migrate(db: Sqlite.Database, migrations: readonly string[]): void {
+  const version = db.pragma('user_version', { simple: true }) as number;
+  if (version > migrations.length) {
+    const cause = `${db.name} was written by a newer Understudy (format ${version}; this one reads up to ${migrations.length}).`;
+    throw new Fault('store-too-new', 'user', cause, 'Upgrade Understudy, or set UNDERSTUDY_HOME to another folder.');
+  }
+  db.pragma('journal_mode = WAL');
+  db.pragma('synchronous = NORMAL');
+  db.pragma('fullfsync = ON');
+  db.pragma('cache_size = -2000');
+  db.transaction(() => {
+    for (const migration of migrations.slice(version)) db.exec(migration);
+    if (version < migrations.length) db.pragma(`user_version = ${migrations.length}`);
+  }).immediate();
+}
+
+/** Opens a store and brings it up to date. Its format version is the number of `migrations` that it has had. */
+export function openDatabase(file: string, migrations: readonly string[]): Database {
+  const db = new Sqlite(file);
+  try {
+    migrate(db, migrations);
+  } catch (error) {
+    db.close();
+    if (!(error instanceof Sqlite.SqliteError) || !/NOTADB|CORRUPT/.test(error.code)) throw error;
+    throw new Fault(
+      'store-damaged',
+      'infrastructure',
+      `${file} is damaged.`,
+      'Restore it, or move it away to start afresh.',
+    );
+  }
+
+  const statements = new Map<string, Sqlite.Statement>();
+  const atomically = db.transaction((work: () => unknown) => work());
+  const transaction = <T>(work: () => T): T => atomically.immediate(work) as T;
+  return {
+    sql<Row>(source: string): Sqlite.Statement<unknown[], Row> {
+      if (!statements.has(source)) statements.set(source, db.prepare(source));
+      return statements.get(source) as Sqlite.Statement<unknown[], Row>;
+    },
+    transaction,
+    durably<T>(work: () => T): T {
+      if (db.inTransaction) return transaction(work);
+      db.pragma('synchronous = FULL');
+      try {
+        return transaction(work);
+      } finally {
+        db.pragma('synchronous = NORMAL');
+      }
+    },
+    close: () => db.close(),
+  };
+}
+
+/**
+ * Takes the lock that `file` stands for and returns its release, or null when it is held. The system drops it when
+ * its holder dies, so there is no stale lock to detect and no process id to mistake.
+ */
+export function takeLock(file: string): (() => void) | null {
+  const db = new Sqlite(file, { timeout: 100 });
+  try {
+    db.exec('BEGIN EXCLUSIVE');
+    return () => db.close();
+  } catch (error) {
+    db.close();
+    if (error instanceof Sqlite.SqliteError && error.code === 'SQLITE_BUSY') return null;
+    throw error;
+  }
+}

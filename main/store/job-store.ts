@@ -1,0 +1,158 @@
+import type { Parsed, Results } from '../../shared/api.ts';
+import type { Candidate, Change } from '../../shared/candidate.ts';
+import type { Contract } from '../../shared/contract.ts';
+import type { Evidence } from '../../shared/evidence.ts';
+import { Fault } from '../../shared/fault.ts';
+import type { Receipt } from '../../shared/receipt.ts';
+import type { Database } from './database.ts';
+
+/** What a job has produced, beyond what its receipt says. */
+export interface Work {
+  /** The snapshot that the candidate is measured from: the contract's, with the parents' candidates. */
+  base?: string;
+  candidate?: Candidate;
+  evidence?: Evidence;
+  failure?: string;
+  /** Test strength has been worked out. */
+  probed?: boolean;
+  /** What applying really changed, which after a merge is not the candidate. */
+  applied?: Change[];
+  /** Retention has freed its bytes. */
+  expired?: boolean;
+}
+
+export interface Job {
+  receipt: Receipt;
+  contract: Contract;
+  batch: string;
+  work: Work;
+}
+
+type Row = Record<keyof Job, string>;
+
+const FILTERS: Record<Parsed<'jobs'>['filter'], string> = {
+  all: 'TRUE',
+  review: 'rank = 0',
+  active: 'rank IN (1, 2)',
+  done: 'rank = 3 AND NOT failed',
+  failed: 'rank = 3 AND failed',
+};
+
+function toJob({ receipt, contract, batch, work }: Row): Job {
+  return { receipt: JSON.parse(receipt), contract: JSON.parse(contract), batch, work: JSON.parse(work) };
+}
+
+export class JobStore {
+  readonly #db: Database;
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  /** `twin` is the same for jobs that ask for the same thing. */
+  add({ receipt, contract, batch, work }: Job, twin: string): void {
+    this.#db
+      .sql('INSERT INTO jobs (id, batch, twin, receipt, contract, work) VALUES (?, ?, ?, ?, ?, ?)')
+      .run(receipt.id, batch, twin, JSON.stringify(receipt), JSON.stringify(contract), JSON.stringify(work));
+  }
+
+  has(id: string): boolean {
+    return this.#db.sql('SELECT 1 FROM jobs WHERE id = ?').get(id) !== undefined;
+  }
+
+  get(id: string): Job {
+    return toJob(
+      this.#only(id, this.#db.sql<Row>('SELECT receipt, contract, batch, work FROM jobs WHERE id = ?').get(id)),
+    );
+  }
+
+  receipt(id: string): Receipt {
+    return this.#only(id, this.#receipts('id = ?', id)[0]);
+  }
+
+  update(id: string, changes: Partial<Receipt>): Receipt {
+    const receipt = { ...this.receipt(id), ...changes };
+    this.#db.sql('UPDATE jobs SET receipt = ? WHERE id = ?').run(JSON.stringify(receipt), id);
+    return receipt;
+  }
+
+  keep(id: string, work: Work): void {
+    this.#db.sql('UPDATE jobs SET work = ? WHERE id = ?').run(JSON.stringify({ ...this.get(id).work, ...work }), id);
+  }
+
+  list({ filter, search, offset, limit }: Parsed<'jobs'>): Results['jobs'] {
+    const where = `${FILTERS[filter]} AND words LIKE ? ESCAPE '\\'`;
+    const pattern = `%${search.trim().replace(/[%_\\]/g, '\\$&')}%`;
+    return {
+      jobs: this.#receipts(`${where} ORDER BY rank, seq DESC LIMIT ? OFFSET ?`, pattern, limit ?? -1, offset),
+      total: this.#count(where, pattern),
+    };
+  }
+
+  running(): Receipt[] {
+    return this.#receipts('rank = 1 ORDER BY seq');
+  }
+
+  latest(): Receipt | null {
+    return this.#receipts('ended_at IS NOT NULL ORDER BY ended_at DESC LIMIT 1')[0] ?? null;
+  }
+
+  countAwaitingReview(): number {
+    return this.#count('rank = 0');
+  }
+
+  queuedIds(): string[] {
+    return this.#ids('rank = 2 ORDER BY seq');
+  }
+
+  /** Verified candidates that await a decision and whose test strength is not yet known, the newest first. */
+  unprobedIds(): string[] {
+    return this.#ids("rank = 0 AND work ->> 'evidence' IS NOT NULL AND work ->> 'probed' IS NULL ORDER BY seq DESC");
+  }
+
+  /** Jobs that build on this one, directly or not. */
+  descendantIds(id: string): string[] {
+    const isLater = 'seq > (SELECT seq FROM jobs WHERE id = :id)';
+    return this.#ids(`${isLater} AND :id IN (SELECT value FROM json_each(contract, '$.builds_on')) ORDER BY seq`, {
+      id,
+    });
+  }
+
+  allIds(): string[] {
+    return this.#ids('TRUE ORDER BY seq');
+  }
+
+  newestTwin(twin: string): Job | null {
+    const [id] = this.#ids('twin = ? ORDER BY seq DESC LIMIT 1', twin);
+    return id === undefined ? null : this.get(id);
+  }
+
+  #only<T>(id: string, found: T | undefined): T {
+    if (found) return found;
+    throw new Fault('unknown-job', 'user', `There is no job "${id}".`, '`understudy jobs` lists them.');
+  }
+
+  #receipts(where: string, ...values: unknown[]): Receipt[] {
+    const rows = this.#db
+      .sql<string>(`SELECT receipt FROM jobs WHERE ${where}`)
+      .pluck()
+      .all(...values);
+    return rows.map((receipt) => JSON.parse(receipt));
+  }
+
+  #ids(where: string, ...values: unknown[]): string[] {
+    return this.#db
+      .sql<string>(`SELECT id FROM jobs WHERE ${where}`)
+      .pluck()
+      .all(...values);
+  }
+
+  #count(where: string, ...values: unknown[]): number {
+    return (
+      this.#db
+        .sql<number>(`SELECT count(*) FROM jobs WHERE ${where}`)
+        .pluck()
+        .get(...values) ?? 0
+    );
+  }
+}

@@ -1,0 +1,61 @@
+/** Append only: a store that a release wrote must open in every later one. */
+export const migrations = [
+  `
+  CREATE TABLE jobs (
+    seq       INTEGER PRIMARY KEY,
+    id        TEXT NOT NULL UNIQUE,
+    batch     TEXT NOT NULL,
+    twin      TEXT NOT NULL,
+    execution TEXT AS (receipt ->> 'execution') STORED,
+    review    TEXT AS (receipt ->> 'review') STORED,
+    ended_at  INTEGER AS (receipt ->> 'ended_at') STORED,
+    failed    INTEGER AS (ended_at IS NOT NULL AND receipt ->> 'verification' != 'passed' AND receipt ->> 'answer' IS NULL) STORED,
+    rank      INTEGER AS (CASE WHEN review = 'pending' THEN 0 WHEN execution = 'running' THEN 1
+                               WHEN execution = 'queued' THEN 2 ELSE 3 END) STORED,
+    words     TEXT AS (concat_ws(' ', id, receipt ->> 'objective', receipt ->> 'repo', receipt ->> 'name',
+                                 receipt ->> '$.model.name')) STORED,
+    receipt   TEXT NOT NULL,
+    contract  TEXT NOT NULL,
+    work      TEXT NOT NULL
+  );
+  CREATE INDEX jobs_in_order ON jobs (rank, seq DESC, failed, words);
+  CREATE INDEX jobs_by_end ON jobs (ended_at);
+  CREATE INDEX jobs_by_twin ON jobs (twin);
+  CREATE TRIGGER contracts_are_frozen BEFORE UPDATE OF contract ON jobs
+    BEGIN SELECT RAISE(ABORT, 'a contract cannot change'); END;
+
+  CREATE TABLE batches (
+    id            TEXT PRIMARY KEY,
+    attempts_left INTEGER NOT NULL,
+    ms_left       INTEGER NOT NULL
+  );
+
+  CREATE TABLE events (
+    seq  INTEGER PRIMARY KEY,
+    job  TEXT NOT NULL REFERENCES jobs (id),
+    at   INTEGER NOT NULL,
+    body TEXT NOT NULL
+  );
+  CREATE INDEX events_by_job ON events (job);
+  CREATE TRIGGER events_are_not_changed BEFORE UPDATE ON events
+    BEGIN SELECT RAISE(ABORT, 'the event log is append-only'); END;
+  CREATE TRIGGER events_are_not_removed BEFORE DELETE ON events
+    BEGIN SELECT RAISE(ABORT, 'the event log is append-only'); END;
+
+  -- A row is the intent; its last five columns are the receipt.
+  CREATE TABLE requests (
+    job                 TEXT NOT NULL REFERENCES jobs (id),
+    number              INTEGER NOT NULL,
+    sent_at             INTEGER NOT NULL,
+    prompt_hash         TEXT NOT NULL,
+    ending              TEXT,
+    input_tokens        INTEGER,
+    cached_input_tokens INTEGER,
+    output_tokens       INTEGER,
+    inference_ms        INTEGER,
+    PRIMARY KEY (job, number)
+  ) WITHOUT ROWID;
+
+  CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+  `,
+];

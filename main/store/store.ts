@@ -1,0 +1,40 @@
+import { join } from 'node:path';
+import type { Home } from '../platform/home.ts';
+import { BatchStore } from './batch-store.ts';
+import { type Database, openDatabase } from './database.ts';
+import { EventStore } from './event-store.ts';
+import { JobStore } from './job-store.ts';
+import { RequestStore } from './request-store.ts';
+import { migrations } from './schema.ts';
+
+interface Settings {
+  paused: boolean;
+  selected_model: string | null;
+  /** The key of the last change to a user's files that was completed. */
+  last_write: string;
+  collected_at: number;
+}
+
+export class Store {
+  readonly db: Database;
+  readonly jobs: JobStore;
+  readonly events: EventStore;
+  readonly requests: RequestStore;
+  readonly batches: BatchStore;
+
+  constructor(home: Home) {
+    this.db = openDatabase(join(home.dir, 'store.db'), migrations);
+    this.jobs = new JobStore(this.db);
+    this.events = new EventStore(this.db);
+    this.requests = new RequestStore(this.db);
+    this.batches = new BatchStore(this.db);
+  }
+
+  setting<K extends keyof Settings>(key: K): Settings[K] | null {
+    return JSON.parse(this.db.sql<string>('SELECT value FROM settings WHERE key = ?').pluck().get(key) ?? 'null');
+  }
+
+  set<K extends keyof Settings>(key: K, value: Settings[K]): void {
+    this.db.sql('INSERT OR REPLACE INTO settings VALUES (?, ?)').run(key, JSON.stringify(value));
+  }
+}
