@@ -130,6 +130,11 @@ export type Method = keyof typeof requests;
 export type Params<M extends Method> = z.input<(typeof requests)[M]>;
 export type Parsed<M extends Method> = z.output<(typeof requests)[M]>;
 
+/** The controller's side of these calls. */
+export type Handlers<Among extends Method = Method> = {
+  [M in Among]: (params: Parsed<M>) => Results[M] | Promise<Results[M]>;
+};
+
 /** Rejects with a `Fault`. */
 export type Call = <M extends Method>(method: M, params: Params<M>) => Promise<Results[M]>;
 
