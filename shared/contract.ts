@@ -6,7 +6,11 @@ import type { FrozenTask } from './task.ts';
 export interface Contract {
   task: FrozenTask;
   repo: string;
+  /** The project within the repository that the task is about; empty for the root. */
+  folder: string;
   snapshot: string;
+  /** Jobs whose candidates are laid over the snapshot first, parents before children. */
+  builds_on: string[];
   /** Null for a task that is handed back. */
   profile: Profile | null;
   /** Null where no check runs. */

@@ -1,0 +1,190 @@
+import {
+  type Handlers,
+  type Method,
+  type Params,
+  type Push,
+  type Results,
+  requests,
+  type Status,
+} from '../../shared/api.ts';
+import { Fault, reasonOf } from '../../shared/fault.ts';
+import { validate } from '../config/validate.ts';
+import { collect, isCollectionDue, probeCandidate } from './chores.ts';
+import { doctor } from './doctor.ts';
+import { jobHandlers } from './job-handlers.ts';
+import { Journal } from './journal.ts';
+import { modelHandlers } from './model-handlers.ts';
+import { INTERRUPTED } from './pipeline/ending.ts';
+import { Queue } from './queue/queue.ts';
+import type { Services } from './services.ts';
+
+const QUIET_BEFORE_CHORES_MS = 1500;
+
+/** Calls that store bytes or need the machine, for which chores make way. */
+const WORK: ReadonlySet<Method> = new Set([
+  'submit',
+  'retry',
+  'pause',
+  'review',
+  'apply',
+  'undo',
+  'doctor',
+  'inspectRepo',
+]);
+
+/** The typed API over the queue and the store, and their life from start to stop. */
+export class Controller {
+  readonly #services: Services;
+  readonly #kind: Status['host'];
+  readonly #queue: Queue;
+  readonly #handlers: Handlers;
+  readonly #stopping = new AbortController();
+  readonly #stopped = Promise.withResolvers<void>();
+  readonly #work = new Set<Promise<unknown>>();
+  #chores: { abort: AbortController; done: Promise<void> } | null = null;
+  #choreTimer: NodeJS.Timeout | undefined;
+  #openCalls = 0;
+  #busyAt = performance.now();
+
+  constructor(parts: Omit<Services, 'journal'>, kind: Status['host']) {
+    const services = { ...parts, journal: new Journal(parts.store) };
+    const { signal } = this.#stopping;
+    this.#services = services;
+    this.#kind = kind;
+    this.#queue = new Queue(services, () => this.#planChores());
+    this.#handlers = {
+      ...jobHandlers(services, this.#queue, signal),
+      ...modelHandlers(services, signal),
+      doctor: (request) => doctor(services, request, signal),
+      samples: () => services.monitor.samples(),
+      status: () => this.#status(),
+      pause: ({ paused }) => {
+        this.#queue.pause(paused);
+        return this.#status();
+      },
+      stop: () => {
+        if (kind === 'dock')
+          throw new Fault('dock-is-controller', 'user', 'The dock is the controller.', 'Quit it from its tray icon.');
+        setImmediate(() => this.stop());
+        return null;
+      },
+    };
+  }
+
+  /** Settles when all has been closed but the store. */
+  get stopped(): Promise<void> {
+    return this.#stopped.promise;
+  }
+
+  /** Clears up after whatever ended the last controller, then takes up its queue. */
+  async start(): Promise<void> {
+    const { store, repos, sandboxes } = this.#services;
+    // Neither is a reason to stay down: what could not be cleared up is kept for the next start.
+    await repos.recover((key) => key === store.setting('last_write')).catch(console.error);
+    await sandboxes.sweep().catch(console.error);
+    this.#queue.start();
+    this.#planChores();
+  }
+
+  async call<M extends Method>(method: M, params: Params<M>): Promise<Results[M]> {
+    this.#openCalls++;
+    try {
+      if (this.#stopping.signal.aborted)
+        throw new Fault('stopping', 'infrastructure', 'Understudy is stopping.', 'Try again.');
+      if (!Object.hasOwn(requests, method))
+        throw new Fault(
+          'bad-request',
+          'user',
+          `There is no call "${method}".`,
+          'Run `understudy stop` after an upgrade.',
+        );
+      const request = validate(requests[method], params, { name: `The ${method} call`, code: 'bad-request' });
+      const handle = (): Results[M] | Promise<Results[M]> => this.#handlers[method](request as never);
+      return await (WORK.has(method) ? this.#asWork(handle) : handle());
+    } catch (error) {
+      if (!(error instanceof Fault)) console.error(error);
+      throw Fault.from(reasonOf(error));
+    } finally {
+      this.#openCalls--;
+      if (WORK.has(method)) this.#planChores();
+    }
+  }
+
+  onPush(listener: (push: Push) => void): () => void {
+    return this.#services.journal.listen(listener);
+  }
+
+  idleMs(): number {
+    if (this.#openCalls > 0 || this.#chores || !this.#queue.isIdle) this.#busyAt = performance.now();
+    return performance.now() - this.#busyAt;
+  }
+
+  /** A running job ends as interrupted; queued ones wait for the next start. */
+  async stop(): Promise<void> {
+    if (this.#stopping.signal.aborted) return;
+    const { sandboxes, models, monitor } = this.#services;
+    this.#stopping.abort(Fault.from(INTERRUPTED));
+    await Promise.allSettled([this.#queue.close(), this.#endChores(), ...this.#work]);
+    await Promise.allSettled([sandboxes.close(), models.unload()]);
+    monitor.close();
+    this.#stopped.resolve();
+  }
+
+  #status(): Status {
+    const { jobs, requests } = this.#services.store;
+    return {
+      pid: process.pid,
+      host: this.#kind,
+      paused: this.#queue.isPaused,
+      running: jobs.running(),
+      queued: this.#queue.length,
+      awaiting_review: jobs.countAwaitingReview(),
+      latest: jobs.latest(),
+      today: requests.totalsSince(new Date().setHours(0, 0, 0, 0)),
+      total: requests.totalsSince(0),
+    };
+  }
+
+  #asWork<T>(handle: () => T | Promise<T>): Promise<T> {
+    const work = this.#endChores()
+      .then(handle)
+      .finally(() => this.#work.delete(work));
+    this.#work.add(work);
+    return work;
+  }
+
+  #planChores(): void {
+    this.#busyAt = performance.now();
+    clearTimeout(this.#choreTimer);
+    if (this.#stopping.signal.aborted) return;
+    this.#choreTimer = setTimeout(() => {
+      if (this.#chores || this.#work.size > 0 || !this.#queue.isIdle) return;
+      const abort = new AbortController();
+      const done = this.#doChores(abort.signal)
+        .catch(console.error)
+        .finally(() => {
+          this.#chores = null;
+        });
+      this.#chores = { abort, done };
+    }, QUIET_BEFORE_CHORES_MS);
+  }
+
+  async #endChores(): Promise<void> {
+    clearTimeout(this.#choreTimer);
+    this.#chores?.abort.abort();
+    await this.#chores?.done;
+  }
+
+  async #doChores(signal: AbortSignal): Promise<void> {
+    const { store, journal } = this.#services;
+    for (const id of store.jobs.unprobedIds()) {
+      await probeCandidate(this.#services, id, signal).catch((error: unknown) => {
+        if (signal.aborted) return;
+        store.jobs.keep(id, { probed: true });
+        journal.log(id, { type: 'note', message: `Test strength is unknown: ${reasonOf(error).message}` });
+      });
+      if (signal.aborted) return;
+    }
+    if (isCollectionDue(this.#services, Date.now())) await collect(this.#services, Date.now());
+  }
+}

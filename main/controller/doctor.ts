@@ -1,0 +1,69 @@
+import { existsSync } from 'node:fs';
+import type { Parsed } from '../../shared/api.ts';
+import { type Config, configSchema } from '../../shared/config.ts';
+import { reasonOf } from '../../shared/fault.ts';
+import { formatCommand, formatDuration, plural } from '../../shared/format.ts';
+import type { Finding } from '../../shared/machine.ts';
+import { toArgv } from '../config/command.ts';
+import { readConfig } from '../config/settings.ts';
+import { run } from '../platform/run.ts';
+import { runChecks } from '../verify/index.ts';
+import { checksOf, chooseSandbox, openProject } from './intake/project.ts';
+import { openSandbox } from './pipeline/workbench.ts';
+import type { Services } from './services.ts';
+
+function missing(topic: Finding['topic'], error: unknown): Finding[] {
+  const { message, remedy } = reasonOf(error);
+  return [{ topic, state: 'missing', message, remedy }];
+}
+
+async function surveyGit(): Promise<Finding[]> {
+  const { code, stdout } = await run('git', ['--version']);
+  if (code === 0) return [{ topic: 'git', state: 'ok', message: stdout.toString().trim(), remedy: null }];
+  return [{ topic: 'git', state: 'missing', message: 'git is not installed.', remedy: 'Install it from git-scm.com.' }];
+}
+
+/** Runs the repository's checks as a job would, with no model. */
+async function proveChecks(
+  services: Services,
+  config: Config,
+  dir: string,
+  searchPath: string | undefined,
+  signal: AbortSignal,
+): Promise<Finding[]> {
+  const project = await openProject(services, dir);
+  const { snapshot } = project;
+  const checks = (await checksOf(services, project)).map(toArgv);
+  const plan = await chooseSandbox(services, project, { settings: config.sandbox, checks, searchPath });
+  const sandbox = await openSandbox(services, plan, snapshot, signal);
+  const results = await runChecks({ checks, snapshot, sandbox }, signal).finally(() => sandbox.close());
+  return results.map(({ argv, passed, tests, duration_ms }) => {
+    const counts = tests ? `, ${plural(tests.passed + tests.failed, 'test')}, ${tests.failed} failing` : '';
+    const message = `\`${formatCommand(argv)}\` runs in ${plan.engine} and ${passed ? 'passes' : 'fails'} (${formatDuration(duration_ms)}${counts}).`;
+    return { topic: 'repository', state: passed ? 'ok' : 'note', message, remedy: null };
+  });
+}
+
+export async function doctor(
+  services: Services,
+  { repo, search_path }: Parsed<'doctor'>,
+  signal: AbortSignal,
+): Promise<Finding[]> {
+  const { home, models, sandboxes, monitor } = services;
+  const message = existsSync(home.configFile) ? home.configFile : `The defaults; settings go in ${home.configFile}`;
+  let ofConfig: Finding[] = [{ topic: 'config', state: 'ok', message, remedy: null }];
+  const config = await readConfig(home).catch((error: unknown) => {
+    ofConfig = missing('config', error);
+    return configSchema.parse({});
+  });
+  const findings = await Promise.all([
+    surveyGit(),
+    sandboxes.survey(config.sandbox).catch((error: unknown) => missing('sandbox', error)),
+    models.survey(config).catch((error: unknown) => missing('model', error)),
+    monitor.survey(),
+    repo
+      ? proveChecks(services, config, repo, search_path, signal).catch((error: unknown) => missing('repository', error))
+      : [],
+  ]);
+  return [...ofConfig, ...findings.flat()];
+}

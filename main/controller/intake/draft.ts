@@ -1,0 +1,72 @@
+import type { Config } from '../../../shared/config.ts';
+import type { Contract } from '../../../shared/contract.ts';
+import type { Reason } from '../../../shared/fault.ts';
+import type { Receipt } from '../../../shared/receipt.ts';
+import type { Task } from '../../../shared/task.ts';
+import { checkFit } from '../../agent/index.ts';
+import type { Services } from '../services.ts';
+import { chooseModel } from './choose-model.ts';
+import { freezeTask, riskOf } from './freeze-task.ts';
+import { checksOf, chooseSandbox, type Project } from './project.ts';
+
+/** A contract that lacks only its links to other jobs. */
+export interface Draft {
+  terms: Omit<Contract, 'builds_on' | 'revises'>;
+  model: Receipt['model'];
+  /** Why the task goes straight back. */
+  handoff: Reason | null;
+}
+
+function notAllowed(name: string, allowed: string[]): Reason {
+  const remedy = allowed.length > 0 ? `Name one of ${allowed.join(', ')} as its model.` : 'Do this task yourself.';
+  return {
+    code: 'model-not-allowed',
+    blame: 'admission',
+    message: `The repository does not allow the model "${name}".`,
+    remedy,
+  };
+}
+
+/** Settles all that a task leaves open. Nothing is stored, and no model is asked anything. */
+export async function draftContract(
+  services: Services,
+  config: Config,
+  project: Project,
+  given: Task,
+  searchPath?: string,
+): Promise<Draft> {
+  const { settings, snapshot, folder } = project;
+  const needsSandbox = given.lane === 'implementation';
+  const checks = !needsSandbox ? [] : given.checks?.length ? given.checks : await checksOf(services, project);
+  const task = await freezeTask({ ...given, checks }, project);
+
+  const terms = {
+    task,
+    repo: snapshot.root,
+    folder,
+    snapshot: snapshot.id,
+    risky: settings.risky,
+    profile: null,
+    sandbox: null,
+  };
+  const risk = riskOf(task, project);
+  if (risk) return { terms, model: null, handoff: risk };
+
+  // The sandbox comes first, so that nobody downloads a model only to learn that no check can run.
+  const sandbox = needsSandbox
+    ? await chooseSandbox(services, project, { settings: config.sandbox, checks: task.checks, searchPath })
+    : null;
+  const { name, rule } = chooseModel({
+    override: task.model,
+    selection: services.store.setting('selected_model'),
+    repository: settings.default_model,
+    default: config.default_model,
+  });
+  const profile = await services.models.resolve(config, name);
+  const model = { name: profile.name, rule };
+  const allowed = settings.allowed_models ?? [profile.name];
+  const handoff = allowed.includes(profile.name)
+    ? await checkFit(task, snapshot, profile)
+    : notAllowed(profile.name, allowed);
+  return handoff ? { terms, model, handoff } : { terms: { ...terms, profile, sandbox }, model, handoff };
+}

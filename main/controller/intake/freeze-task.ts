@@ -1,0 +1,75 @@
+import { Fault, type Reason } from '../../../shared/fault.ts';
+import type { FrozenTask, Task } from '../../../shared/task.ts';
+import { toArgv } from '../../config/command.ts';
+import { matcher } from '../../platform/globs.ts';
+import { nearest } from '../../platform/nearest.ts';
+import type { Project } from './project.ts';
+
+function firstMatch({ snapshot }: Project, matches: (path: string) => boolean): string | undefined {
+  for (const path of snapshot.files.keys()) if (matches(path)) return path;
+}
+
+function requireMatches(project: Project, key: string, globs: string[]): void {
+  const { files } = project.snapshot;
+  const empty = globs.find((glob) => !files.has(glob) && !firstMatch(project, matcher([glob])));
+  if (empty === undefined) return;
+  const guess = nearest(empty, files.keys());
+  const remedy = guess ? `Did you mean "${guess}"?` : 'Check the path; ignored files and secrets are left out.';
+  throw new Fault('no-such-file', 'task', `"${empty}" in ${key} matches no file of the repository.`, remedy);
+}
+
+async function suppliedFiles(project: Project, entries: [string, string][]): Promise<Record<string, string>> {
+  for (const [path] of entries) {
+    const barred = await project.snapshot.barred(path);
+    if (barred)
+      throw new Fault('bad-task', 'task', `The task cannot supply "${path}": ${barred}.`, 'Choose another path.');
+  }
+  return Object.fromEntries(entries);
+}
+
+/** Splits the commands, adds what the repository protects, and makes every path start at its root. Freezing twice changes nothing. */
+export async function freezeTask(task: Task, project: Project): Promise<FrozenTask> {
+  const { folder, settings } = project;
+  const rooted = (path: string): string =>
+    folder === '' || `${path}/`.startsWith(`${folder}/`) ? path : `${folder}/${path}`;
+  const frozen: FrozenTask = {
+    ...task,
+    checks: (task.checks ?? []).map(toArgv),
+    write: task.write.map(rooted),
+    context: task.context.map(rooted),
+    protect: [
+      ...new Set([
+        ...task.protect.map((glob) => (settings.protect.includes(glob) ? glob : rooted(glob))),
+        ...settings.protect,
+      ]),
+    ],
+    files: await suppliedFiles(
+      project,
+      Object.entries(task.files).map(([path, text]) => [rooted(path), text]),
+    ),
+    held_out: task.held_out && { files: task.held_out.files.map(rooted), checks: task.held_out.checks.map(toArgv) },
+  };
+  // A parent may yet create what its child names.
+  if (task.after.length === 0) {
+    const isNew = (glob: string): boolean => !Object.keys(frozen.files).some(matcher([glob]));
+    requireMatches(project, 'context', frozen.context.filter(isNew));
+    requireMatches(project, 'held_out.files', frozen.held_out?.files.filter(isNew) ?? []);
+  }
+  return frozen;
+}
+
+/** Why the repository keeps this task from local models, or null. */
+export function riskOf(task: FrozenTask, project: Project): Reason | null {
+  const named = [...task.write, ...task.context, ...Object.keys(task.files)];
+  if (named.length === 0 || project.settings.risky.length === 0) return null;
+  const [isRisky, isNamed] = [matcher(project.settings.risky), matcher(named)];
+  const path = named.find(isRisky) ?? firstMatch(project, (file) => isRisky(file) && isNamed(file));
+  if (path === undefined) return null;
+  const message = `The repository marks "${path}" as risky, so no local model works on it.`;
+  return {
+    code: 'risky-path',
+    blame: 'admission',
+    message,
+    remedy: 'Do this task yourself, or narrow it to other paths.',
+  };
+}

@@ -1,0 +1,65 @@
+import { realpath } from 'node:fs/promises';
+import { posix, relative, sep } from 'node:path';
+import type { RepoConfig } from '../../../shared/config.ts';
+import { Fault } from '../../../shared/fault.ts';
+import type { Environment, SandboxPlan, SandboxSettings } from '../../../shared/sandbox.ts';
+import type { Argv } from '../../../shared/task.ts';
+import { toArgv } from '../../config/command.ts';
+import { readRepoConfig } from '../../config/settings.ts';
+import type { Snapshot } from '../../platform/tree.ts';
+import type { Services } from '../services.ts';
+
+const MANIFESTS = ['package.json', 'pyproject.toml', 'setup.py', 'go.mod', 'Cargo.toml'];
+
+/** A repository as it stands, seen from the folder that the user is in. */
+export interface Project {
+  /** The nearest folder with a manifest, in a monorepo; empty for the root. */
+  folder: string;
+  settings: RepoConfig;
+  environment: Environment;
+  snapshot: Snapshot;
+}
+
+function projectFolder(snapshot: Snapshot, folder: string): string {
+  if (folder === '' || folder === '.') return '';
+  const isProject = MANIFESTS.some((name) => snapshot.files.has(`${folder}/${name}`));
+  return isProject ? folder : projectFolder(snapshot, posix.dirname(folder));
+}
+
+export async function openProject({ repos }: Services, dir: string, base?: string): Promise<Project> {
+  const root = await repos.findRoot(dir);
+  const settings = await readRepoConfig(root);
+  const { checks, protect, risky, default_model, allowed_models, ...environment } = settings;
+  const snapshot = await repos.snapshot(root, { base, includeIgnored: settings.include_ignored });
+  const folder = projectFolder(snapshot, relative(root, await realpath(dir)).replaceAll(sep, '/'));
+  const cwd = folder || environment.cwd;
+  return { folder, settings, snapshot, environment: { ...environment, cwd, build: environment.build.map(toArgv) } };
+}
+
+/** The checks of a task that names none: the repository's own, else the usual command for its stack. */
+export async function checksOf(
+  { sandboxes }: Services,
+  { settings, snapshot, environment }: Project,
+): Promise<(string | Argv)[]> {
+  if (settings.checks?.length) return settings.checks;
+  const suggestion = await sandboxes.suggestCheck(snapshot, environment.cwd);
+  if (suggestion) return [suggestion];
+  const remedy = 'Name one with --check "COMMAND", or set checks in .understudy.toml.';
+  throw new Fault(
+    'no-checks',
+    'task',
+    'The task has no check that could prove it done, and the repository suggests none.',
+    remedy,
+  );
+}
+
+export function chooseSandbox(
+  { sandboxes, journal }: Services,
+  { environment, snapshot }: Project,
+  request: { settings: SandboxSettings; checks: Argv[]; searchPath: string | undefined },
+): Promise<SandboxPlan> {
+  const searchPath = request.searchPath ?? process.env.PATH ?? '';
+  return journal.showing('sandbox', (onProgress) =>
+    sandboxes.choose({ ...request, environment, snapshot, searchPath }, onProgress),
+  );
+}

@@ -1,0 +1,189 @@
+import { randomInt, randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import type { Parsed } from '../../../shared/api.ts';
+import type { Contract } from '../../../shared/contract.ts';
+import { Fault } from '../../../shared/fault.ts';
+import { hasEnded, type Receipt } from '../../../shared/receipt.ts';
+import { type Task, taskSchema } from '../../../shared/task.ts';
+import { readConfig } from '../../config/settings.ts';
+import { validate } from '../../config/validate.ts';
+import { sha256 } from '../../platform/hash.ts';
+import type { Job, JobStore } from '../../store/job-store.ts';
+import type { Services } from '../services.ts';
+import { parentsFirst } from './batch-order.ts';
+import { type Draft, draftContract } from './draft.ts';
+import { openProject, type Project } from './project.ts';
+
+const LARGEST_TASK_BYTES = 2 ** 20;
+const LONGEST_QUEUE = 2000;
+/** How long a job that the model failed still answers for a repeat of its call. */
+const REPEAT_WINDOW_MS = 10 * 60_000;
+const ID_ALPHABET = 'abcdefghjkmnpqrstuvwxyz23456789';
+
+type Submission = Parsed<'submit'> & { link?: { retry_of: string; revises: Contract['revises'] } };
+
+function newId(jobs: JobStore): string {
+  // A leading letter keeps YAML and spreadsheets from reading an id as a number.
+  const id = Array.from({ length: 6 }, (_, place) => ID_ALPHABET[randomInt(place ? ID_ALPHABET.length : 23)]).join('');
+  return jobs.has(id) ? newId(jobs) : id;
+}
+
+function parseTasks(given: unknown[], queued: number): Task[] {
+  if (queued + given.length > LONGEST_QUEUE) {
+    throw new Fault(
+      'queue-full',
+      'admission',
+      `The queue holds at most ${LONGEST_QUEUE} jobs.`,
+      'Submit fewer, or let it drain.',
+    );
+  }
+  return given.map((task, index) => {
+    const name = given.length === 1 ? 'The task' : `Task ${index + 1}`;
+    if (Buffer.byteLength(JSON.stringify(task ?? null)) > LARGEST_TASK_BYTES) {
+      throw new Fault(
+        'task-too-large',
+        'task',
+        `${name} is larger than 1 MiB.`,
+        'Put large files in the repository instead.',
+      );
+    }
+    return validate(taskSchema, task, { name, code: 'bad-task' });
+  });
+}
+
+/** Every ancestor whose candidate is not in the user's tree yet. */
+function ancestry(jobs: JobStore, parents: string[], repo: string): string[] {
+  const ancestors = parents.flatMap((id) => {
+    const { contract } = jobs.get(id);
+    if (contract.repo === repo) return [...contract.builds_on, id];
+    throw new Fault('bad-task', 'task', `Job ${id} belongs to another repository.`, 'Remove it from "after".');
+  });
+  return [...new Set(ancestors)].filter((id) => jobs.receipt(id).integration !== 'applied');
+}
+
+function standsFor({ receipt, contract }: Job, repeat: Contract): boolean {
+  if (!hasEnded(receipt) || receipt.review === 'pending') return true;
+  const isRecent = Date.now() - (receipt.ended_at ?? 0) < REPEAT_WINDOW_MS;
+  return (
+    receipt.review === 'none' && receipt.reason?.blame === 'model' && isRecent && contract.snapshot === repeat.snapshot
+  );
+}
+
+function firstReceipt(id: string, { task, repo }: Contract, { model }: Draft): Receipt {
+  return {
+    id,
+    lane: task.lane,
+    execution: 'queued',
+    verification: 'not_run',
+    review: 'none',
+    integration: 'none',
+    reason: null,
+    candidate: null,
+    usage: { requests: 0, input_tokens: 0, cached_input_tokens: 0, output_tokens: 0, inference_ms: 0 },
+    objective: task.objective,
+    repo,
+    name: task.name ?? null,
+    kind: task.kind ?? null,
+    model,
+    sandbox: null,
+    evidence: null,
+    answer: null,
+    step: null,
+    decision: null,
+    after: task.after,
+    retry_of: null,
+    created_at: Date.now(),
+    started_at: null,
+    ended_at: null,
+  };
+}
+
+function storeJob(
+  { store: { jobs }, journal }: Services,
+  submission: Submission,
+  batch: string,
+  draft: Draft,
+  after: string[],
+): Receipt {
+  const { terms } = draft;
+  const { by, reuse, link } = submission;
+  const task = { ...terms.task, after };
+  const contract = { ...terms, task, builds_on: ancestry(jobs, after, terms.repo), revises: link?.revises ?? null };
+  const likeness = sha256(JSON.stringify([terms.repo, terms.folder, task, terms.profile]));
+  const twin = reuse ? jobs.newestTwin(likeness) : null;
+  if (twin && standsFor(twin, contract)) return twin.receipt;
+
+  const id = newId(jobs);
+  jobs.add({ receipt: firstReceipt(id, contract, draft), contract, batch, work: {} }, likeness);
+  const receipt = journal.record(
+    id,
+    { retry_of: link?.retry_of ?? null },
+    { type: 'submitted', by, contract: sha256(JSON.stringify(contract)) },
+  );
+  return draft.handoff ? journal.end(id, 'refused', draft.handoff, { lane: 'handoff' }) : receipt;
+}
+
+/** Freezes each task into a contract and stores them all, or none. The receipts come in the tasks' order. */
+export async function submit(services: Services, submission: Submission): Promise<Receipt[]> {
+  const { store, journal, home } = services;
+  const tasks = parseTasks(submission.tasks, store.jobs.queuedIds().length);
+  const config = await readConfig(home);
+
+  const projects = new Map<string | undefined, Project>();
+  const drafts = new Map<Task, Draft>();
+  for (const task of parentsFirst(tasks)) {
+    const project = projects.get(task.base) ?? (await openProject(services, submission.repo, task.base));
+    projects.set(task.base, project);
+    drafts.set(task, await draftContract(services, config, project, task, submission.search_path));
+  }
+
+  return journal.commit(() => {
+    const batch = randomUUID();
+    store.batches.open(batch, { attempts: config.batch.attempts, ms: config.batch.hours * 3_600_000 });
+    const receipts = new Map<Task, Receipt>();
+    const ids = new Map<string | undefined, string>();
+    for (const [task, draft] of drafts) {
+      const receipt = storeJob(
+        services,
+        submission,
+        batch,
+        draft,
+        task.after.map((parent) => ids.get(parent) ?? parent),
+      );
+      receipts.set(task, receipt);
+      ids.set(task.name, receipt.id);
+    }
+    return tasks.flatMap((task) => receipts.get(task) ?? []);
+  });
+}
+
+/** The same task as a new job, on the tree as it stands now. */
+export async function resubmit(
+  services: Services,
+  { id, model, note, by, search_path }: Parsed<'retry'>,
+): Promise<Receipt> {
+  const { receipt, contract, work } = services.store.jobs.get(id);
+  if (!hasEnded(receipt))
+    throw new Fault(
+      'still-active',
+      'user',
+      `Job ${id} is still ${receipt.execution}.`,
+      'Wait for it, or cancel it first.',
+    );
+  if (receipt.integration === 'applied') {
+    throw new Fault('already-applied', 'user', `Job ${id} is applied.`, 'Undo it first, or submit a new task.');
+  }
+  if (note && !work.candidate) {
+    throw new Fault('no-candidate', 'user', `Job ${id} has no candidate to send back.`, 'Retry it without a note.');
+  }
+  const task = { ...contract.task, model: model ?? contract.task.model };
+  const link = { retry_of: id, revises: note ? { job: id, note } : contract.revises };
+  const [retried] = await submit(services, {
+    repo: join(contract.repo, contract.folder),
+    tasks: [task],
+    by,
+    search_path,
+    link,
+  });
+  return retried as Receipt;
+}

@@ -1,0 +1,142 @@
+import { Fault, type Reason, reasonOf } from '../../../shared/fault.ts';
+import type { Head, Outcome } from '../../agent/attempt.ts';
+import { runAttempt } from '../../agent/index.ts';
+import type { Overlay } from '../../platform/tree.ts';
+import type { Feedback, Verdict } from '../../verify/judge.ts';
+import type { JobRun } from './job-run.ts';
+import { Meter } from './meter.ts';
+import { resultOf } from './result.ts';
+import { openWorkbench, type Workbench } from './workbench.ts';
+
+/** Loads the model while the baseline runs. Whichever fails first stops the other. */
+async function prepare(run: JobRun): Promise<Workbench> {
+  const { services, job, emit, signal } = run;
+  let loaded = false;
+  const loading = run.load().then(
+    () => {
+      loaded = true;
+    },
+    (error: unknown) => run.fail(error),
+  );
+  try {
+    const bench = await openWorkbench(services, job, emit, signal);
+    run.sandbox = bench.sandbox;
+    services.store.jobs.keep(run.id, { base: bench.base.id });
+    const step = loaded ? {} : { step: 'Loading the model' };
+    services.journal.update(run.id, { kind: bench.judge.kind, sandbox: bench.sandbox.report, ...step });
+    await loading;
+    signal.throwIfAborted();
+    return bench;
+  } catch (error) {
+    run.fail(error);
+    await loading;
+    throw error;
+  }
+}
+
+/** The candidate that a reviewer sent back, with the note. */
+async function revisionHead({ services, job }: JobRun, bench: Workbench): Promise<Head | null> {
+  const { revises } = job.contract;
+  if (!revises) return null;
+  const changes = services.store.jobs.get(revises.job).work.candidate?.changes ?? [];
+  const overlay = bench.withoutSupplied(await services.repos.merge(changes, bench.base));
+  return { overlay, report: `A reviewer sent this work back: ${revises.note}` };
+}
+
+/** The implementation lane: attempts, each from the best try so far, until one is verified or none is left. */
+class Attempts {
+  readonly #run: JobRun;
+  readonly #bench: Workbench;
+  #best: (Feedback & { overlay: Overlay }) | null = null;
+
+  constructor(run: JobRun, bench: Workbench) {
+    this.#run = run;
+    this.#bench = bench;
+  }
+
+  /** Returns the last verdict's reason. Throws when the last attempt never got as far as a verdict. */
+  async run(): Promise<Reason | null> {
+    const first = await revisionHead(this.#run, this.#bench);
+    let head = first;
+    for (let left = this.#run.job.contract.task.limits.attempts - 1; ; left--) {
+      const outcome = await this.#attempt(head);
+      if (outcome.done) {
+        const { verification, reason, report } = await this.#verify(outcome.overlay);
+        if (verification !== 'failed' || left === 0) return reason;
+        head = { overlay: outcome.overlay, report };
+        continue;
+      }
+
+      const { reason } = outcome;
+      if (left === 0 || reason.blame !== 'model' || reason.code === 'gave-up' || this.#run.requests === 0) {
+        await this.#keepBest();
+        throw Fault.from(reason);
+      }
+      const failure = this.#best?.report ?? this.#bench.judge.baselineReport;
+      const report = [first?.report, failure, `An earlier try ended: ${reason.message}`].filter(Boolean).join('\n');
+      head = { overlay: this.#best?.overlay ?? first?.overlay ?? new Map(), report };
+    }
+  }
+
+  #attempt(head: Head | null): Promise<Outcome> {
+    const run = this.#run;
+    const { snapshot, judge } = this.#bench;
+    const { kind, scope, baselineReport } = judge;
+    const watched = { kind, scope, baselineReport, check: this.#check.bind(this) };
+    const { task } = run.job.contract;
+    return run
+      .attempt(
+        (signal) =>
+          runAttempt({ task, snapshot, head, model: new Meter(run, signal), judge: watched, emit: run.emit, signal }),
+        (outcome) => (outcome.done ? null : outcome.reason),
+      )
+      .catch((error: unknown) => ({ done: false, reason: reasonOf(error) }));
+  }
+
+  async #check(overlay: Overlay, signal: AbortSignal): Promise<Feedback> {
+    this.#run.step('Running the checks');
+    const feedback = await this.#bench.judge.check(overlay, signal);
+    if (overlay.size > 0 && feedback.distance <= (this.#best?.distance ?? Infinity)) {
+      this.#best = { ...feedback, overlay: new Map(overlay) };
+    }
+    return feedback;
+  }
+
+  async #verify(overlay: Overlay): Promise<Verdict> {
+    const run = this.#run;
+    const edits = new Map(overlay);
+    run.step('Verifying');
+    // Kept unverified first, in case the job is cancelled meanwhile.
+    run.result = await resultOf(run.services, this.#bench, edits, null);
+    const verdict = await this.#bench.judge.verify(edits, run.signal);
+    run.result = await resultOf(run.services, this.#bench, edits, verdict);
+    return verdict;
+  }
+
+  /** So that whoever takes the task over does not start from nothing. */
+  async #keepBest(): Promise<void> {
+    const run = this.#run;
+    const { judge } = this.#bench;
+    const best = this.#best;
+    if (!best) {
+      run.result.work.failure ??= judge.baselineReport || undefined;
+      return;
+    }
+    // Green work that the model never called finished is no verified result.
+    const verdict =
+      best.green || run.signal.aborted ? null : await judge.verify(best.overlay, run.signal).catch(() => null);
+    if (best.green && run.result.work.evidence) return;
+    run.result = await resultOf(
+      run.services,
+      this.#bench,
+      best.overlay,
+      verdict?.verification === 'passed' ? null : verdict,
+    );
+    run.result.work.failure ??= best.report || undefined;
+  }
+}
+
+export async function implement(run: JobRun): Promise<Reason | null> {
+  run.step('Running the baseline');
+  return new Attempts(run, await prepare(run)).run();
+}

@@ -1,0 +1,117 @@
+import { Fault, reasonOf } from '../../../shared/fault.ts';
+import { formatCount, plural } from '../../../shared/format.ts';
+import type { Profile } from '../../../shared/models.ts';
+import type { MeteredModel } from '../../agent/attempt.ts';
+import type { Prompt, Reply } from '../../models/model.ts';
+import { sha256 } from '../../platform/hash.ts';
+import type { JobRun } from './job-run.ts';
+import { liveText } from './live-text.ts';
+
+const MARGIN_TOKENS = 1024;
+const LARGEST_RECORD_BYTES = 128 * 2 ** 20;
+const UNKNOWN = { input_tokens: null, cached_input_tokens: null, output_tokens: null };
+
+/** The only way to a model: each request is bounded first, has an intent before it and a receipt after. One per attempt. */
+export class Meter implements MeteredModel {
+  readonly profile: Profile;
+  readonly room: number;
+  readonly #run: JobRun;
+  readonly #signal: AbortSignal;
+  #requests = 0;
+  #outputTokens = 0;
+  #brokenStreams = 0;
+
+  constructor(run: JobRun, signal: AbortSignal) {
+    this.#run = run;
+    this.#signal = signal;
+    this.profile = run.profile;
+    this.room = run.profile.context - run.profile.max_output - MARGIN_TOKENS;
+  }
+
+  async countTokens(prompt: Prompt): Promise<number> {
+    return (await this.#run.model.countTokens(prompt, this.#signal)).tokens;
+  }
+
+  async ask(prompt: Prompt): Promise<Reply> {
+    const { limits } = this.#run.job.contract.task;
+    const maxOutput = Math.min(this.profile.max_output, limits.output_tokens - this.#outputTokens);
+    const count = await this.#run.model.countTokens(prompt, this.#signal);
+    this.#refuseUnlessBounded(count.tokens, maxOutput);
+    await this.#run.beforeRequest(this.#signal);
+
+    this.#requests++;
+    const reply = await this.#send(prompt, maxOutput, count);
+    // What the server did not count is charged as if every other character were a token.
+    this.#outputTokens += reply.usage.output_tokens ?? Math.ceil((reply.text.length + reply.reasoning.length) / 2);
+    this.#signal.throwIfAborted();
+    if (reply.end === 'broken' && ++this.#brokenStreams > limits.retries) {
+      const cause = `The model server broke off ${plural(this.#brokenStreams, 'time')}: ${reply.error}`;
+      throw new Fault('stream-broken', 'infrastructure', cause, "Look at the server's log, then retry.");
+    }
+    return reply;
+  }
+
+  #refuseUnlessBounded(promptTokens: number, maxOutput: number): void {
+    const { services, id, job } = this.#run;
+    const { limits } = job.contract.task;
+    const remedy = (limit: string): string => `Try a stronger model or a smaller task, or raise limits.${limit}.`;
+    if (this.#requests >= limits.requests) {
+      throw new Fault(
+        'requests-spent',
+        'model',
+        `The model was not done after ${plural(limits.requests, 'request')}.`,
+        remedy('requests'),
+      );
+    }
+    if (maxOutput <= 0) {
+      const cause = `The model was not done after writing ${plural(limits.output_tokens, 'token')}.`;
+      throw new Fault('output-spent', 'model', cause, remedy('output_tokens'));
+    }
+    if (promptTokens + maxOutput + MARGIN_TOKENS > this.profile.context) {
+      const sum = [promptTokens, maxOutput, MARGIN_TOKENS, this.profile.context].map(formatCount);
+      const cause = `A prompt of ${sum[0]} tokens, ${sum[1]} for the reply and ${sum[2]} to spare do not fit a context of ${sum[3]}.`;
+      throw new Fault('context-full', 'model', cause, "Narrow the task, or raise the profile's context.");
+    }
+    if (services.store.events.bytesOf(id) > LARGEST_RECORD_BYTES) {
+      throw new Fault(
+        'record-too-large',
+        'admission',
+        "The job's record has passed 128 MiB.",
+        'Split the task into smaller ones.',
+      );
+    }
+  }
+
+  async #send(prompt: Prompt, maxOutput: number, count: { tokens: number; exact: boolean }): Promise<Reply> {
+    const { services, id, model } = this.#run;
+    const { journal, store } = services;
+    const request = journal.commit(() => {
+      const request = store.requests.intend(id, sha256(JSON.stringify(prompt)));
+      const changes = { step: 'Asking the model', usage: store.requests.usageOf(id) };
+      journal.record(id, changes, { type: 'request-sent', request, prompt_tokens: count.tokens, exact: count.exact });
+      return request;
+    });
+
+    const started = performance.now();
+    const conclude = ({ end, text, reasoning, error, usage }: Reply): void =>
+      journal.commit(() => {
+        const duration_ms = Math.round(performance.now() - started);
+        store.requests.conclude(id, request, end, usage, duration_ms);
+        const event = { type: 'request-done', request, end, text, reasoning, error, usage, duration_ms } as const;
+        journal.record(id, { usage: store.requests.usageOf(id) }, event);
+      });
+
+    const live = liveText(id, journal);
+    this.#run.serverMayBeBusy = true;
+    const reply = await model
+      .chat(prompt, maxOutput, live.add, this.#signal)
+      .finally(live.stop)
+      .catch((error: unknown) => {
+        conclude({ end: 'broken', text: '', reasoning: '', calls: [], error: reasonOf(error).message, usage: UNKNOWN });
+        throw error;
+      });
+    this.#run.serverMayBeBusy = reply.end !== 'stop' && reply.end !== 'length';
+    conclude(reply);
+    return reply;
+  }
+}

@@ -1,0 +1,57 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Reason, reasonOf } from '../../../shared/fault.ts';
+import type { Execution } from '../../../shared/receipt.ts';
+import type { Services } from '../services.ts';
+import { advise } from './advise.ts';
+import { executionFor, fairly } from './ending.ts';
+import { implement } from './implement.ts';
+import { JobRun } from './job-run.ts';
+
+const RETRY_STORE_MS = 1000;
+
+interface Ending {
+  execution: Execution;
+  reason: Reason | null;
+}
+
+async function work(run: JobRun): Promise<Ending> {
+  try {
+    await run.admit();
+    const lane = run.job.receipt.lane === 'advisory' ? advise : implement;
+    return { execution: 'finished', reason: await lane(run) };
+  } catch (error) {
+    const reason = fairly(reasonOf(run.signal.aborted ? run.signal.reason : error), run.requests);
+    return { execution: executionFor(reason, run.requests), reason };
+  }
+}
+
+/** On a full disk this waits for space, holding the slot, so that the result is not lost and the queue not spent. */
+async function store(
+  { services, id, result, requests }: JobRun,
+  { execution, reason }: Ending,
+  signal: AbortSignal,
+): Promise<void> {
+  const neverFitted = requests === 0 && (reason?.code === 'context-full' || reason?.code === 'too-large');
+  for (;;) {
+    try {
+      services.journal.commit(() => {
+        services.store.jobs.keep(id, result.work);
+        services.journal.end(id, execution, reason, { ...result.receipt, ...(neverFitted && { lane: 'handoff' }) });
+      });
+      return;
+    } catch {
+      await sleep(RETRY_STORE_MS, null, { signal });
+    }
+  }
+}
+
+/** Takes a started job to its end. Says whether its server may still be working on a request. */
+export async function runJob(services: Services, id: string, signal: AbortSignal): Promise<boolean> {
+  const run = new JobRun(services, services.store.jobs.get(id), signal);
+  try {
+    await store(run, await work(run), signal);
+    return run.serverMayBeBusy;
+  } finally {
+    await run.close();
+  }
+}

@@ -1,0 +1,74 @@
+import type { Contract } from '../../../shared/contract.ts';
+import type { Emit } from '../../../shared/events.ts';
+import type { SandboxPlan } from '../../../shared/sandbox.ts';
+import type { Overlay, Snapshot } from '../../platform/tree.ts';
+import type { Sandbox } from '../../sandbox/sandbox.ts';
+import type { Job } from '../../store/job-store.ts';
+import { runBaseline } from '../../verify/index.ts';
+import type { Judge } from '../../verify/judge.ts';
+import type { Services } from '../services.ts';
+
+/** A job's code in its sandbox, with the baseline known. Whoever opens one closes its sandbox. */
+export interface Workbench {
+  /** What a candidate is measured from. */
+  base: Snapshot;
+  /** What the model and the checks see: the base, with the tests that came with the task. */
+  snapshot: Snapshot;
+  sandbox: Sandbox;
+  judge: Judge;
+  /** The whole of a candidate: the supplied tests, and these edits. */
+  withSupplied(edits: Overlay): Overlay;
+  /** The reverse. A supplied test that was altered stays in, for the judge to refuse. */
+  withoutSupplied(candidate: Overlay): Overlay;
+}
+
+/** The contract's snapshot with the candidates of the jobs that it builds on. */
+export async function baseOf({ repos, store }: Services, { contract, work }: Job): Promise<Snapshot> {
+  if (work.base) return repos.load(contract.repo, work.base);
+  let base = await repos.load(contract.repo, contract.snapshot);
+  for (const id of contract.builds_on) {
+    base = await repos.derive(base, await repos.merge(store.jobs.get(id).work.candidate?.changes ?? [], base));
+  }
+  return base;
+}
+
+export function openSandbox(
+  { sandboxes, journal }: Services,
+  plan: SandboxPlan,
+  snapshot: Snapshot,
+  signal: AbortSignal,
+): Promise<Sandbox> {
+  return journal.showing('sandbox', (onProgress) => sandboxes.open(plan, snapshot, onProgress, signal));
+}
+
+function suppliedBy({ task }: Contract, base: Snapshot): Overlay {
+  const modeOf = (path: string): 'executable' | 'file' =>
+    base.files.get(path)?.mode === 'executable' ? 'executable' : 'file';
+  return new Map(
+    Object.entries(task.files).map(([path, text]) => [path, { bytes: Buffer.from(text), mode: modeOf(path) }]),
+  );
+}
+
+export async function openWorkbench(services: Services, job: Job, emit: Emit, signal: AbortSignal): Promise<Workbench> {
+  const { task, risky, sandbox: plan } = job.contract;
+  if (!plan) throw new Error(`Job ${job.receipt.id} has no sandbox.`);
+  const base = await baseOf(services, job);
+  const supplied = suppliedBy(job.contract, base);
+  const snapshot = supplied.size > 0 ? await services.repos.derive(base, supplied) : base;
+  const sandbox = await openSandbox(services, plan, snapshot, signal);
+  try {
+    emit({ type: 'sandbox-ready', sandbox: sandbox.report });
+    return {
+      base,
+      snapshot,
+      sandbox,
+      judge: await runBaseline({ task, snapshot, sandbox, risky, environment: plan.environment, emit }, signal),
+      withSupplied: (edits) => new Map([...supplied, ...edits]),
+      withoutSupplied: (candidate) =>
+        new Map([...candidate].filter(([path, file]) => !(file && supplied.get(path)?.bytes.equals(file.bytes)))),
+    };
+  } catch (error) {
+    await sandbox.close();
+    throw error;
+  }
+}

@@ -1,0 +1,23 @@
+import type { Reason } from '../../../shared/fault.ts';
+import { hasEnded, hasSucceeded, type Receipt } from '../../../shared/receipt.ts';
+
+/** Why nothing can be built on this job, or null while something still may be. */
+export function parentFailure(parent: Receipt): Reason | null {
+  const remedy = 'Settle that task first, then submit this one again.';
+  if (parent.review === 'rejected' || parent.review === 'escalated') {
+    const why = parent.decision?.note ? `: ${parent.decision.note}` : '.';
+    return {
+      code: 'parent-rejected',
+      blame: 'task',
+      message: `Its parent ${parent.id} was ${parent.review}${why}`,
+      remedy,
+    };
+  }
+  if (!hasEnded(parent) || hasSucceeded(parent)) return null;
+  return {
+    code: 'parent-failed',
+    blame: 'task',
+    message: `Its parent ${parent.id} did not succeed: ${parent.reason?.message}`,
+    remedy,
+  };
+}

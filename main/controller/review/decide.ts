@@ -1,0 +1,130 @@
+import type { Parsed, Results } from '../../../shared/api.ts';
+import { Fault, type Reason, reasonOf } from '../../../shared/fault.ts';
+import { type Actor, hasEnded, type Receipt, type Review } from '../../../shared/receipt.ts';
+import type { Overlay } from '../../platform/tree.ts';
+import type { Job } from '../../store/job-store.ts';
+import { resultOf } from '../pipeline/result.ts';
+import { openWorkbench, type Workbench } from '../pipeline/workbench.ts';
+import { parentFailure } from '../queue/parents.ts';
+import type { Queue } from '../queue/queue.ts';
+import type { Services } from '../services.ts';
+import { applyJobs } from './apply.ts';
+import { isAccepted, refuse, requireAcceptable, requireHash, requireOpen } from './rules.ts';
+
+type Decision = Parsed<'review'>['decisions'][number];
+
+function record(
+  { store, journal }: Services,
+  id: string,
+  review: Review,
+  by: Actor,
+  note: string | null,
+  changes: Partial<Receipt> = {},
+): Receipt {
+  const at = Date.now();
+  const decision = { by, at, took_ms: at - (store.jobs.receipt(id).ended_at ?? at), note };
+  return journal.record(id, { ...changes, review, decision }, { type: 'reviewed', review, by, note });
+}
+
+/** Rejects or escalates a job, and stops all that was built on it. */
+export async function turnDown(
+  services: Services,
+  queue: Queue,
+  id: string,
+  review: 'rejected' | 'escalated',
+  by: Actor,
+  note: string | null,
+): Promise<void> {
+  const { jobs } = services.store;
+  requireOpen(jobs.receipt(id));
+  const reason = parentFailure(record(services, id, review, by, note)) as Reason;
+  for (const child of jobs.descendantIds(id)) {
+    if (!hasEnded(jobs.receipt(child))) await queue.cancel(child, reason);
+    const receipt = jobs.receipt(child);
+    const isLive = receipt.review === 'pending' || (isAccepted(receipt) && receipt.integration !== 'applied');
+    if (isLive) record(services, child, 'rejected', by, reason.message, { reason });
+  }
+}
+
+/** A patch is read against the candidate if it fits there, and otherwise replaces it. */
+async function repairedEdits({ repos }: Services, { work }: Job, bench: Workbench, patch: string): Promise<Overlay> {
+  const candidate = await repos.merge(work.candidate?.changes ?? [], bench.base);
+  const whole = await repos.readPatch(await repos.derive(bench.base, candidate), patch).then(
+    (further) => new Map([...candidate, ...further]),
+    () => repos.readPatch(bench.base, patch),
+  );
+  return bench.withoutSupplied(whole);
+}
+
+/** The reviewer's version takes the candidate's place only once it is verified in its own right. */
+async function repair(
+  services: Services,
+  job: Job,
+  { id, hash, patch, reason }: Decision,
+  by: Actor,
+  signal: AbortSignal,
+): Promise<void> {
+  const { journal, store } = services;
+  requireOpen(job.receipt);
+  if (hash) requireHash(job.receipt, hash);
+  if (!patch)
+    refuse('patch-required', `A repair of job ${id} needs a patch.`, 'Give a unified diff against its candidate.');
+  if (!job.work.base || job.work.expired)
+    refuse('nothing-to-repair', `Job ${id} has no work to repair.`, 'Retry it, or escalate it.');
+
+  const bench = await openWorkbench(services, job, journal.emitter(id), signal);
+  try {
+    const edits = await repairedEdits(services, job, bench, patch);
+    const verdict = await bench.judge.verify(edits, signal);
+    if (verdict.verification !== 'passed') {
+      const cause = `The repair of job ${id} was not verified: ${verdict.reason?.message}\n${verdict.report}`.trim();
+      throw new Fault('repair-failed', 'user', cause, 'The job is as it was; send another patch.');
+    }
+    const { receipt, work } = await resultOf(services, bench, edits, verdict);
+    journal.commit(() => {
+      store.jobs.keep(id, work);
+      record(services, id, 'repaired', by, reason ?? null, { ...receipt, reason: null, integration: 'none' });
+    });
+  } finally {
+    await bench.sandbox.close();
+  }
+}
+
+async function decide(
+  services: Services,
+  queue: Queue,
+  given: Decision,
+  by: Actor,
+  signal: AbortSignal,
+): Promise<void> {
+  const { id, decision, hash, reason = null } = given;
+  const job = services.store.jobs.get(id);
+  if (decision === 'repair') return repair(services, job, given, by, signal);
+  if (decision !== 'accept')
+    return turnDown(services, queue, id, decision === 'reject' ? 'rejected' : 'escalated', by, reason);
+  requireAcceptable(job.receipt, hash);
+  if (!isAccepted(job.receipt)) record(services, id, 'accepted', by, reason);
+}
+
+export async function review(
+  services: Services,
+  queue: Queue,
+  { decisions, by }: Parsed<'review'>,
+  signal: AbortSignal,
+): Promise<Results['review']> {
+  const { jobs } = services.store;
+  const errors = new Map<string, Reason>();
+  for (const decision of decisions) {
+    await decide(services, queue, decision, by, signal).catch((error: unknown) =>
+      errors.set(decision.id, reasonOf(error)),
+    );
+  }
+  const hasFiles = (id: string): boolean => isAccepted(jobs.receipt(id)) && jobs.receipt(id).lane === 'implementation';
+  const toApply = decisions.filter(({ id, apply }) => apply && !errors.has(id) && hasFiles(id)).map(({ id }) => id);
+  for (const [id, reason] of await applyJobs(services, toApply, by, signal)) errors.set(id, reason);
+  return decisions.map(({ id }) => ({
+    id,
+    receipt: jobs.has(id) ? jobs.receipt(id) : null,
+    error: errors.get(id) ?? null,
+  }));
+}

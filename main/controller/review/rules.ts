@@ -1,0 +1,63 @@
+import { Fault } from '../../../shared/fault.ts';
+import { type Actor, hasEnded, hasSucceeded, type Receipt } from '../../../shared/receipt.ts';
+import { isObeyedByHost } from '../../verify/index.ts';
+
+const SHORTEST_HASH = 6;
+
+export function refuse(code: string, message: string, remedy: string): never {
+  throw new Fault(code, 'user', message, remedy);
+}
+
+export function isAccepted({ review }: Receipt): boolean {
+  return review === 'accepted' || review === 'repaired';
+}
+
+/** A job can be decided on, or decided on anew, from its end until it is applied. */
+export function requireOpen(receipt: Receipt): void {
+  const { id } = receipt;
+  if (!hasEnded(receipt))
+    refuse('still-active', `Job ${id} is still ${receipt.execution}.`, 'Wait for it, or cancel it.');
+  if (receipt.integration === 'applied')
+    refuse('already-applied', `Job ${id} is applied.`, `Undo it first: understudy undo ${id}`);
+}
+
+export function requireHash({ id, candidate }: Receipt, hash: string | undefined): void {
+  const remedy = `Read the candidate with \`understudy show ${id}\`, and name the hash that it shows.`;
+  if (!hash || hash.length < SHORTEST_HASH) {
+    refuse(
+      'hash-required',
+      `A review of job ${id} must name at least ${SHORTEST_HASH} characters of its candidate's hash.`,
+      remedy,
+    );
+  }
+  if (!candidate?.hash.startsWith(hash.toLowerCase()))
+    refuse('wrong-hash', `"${hash}" is not the hash of job ${id}'s candidate.`, remedy);
+}
+
+export function requireAcceptable(receipt: Receipt, hash: string | undefined): void {
+  const { id, review } = receipt;
+  if (!hasSucceeded(receipt)) refuse('not-verified', `Job ${id} has no verified candidate.`, 'Retry or repair it.');
+  requireHash(receipt, hash);
+  if (review === 'rejected' || review === 'escalated')
+    refuse('already-decided', `Job ${id} was ${review}.`, 'Retry it for a new candidate.');
+}
+
+export function requireApplicable(receipt: Receipt, by: Actor, whoMayApply: 'anyone' | 'dock'): void {
+  const { id, candidate } = receipt;
+  if (receipt.lane === 'advisory')
+    refuse('nothing-to-apply', `Job ${id} is an answer, and changes no file.`, 'Accept it without applying.');
+  if (!isAccepted(receipt))
+    refuse('not-accepted', `Job ${id} has not been accepted.`, `Accept it first: understudy accept ${id} --hash HASH`);
+  if (whoMayApply === 'dock' && by.via !== 'dock') {
+    refuse(
+      'apply-reserved',
+      `Job ${id} is accepted, but applying is reserved for a person in the dock.`,
+      'Apply it there.',
+    );
+  }
+  const obeyed = candidate?.files.find(isObeyedByHost);
+  if (obeyed && by.via !== 'dock' && by.via !== 'terminal') {
+    const cause = `Job ${id} is accepted, but only a person applies a change to ${obeyed}, which this machine obeys unasked.`;
+    refuse('apply-reserved', cause, 'Apply it in the dock or at a terminal.');
+  }
+}

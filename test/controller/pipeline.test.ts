@@ -1,0 +1,186 @@
+import { expect, test } from 'vitest';
+import { block, EXAMPLE, FIX, FIXED_LINE, STALL, WRONG_FIX } from '../support/example.ts';
+import { git, writeFiles } from '../support/repo.ts';
+import { OS_SANDBOX } from '../support/user.ts';
+import { startRig } from './rig.ts';
+
+test('fixes the example with one small request, and touches nothing of the user’s', async () => {
+  const { run, model, repo, events } = await startRig([{ text: FIX, usage: { input: 400, output: 30 } }]);
+  const receipt = await run();
+
+  expect(receipt).toMatchObject({
+    execution: 'finished',
+    verification: 'passed',
+    review: 'pending',
+    integration: 'none',
+    reason: null,
+    kind: 'fix',
+    candidate: { files: ['clock.py'] },
+    usage: { requests: 1, input_tokens: 400, output_tokens: 30 },
+    model: { name: 'scripted', rule: 'default' },
+    sandbox: { engine: OS_SANDBOX },
+  });
+  expect(model.requests).toHaveLength(1);
+  expect(model.requests[0].bytes - Buffer.byteLength(Object.values(EXAMPLE).join(''))).toBeLessThanOrEqual(2500);
+  const checks = await events(receipt, 'check');
+  expect(checks.map(({ phase, passed }) => `${phase} ${passed}`)).toEqual([
+    'baseline false',
+    'edit true',
+    'replication true',
+  ]);
+  expect(git(repo, 'status', '--porcelain', '--ignored')).toBe('');
+});
+
+test('works on the tree as it stood at submission, and never shows a secret', async () => {
+  const { call, submit, wait, model, repo } = await startRig([FIX]);
+  writeFiles(repo, { 'clock.py': `# uncommitted\n${EXAMPLE['clock.py']}`, '.env': 'TOKEN=hunter2' });
+  await call('pause', { paused: true });
+  const job = await submit({ context: ['**'] });
+  writeFiles(repo, { 'clock.py': '# too late' });
+  await call('pause', { paused: false });
+
+  expect((await wait(job)).verification).toBe('passed');
+  expect(model.requests[0].prompt).toContain('# uncommitted');
+  expect(model.requests[0].prompt).not.toMatch(/hunter2|too late/);
+});
+
+test('feeds a failure back, and only extends the prompt', async () => {
+  const { run, model } = await startRig([WRONG_FIX, block('clock.py', '        return None', `        ${FIXED_LINE}`)]);
+  expect(await run()).toMatchObject({ verification: 'passed', usage: { requests: 2 } });
+  const [first, second] = model.requests.map(({ body }) => body.messages);
+  expect(second.slice(0, first.length)).toEqual(first);
+  expect(second.at(-1).content).toContain('None');
+});
+
+test('a second attempt starts from the best candidate, and a failed job keeps it', async () => {
+  const { run, model, call, events } = await startRig([
+    WRONG_FIX,
+    block('clock.py', '        return None', '        return 0'),
+  ]);
+  const receipt = await run({ limits: { requests: 1 } });
+
+  expect(receipt).toMatchObject({
+    execution: 'failed',
+    verification: 'failed',
+    review: 'none',
+    reason: { code: 'requests-spent', blame: 'model' },
+    candidate: { files: ['clock.py'] },
+  });
+  expect(await events(receipt, 'attempt-ended')).toHaveLength(2);
+  expect(model.requests[1].prompt).toContain('return None');
+  expect((await call('job', receipt)).failure).toContain('test_no_offset_is_utc');
+});
+
+test('a claim of success verifies nothing', async () => {
+  const { run } = await startRig(['Fixed, all tests pass.']);
+  expect(await run()).toMatchObject({
+    execution: 'failed',
+    review: 'none',
+    candidate: null,
+    reason: { blame: 'model' },
+  });
+});
+
+test('a check that cannot start costs no inference', async () => {
+  const { run, model } = await startRig([FIX]);
+  const receipt = await run({ checks: ['no-such-runner'] });
+  expect(receipt.verification).toBe('not_run');
+  expect(receipt.reason.blame).not.toBe('model');
+  expect(receipt.reason.message).toContain('no-such-runner');
+  expect(model.requests).toEqual([]);
+});
+
+test('sends no request that does not fit the context with its margin, and hands the task back', async () => {
+  const { run, model } = await startRig([FIX], { profile: { context: 1200, max_output: 100 } });
+  expect(await run()).toMatchObject({ lane: 'handoff', execution: 'refused', usage: { requests: 0 } });
+  expect(model.requests).toEqual([]);
+});
+
+test('the output budget caps each request and ends the attempt', async () => {
+  const { run, model } = await startRig([
+    { text: WRONG_FIX, usage: { input: 9, output: 60 } },
+    { text: 'Hm', fault: 'length' },
+  ]);
+  expect((await run({ limits: { attempts: 1, output_tokens: 100 } })).reason.code).toBe('output-spent');
+  expect(model.requests.map(({ body }) => body.options.num_predict)).toEqual([100, 40]);
+});
+
+test('an attempt ends at its deadline', async () => {
+  const { run } = await startRig([STALL]);
+  const receipt = await run({ limits: { attempts: 1, attempt_seconds: 2 } });
+  expect(receipt).toMatchObject({ execution: 'failed', reason: { code: 'attempt-timed-out' } });
+});
+
+test.for(['no-end', 'reset', 'error'])(
+  'a stream that ends by %s yields no edit, and is retried on the record',
+  async (fault) => {
+    const { run, events } = await startRig([{ text: FIX, fault }]);
+    const receipt = await run({ limits: { retries: 1 } });
+    expect(receipt).toMatchObject({
+      candidate: null,
+      reason: { code: 'stream-broken', blame: 'infrastructure' },
+      usage: { requests: 2 },
+    });
+    expect((await events(receipt, 'request-done')).map(({ end }) => end)).toEqual(['broken', 'broken']);
+  },
+);
+
+test('retries can be set to zero', async () => {
+  const { run } = await startRig([{ text: FIX, fault: 'no-end' }, FIX]);
+  expect(await run({ limits: { retries: 0 } })).toMatchObject({ verification: 'not_run', usage: { requests: 1 } });
+});
+
+test('a model that changes during the job is sent nothing more', async () => {
+  const rig = await startRig(() => {
+    rig.model.facts.digest = 'ab'.repeat(32);
+    return WRONG_FIX;
+  });
+  expect(await rig.run()).toMatchObject({ reason: { blame: 'admission' }, usage: { requests: 1 } });
+});
+
+test('a cancel closes the request and keeps its text, with the counters unknown', async () => {
+  const { submit, model, call, events } = await startRig([STALL]);
+  const job = await submit();
+  const request = await model.request(0);
+
+  expect(await call('cancel', job)).toMatchObject({
+    execution: 'cancelled',
+    reason: { blame: 'user' },
+    usage: { requests: 1, input_tokens: null, output_tokens: null },
+  });
+  expect((await request.closed).aborted).toBe(true);
+  expect(await events(job, 'request-done')).toMatchObject([{ end: 'cancelled' }]);
+});
+
+test('tests that come with the task are applied with the patch', async () => {
+  const { run } = await startRig([FIX]);
+  const files = { 'test_more.py': EXAMPLE['test_clock.py'] };
+  expect(await run({ files })).toMatchObject({
+    verification: 'passed',
+    candidate: { files: ['clock.py', 'test_more.py'] },
+  });
+});
+
+test('answers a question with no sandbox, even where none can be had', async () => {
+  const { run, user, model, decide } = await startRig(['It parses timestamps.']);
+  user.configure(
+    `default_model = "scripted"\n${model.profile()}[sandbox]\nengine = "${process.platform === 'darwin' ? 'bubblewrap' : 'seatbelt'}"`,
+  );
+  const receipt = await run({ objective: 'What does it do?', lane: 'advisory', context: ['clock.py'] });
+
+  expect(receipt).toMatchObject({
+    answer: 'It parses timestamps.',
+    verification: 'not_run',
+    review: 'pending',
+    sandbox: null,
+  });
+  expect((await decide(receipt, { apply: true })).receipt).toMatchObject({ review: 'accepted', integration: 'none' });
+});
+
+test('works out test strength once the queue is quiet', async () => {
+  const idle = `        ${FIXED_LINE}\n    if len(text) > 99:\n        raise ValueError(text)`;
+  const { run, call } = await startRig([block('clock.py', '        return moment', idle)]);
+  const receipt = await run();
+  const flagged = async () => (await call('job', receipt)).evidence.flags.map(({ line }) => line);
+  await expect.poll(flagged, { timeout: 50_000 }).toContain(9);
+});
