@@ -1,0 +1,66 @@
+import type { Command } from 'commander';
+import type { Status, Totals } from '../../../shared/api.ts';
+import { formatCount, formatDuration, plural } from '../../../shared/format.ts';
+import { connect } from '../../api/client.ts';
+import { openHome } from '../../platform/home.ts';
+import { connected } from '../context.ts';
+import { oneLine, printJson, table } from '../terminal.ts';
+
+function totalsText({ requests, input_tokens, output_tokens, inference_ms, unknown_requests }: Totals): string {
+  const lacking = unknown_requests > 0 ? ` (${formatCount(unknown_requests)} not counted)` : '';
+  return `${plural(requests, 'request')}${lacking}, ${formatCount(input_tokens)} tokens in, ${formatCount(output_tokens)} out, ${formatDuration(inference_ms)}`;
+}
+
+function statusView(status: Status): string {
+  const rows = [
+    ['Controller', `${status.host === 'dock' ? 'in the dock' : 'headless'}, process ${status.pid}`],
+    ['Queue', `${status.paused ? 'paused, ' : ''}${status.queued} queued, ${status.awaiting_review} awaiting review`],
+    ...status.running.map(({ id, objective, step }) => ['Running', `${id}  ${oneLine(objective, 60)}: ${step}`]),
+    ['Today', totalsText(status.today)],
+    ['In all', totalsText(status.total)],
+  ];
+  return table(
+    rows.map(([name = '', text = '']) => [
+      ['dim', name],
+      ['none', text],
+    ]),
+  );
+}
+
+/** The one command that starts no controller. */
+async function stop(this: Command): Promise<void> {
+  const connection = await connect(openHome());
+  try {
+    await connection?.call('stop', {});
+    await connection?.closed;
+  } finally {
+    await connection?.close();
+  }
+  if (this.optsWithGlobals().json) printJson({ stopped: connection !== null });
+  else console.log(connection ? 'The controller has stopped.' : 'No controller was running.');
+}
+
+export function addControlCommands(program: Command): void {
+  program
+    .command('cancel <id>')
+    .description('stop a queued or running job')
+    .action(connected(async ({ call, args: [id = ''], printReceipt }) => printReceipt(await call('cancel', { id }))));
+
+  for (const [name, description, paused] of [
+    ['pause', 'start no more jobs; a running one finishes', true],
+    ['resume', 'start jobs again', false],
+    ['status', 'show the controller, the queue and the counters', null],
+  ] as const) {
+    program
+      .command(name)
+      .description(description)
+      .action(
+        connected(async ({ call, print }) => {
+          const status = await (paused === null ? call('status', {}) : call('pause', { paused }));
+          print(status, () => statusView(status));
+        }),
+      );
+  }
+
+  program.command('stop').description('end a headless controller; queued jobs wait for the next').action(stop);
+}

@@ -1,0 +1,122 @@
+import type { Command } from 'commander';
+import type { Params } from '../../../shared/api.ts';
+import { Fault, reasonOf } from '../../../shared/fault.ts';
+import { reveal } from '../../../shared/format.ts';
+import type { Receipt } from '../../../shared/receipt.ts';
+import { type Context, connected } from '../context.ts';
+import { showingProgress } from '../live.ts';
+import { canAsk, confirm } from '../terminal.ts';
+import { diffView } from '../views/diff.ts';
+
+type Decision = Params<'review'>['decisions'][number];
+
+/** A refusal that still has a receipt to show: the states say how far the job got. */
+export class Unfinished extends Fault {
+  readonly receipt: Receipt;
+
+  constructor({ code, blame, message, remedy }: Fault['reason'], receipt: Receipt) {
+    super(code, blame, message, remedy);
+    this.receipt = receipt;
+  }
+}
+
+async function change(context: Context, id: string, work: () => Promise<Receipt>): Promise<void> {
+  try {
+    context.printReceipt(await showingProgress(context, [id], work));
+  } catch (error) {
+    throw new Unfinished(reasonOf(error), (await context.call('job', { id })).receipt);
+  }
+}
+
+export function decide(context: Context, decision: Decision): Promise<void> {
+  return change(context, decision.id, async () => {
+    const [result] = await context.call('review', { decisions: [decision], by: context.by });
+    if (result?.error) throw Fault.from(result.error);
+    return result?.receipt as Receipt;
+  });
+}
+
+/** Shows a person the candidate, and returns the hash of what they saw and agreed to. */
+async function confirmedHash({ call }: Context, id: string, apply: boolean): Promise<string | undefined> {
+  const [{ receipt }, { hash, files }] = await Promise.all([call('job', { id }), call('diff', { id })]);
+  if (!hash) return undefined;
+  console.error(`${receipt.answer ? reveal(receipt.answer) : diffView(files)}\n\n${reveal(receipt.evidence ?? '')}`);
+  if (await confirm(apply ? 'Accept and apply this?' : 'Accept this?', false)) return hash;
+  throw new Fault('declined', 'user', 'Nothing was accepted.', `\`understudy reject ${id}\` turns it down.`);
+}
+
+async function readPatch(file: string): Promise<string> {
+  const { readSource } = await import('../../config/validate.ts');
+  const { text } = await import('node:stream/consumers');
+  const patch = file === '-' ? await text(process.stdin) : (await readSource(file, 'bad-patch'))?.text;
+  if (patch) return patch;
+  throw new Fault('bad-patch', 'user', `${file} is missing or empty.`, 'Name a file that holds a unified diff.');
+}
+
+export function addReviewCommands(program: Command): void {
+  program
+    .command('accept <id>')
+    .description('accept a verified candidate')
+    .option('--hash <hash>', "the candidate's hash, or its first characters; a terminal asks instead")
+    .option('--apply', 'also write it into your files')
+    .action(
+      connected<{ hash?: string; apply?: boolean }>(async (context) => {
+        const {
+          args: [id = ''],
+          options: { apply = false },
+        } = context;
+        const hash = context.options.hash ?? (canAsk() ? await confirmedHash(context, id, apply) : undefined);
+        await decide(context, { id, decision: 'accept', hash, apply });
+      }),
+    );
+
+  for (const [decision, description] of [
+    ['reject', 'turn a candidate down'],
+    ['escalate', 'take the task back, to do it another way'],
+  ] as const) {
+    program
+      .command(`${decision} <id>`)
+      .description(description)
+      .option('--reason <text>', 'why, for the record')
+      .action(
+        connected<{ reason?: string }>((context) =>
+          decide(context, { id: context.args[0] ?? '', decision, reason: context.options.reason }),
+        ),
+      );
+  }
+
+  program
+    .command('repair <id>')
+    .description('accept your own version of a candidate, once it is verified')
+    .requiredOption('--patch <file>', 'a diff against the candidate, or one that replaces it; - for standard input')
+    .option('--hash <hash>', 'the hash of the candidate that you repaired')
+    .option('--apply', 'also write it into your files')
+    .action(
+      connected<{ patch: string; hash?: string; apply?: boolean }>(async (context) => {
+        const {
+          args: [id = ''],
+          options: { patch, hash, apply },
+        } = context;
+        await decide(context, { id, decision: 'repair', patch: await readPatch(patch), hash, apply });
+      }),
+    );
+
+  for (const [method, description] of [
+    ['apply', 'write an accepted candidate into your files'],
+    ['undo', 'take an applied candidate back out'],
+  ] as const) {
+    program
+      .command(`${method} <id>`)
+      .description(description)
+      .action(
+        connected((context) => {
+          const {
+            call,
+            by,
+            args: [id = ''],
+          } = context;
+          return change(context, id, () => call(method, { id, by }));
+        }),
+      );
+  }
+}

@@ -1,0 +1,82 @@
+import type { Command } from 'commander';
+import type { Results } from '../../../shared/api.ts';
+import { formatBytes } from '../../../shared/format.ts';
+import type { Finding } from '../../../shared/machine.ts';
+import { type Context, connected } from '../context.ts';
+import { download } from '../download.ts';
+import { showingProgress } from '../live.ts';
+import { table } from '../terminal.ts';
+
+const FINDING_STYLES = { ok: 'green', note: 'yellow', missing: 'red' } as const;
+
+function modelsView({ models, selected, default: configured }: Results['models']): string {
+  if (models.length === 0) return 'No models. `understudy doctor` says how to get one.';
+  const chosen = selected ?? configured ?? models.find(({ automatic }) => automatic)?.name;
+  return table(
+    models.map(({ name, backend, state, size_bytes, fit, note }) => [
+      [name === chosen ? 'bold' : 'none', `${name === chosen ? '*' : ' '} ${name}`],
+      ['dim', backend],
+      [state === 'unreachable' ? 'red' : state === 'not-downloaded' ? 'dim' : 'green', state.replace('-', ' ')],
+      ['none', formatBytes(size_bytes)],
+      ['none', fit?.replace('-', ' ') ?? '–'],
+      ['dim', note ?? ''],
+    ]),
+  );
+}
+
+async function printModels({ call, print }: Context): Promise<void> {
+  const result = await call('models', {});
+  const marked = result.models.map((model) => ({
+    ...model,
+    selected: model.name === result.selected,
+    default: model.name === result.default,
+  }));
+  print(marked, () => modelsView(result));
+}
+
+function findingsView(findings: Finding[]): string {
+  return table(
+    findings.map(({ topic, state, message, remedy }) => [
+      [FINDING_STYLES[state], state],
+      ['bold', topic],
+      ['none', `${message} ${remedy ?? ''}`],
+    ]),
+  );
+}
+
+export function addSetupCommands(program: Command): void {
+  const models = program
+    .command('models')
+    .description('list model profiles; * marks the one that jobs get')
+    .action(connected(printModels));
+  models
+    .command('use [name]')
+    .description('select a profile for all new jobs; with no name, clear the selection')
+    .action(
+      connected(async (context) => {
+        await context.call('selectModel', { name: context.args[0] ?? null });
+        await printModels(context);
+      }),
+    );
+  models
+    .command('download <name>')
+    .description('fetch a model for the embedded engine')
+    .action(
+      connected(async (context) => {
+        await download(context, context.args[0] ?? '');
+        await printModels(context);
+      }),
+    );
+
+  program
+    .command('doctor')
+    .description("say what is missing and how to get it; with --repo, also run that repository's checks")
+    .action(
+      connected(async (context) => {
+        const request = { repo: context.options.repo && context.repo, search_path: process.env.PATH };
+        const findings = await showingProgress(context, [], () => context.call('doctor', request));
+        context.print(findings, () => findingsView(findings));
+        process.exitCode = findings.some(({ state }) => state === 'missing') ? 1 : 0;
+      }),
+    );
+}

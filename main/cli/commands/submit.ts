@@ -1,0 +1,139 @@
+import type { Command } from 'commander';
+import { Fault } from '../../../shared/fault.ts';
+import { reveal } from '../../../shared/format.ts';
+import type { Receipt } from '../../../shared/receipt.ts';
+import { type Context, connected } from '../context.ts';
+import { withModel } from '../download.ts';
+import { follow, printJobs } from '../follow.ts';
+import { canAsk, confirm } from '../terminal.ts';
+import { decide } from './review.ts';
+
+interface TaskOptions {
+  task?: string;
+  check?: string[];
+  write?: string[];
+  context?: string[];
+  protect?: string[];
+  target?: string[];
+  after?: string[];
+  kind?: string;
+  base?: string;
+  model?: string;
+}
+
+type Given = { model?: string } & Record<string, unknown>;
+
+const gather = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+/** Options on the command line override the same keys of a task file. */
+async function tasksOf({ args: [objective], options }: Context<TaskOptions>): Promise<Given[]> {
+  const { task, check: checks, target: targets, write, context, protect, after, kind, base, model } = options;
+  const flags = Object.entries({ objective, checks, targets, write, context, protect, after, kind, base, model });
+  const given = Object.fromEntries(flags.filter(([, value]) => value !== undefined));
+  if (task) {
+    const { readTaskFile } = await import('../../config/task-file.ts');
+    return (await readTaskFile(task)).map((filed) => ({ ...filed, ...given }));
+  }
+  if (objective !== undefined) return [given];
+  throw new Fault('bad-usage', 'user', 'The task has no objective.', 'Give one in quotes, or a file with --task.');
+}
+
+function submit(context: Context, tasks: Given[], repo: string = context.repo): Promise<Receipt[]> {
+  const { call, by } = context;
+  return withModel(context, tasks[0]?.model, () => call('submit', { repo, tasks, by, search_path: process.env.PATH }));
+}
+
+/** Ctrl-C cancels the jobs that this command started; a second one leaves at once. */
+async function runToEnd(context: Context, receipts: Receipt[]): Promise<Receipt[]> {
+  const ids = receipts.map(({ id }) => id);
+  const cancel = (): unknown => Promise.allSettled(ids.toReversed().map((id) => context.call('cancel', { id })));
+  process.once('SIGINT', cancel);
+  for (const { id, model } of receipts) console.error(reveal(`Job ${id}${model ? ` for ${model.name}` : ''}`));
+  return follow(context, ids).finally(() => process.off('SIGINT', cancel));
+}
+
+async function example(context: Context<{ model?: string }>): Promise<void> {
+  const { repo, task } = await context.call('example', {});
+  console.error(`The example is a small repository with a real bug, in ${repo}. This runs there:\n`);
+  console.error(`  understudy run "${task.objective}" --check "${task.checks[0]}"\n`);
+  const [receipt] = await runToEnd(context, await submit(context, [{ ...task, model: context.options.model }], repo));
+  if (receipt?.review !== 'pending' || context.options.json || !canAsk()) return;
+  if (await confirm('\nAccept and apply it?', false)) {
+    await decide(context, { id: receipt.id, decision: 'accept', hash: receipt.candidate?.hash, apply: true });
+  }
+}
+
+function taskCommand(program: Command, name: string): Command {
+  return program
+    .command(name)
+    .argument('[objective]', 'what should be true afterwards, in a line')
+    .option('--check <command>', 'a command that proves it; may be repeated', gather)
+    .option('--write <glob>', 'where the model may write (default: all that is not protected)', gather)
+    .option('--context <glob>', 'more files to show the model', gather)
+    .option('--protect <glob>', 'more files that it may not change', gather)
+    .option('--target <test>', 'a test that must turn green (default: all that fail)', gather)
+    .option('--kind <kind>', 'fix, change, refactor or tests')
+    .option('--base <revision>', 'start from a commit instead of the working tree')
+    .option('--after <id>', 'build on the candidate of another job', gather)
+    .option('--model <name>', 'the profile to use')
+    .option('--task <file>', 'a task, or a list of tasks, as YAML or JSON');
+}
+
+export function addSubmitCommands(program: Command): void {
+  taskCommand(program, 'run')
+    .description('submit a task, show its progress and print the receipt')
+    .action(
+      connected<TaskOptions>(
+        async (context) => void (await runToEnd(context, await submit(context, await tasksOf(context)))),
+      ),
+    );
+
+  taskCommand(program, 'submit')
+    .description('queue a task and print the receipt at once')
+    .action(
+      connected<TaskOptions>(async (context) => printJobs(context, await submit(context, await tasksOf(context)))),
+    );
+
+  program
+    .command('ask <question>')
+    .description('ask about named files; nothing is edited or run')
+    .option('--context <glob>', 'files to show the model; may be repeated', gather)
+    .option('--max-words <count>', 'the longest answer', Number)
+    .option('--model <name>', 'the profile to use')
+    .action(
+      connected<{ context?: string[]; maxWords?: number; model?: string }>(async (context) => {
+        const { context: files, maxWords: max_words, model } = context.options;
+        await runToEnd(
+          context,
+          await submit(context, [{ objective: context.args[0], lane: 'advisory', context: files, max_words, model }]),
+        );
+      }),
+    );
+
+  program
+    .command('retry <id>')
+    .description('submit the same task as a new job, on the tree as it stands')
+    .option('--model <name>', 'use another profile')
+    .option('--note <text>', 'reject the candidate, and have the model revise it as the note says')
+    .option('--wait', 'show its progress until it ends')
+    .action(
+      connected<{ model?: string; note?: string; wait?: boolean }>(async (context) => {
+        const {
+          call,
+          by,
+          args: [id = ''],
+          options: { model, note, wait },
+        } = context;
+        const receipt = await withModel(context, model, () =>
+          call('retry', { id, model, note, by, search_path: process.env.PATH }),
+        );
+        await (wait ? runToEnd(context, [receipt]) : printJobs(context, [receipt]));
+      }),
+    );
+
+  program
+    .command('example')
+    .description('run the bundled example in a fresh copy')
+    .option('--model <name>', 'the profile to use')
+    .action(connected(example));
+}

@@ -1,0 +1,47 @@
+import { Fault, reasonOf } from '../../shared/fault.ts';
+import { formatBytes, reveal } from '../../shared/format.ts';
+import type { Context } from './context.ts';
+import { showingProgress } from './live.ts';
+import { canAsk, confirm } from './terminal.ts';
+import { reasonLine } from './views/receipt.ts';
+
+export async function download(context: Context, name: string): Promise<void> {
+  const cancel = (): unknown => context.call('cancelDownload', { name });
+  process.once('SIGINT', cancel);
+  await showingProgress(context, [], () => context.call('downloadModel', { name })).finally(() =>
+    process.off('SIGINT', cancel),
+  );
+}
+
+/** Runs `submit`. If it lacks its model, offers that one, and the next whenever the hub refuses. */
+export async function withModel<T>(context: Context, named: string | undefined, submit: () => Promise<T>): Promise<T> {
+  const tried = new Set<string>();
+  for (;;) {
+    try {
+      return await showingProgress(context, [], submit);
+    } catch (error) {
+      if (reasonOf(error).code !== 'model-not-downloaded') throw error;
+      const { models, selected, default: configured } = await context.call('models', {});
+      const chosen = named ?? selected ?? configured;
+      const model = models.find(({ name, automatic }) => (chosen ? name === chosen : automatic));
+      if (model?.state !== 'not-downloaded' || tried.has(model.name)) throw error;
+      tried.add(model.name);
+
+      const offer = `${model.name} (${formatBytes(model.size_bytes)}) from Hugging Face`;
+      if (model.note) console.error(reveal(`${model.name}: ${model.note}`));
+      if (!canAsk()) console.error(reveal(`There is no model yet; fetching ${offer}.`));
+      else if (!(await confirm(`There is no model yet. Download ${offer}?`, true))) {
+        throw new Fault(
+          'no-model',
+          'user',
+          'There is no model to work with.',
+          '`understudy models` lists those that can be had.',
+        );
+      }
+      await download(context, model.name).catch((failure: unknown) => {
+        if (chosen || reasonOf(failure).code !== 'download-refused') throw failure;
+        console.error(reasonLine(reasonOf(failure)));
+      });
+    }
+  }
+}

@@ -1,0 +1,48 @@
+import { styleText } from 'node:util';
+import { reveal } from '../../shared/format.ts';
+
+type Style = Parameters<typeof styleText>[0];
+
+/** Makes any text safe for a terminal, and colours it where standard output takes colour. */
+export function paint(style: Style, text: string): string {
+  return styleText(style, reveal(text), { stream: process.stdout });
+}
+
+export function oneLine(text: string, width: number): string {
+  const characters = [...text.replace(/\s+/g, ' ').trim()];
+  return characters.length > width ? `${characters.slice(0, width - 1).join('')}…` : characters.join('');
+}
+
+/** Pads each column but the last. Cells are painted after they are measured. */
+export function table(rows: [Style, string][][]): string {
+  const widths = (rows[0] ?? []).map((_, column) =>
+    rows.reduce((most, row) => Math.max(most, row[column]?.[1].length ?? 0), 0),
+  );
+  const cell = ([style, text]: [Style, string], column: number): string =>
+    paint(style, column === widths.length - 1 ? text : text.padEnd(widths[column] ?? 0));
+  return rows.map((row) => row.map(cell).join('  ').trimEnd()).join('\n');
+}
+
+/** JSON leaves C1 controls and bidirectional marks as they are, and a terminal would obey them. */
+export function printJson(value: unknown): void {
+  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  console.log(JSON.stringify(value, null, 2).replace(/[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g, escaped));
+}
+
+export function canAsk(): boolean {
+  return Boolean(process.stdin.isTTY && process.stderr.isTTY);
+}
+
+export async function confirm(question: string, byDefault: boolean): Promise<boolean> {
+  const { createInterface } = await import('node:readline/promises');
+  const lines = createInterface({ input: process.stdin, output: process.stderr });
+  try {
+    const answer = (await lines.question(`${reveal(question)} ${byDefault ? '[Y/n]' : '[y/N]'} `)).trim();
+    return answer === '' ? byDefault : /^y(es)?$/i.test(answer);
+  } catch {
+    // Ctrl-C or Ctrl-D.
+    return false;
+  } finally {
+    lines.close();
+  }
+}
