@@ -2,7 +2,8 @@ import { defineConfig } from '@playwright/test';
 
 export default defineConfig({
   testDir: 'e2e',
-  // The specs share one pointer, one keyboard and one tray.
+  // These drive an X display, or the Linux package.
+  testIgnore: process.platform === 'linux' ? [] : '*.linux.spec.ts',
   workers: 1,
   timeout: 90_000,
   expect: { timeout: 20_000 },

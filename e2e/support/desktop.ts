@@ -1,4 +1,7 @@
+import { expect } from '@playwright/test';
 import { run } from '../../main/platform/run.ts';
+
+const TRAY_COLOURS = { idle: '#737A8C', working: '#3B76F0', review: '#1F9550', paused: '#B87408', error: '#E0443E' };
 
 /** The X display as a user meets it: a real pointer, real keys and the window manager's own account of things. */
 export class Desktop {
@@ -21,17 +24,43 @@ export class Desktop {
     await this.#xdotool('mousemove', x, y, 'sleep', 0.1, 'mousedown', 1, 'sleep', 0.1, ...steps, 'mouseup', 1);
   }
 
-  /** The middle of the first icon in the tray. */
+  /** The middle of the first icon in the tray, which fills from the right. */
   async trayIcon() {
     const tray = await this.#xdotool('search', '--onlyvisible', '--class', 'trayer');
     const info = await this.#run('xwininfo', ['-id', tray.split('\n')[0]]);
-    const [x, y] = [...info.matchAll(/Absolute upper-left .: +(\d+)/g)].map((match) => Number(match[1]) + 12);
-    return { x, y };
+    const [left, top, width] = [...info.matchAll(/(?:Absolute upper-left .|Width): +(\d+)/g)].map((match) =>
+      Number(match[1]),
+    );
+    return { x: left + width - 12, y: top + 12 };
   }
 
   async clickTray(button: 'left' | 'right' = 'left') {
     const { x, y } = await this.trayIcon();
     await this.click(x, y, button);
+  }
+
+  /** Picks the nth item that is enabled, counting from the top, or from the bottom when negative. */
+  async chooseFromTray(nth: number) {
+    const windows = async () => (await this.#xdotool('search', '--onlyvisible', '--name', '')).split('\n').length;
+    const before = await windows();
+    await this.clickTray('right');
+    await expect.poll(windows).toBeGreaterThan(before);
+    await this.press(...Array(Math.abs(nth)).fill(nth < 0 ? 'Up' : 'Down'), 'Return');
+  }
+
+  /** The state whose icon is drawn in the tray, told by its colour. */
+  async trayState() {
+    const { x, y } = await this.trayIcon();
+    const shown = await this.#run('import', [
+      '-window',
+      'root',
+      '-crop',
+      `24x24+${x - 12}+${y - 12}`,
+      '-depth',
+      '8',
+      'txt:-',
+    ]);
+    return Object.entries(TRAY_COLOURS).find(([, colour]) => shown.includes(colour))?.[0];
   }
 
   /** The title of the window that has the keyboard. */

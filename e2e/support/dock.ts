@@ -57,7 +57,9 @@ export class Dock {
     this.#exited = this.app.waitForEvent('close', { timeout: 0 }).then(() => (this.#exited = null));
     this.page = await this.app.firstWindow();
     await this.page.waitForURL('understudy://dock/*');
-    await this.app.evaluate(({ nativeTheme }, theme) => void (nativeTheme.themeSource = theme), theme);
+    await this.app.evaluate(({ nativeTheme }, theme) => {
+      nativeTheme.themeSource = theme;
+    }, theme);
     await this.page.evaluate(() => (window as unknown as { understudy: Bridge }).understudy.call('status', {}));
   }
 

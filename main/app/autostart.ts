@@ -23,7 +23,7 @@ export function setAutostart(command: string[] | null): void {
 
 export function desktopEntry(command: string[]): string {
   const exec = command.map(quote).join(' ');
-  return `[Desktop Entry]\nType=Application\nName=Understudy\nIcon=understudy\nExec=${exec}\nTerminal=false\n`;
+  return `[Desktop Entry]\nType=Application\nName=Understudy\nIcon=understudy-dock\nExec=${exec}\nTerminal=false\n`;
 }
 
 /** An argument is escaped twice: once for the command line, and once more as a value of the file. */

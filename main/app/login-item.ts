@@ -16,8 +16,8 @@ export function setStartAtLogin(on: boolean): void {
     app.setLoginItemSettings({ openAtLogin: on, args: appArguments() });
     return;
   }
-  const { APPIMAGE, UNDERSTUDY_HOME } = process.env;
+  const { UNDERSTUDY_HOME } = process.env;
   const home = UNDERSTUDY_HOME ? ['env', `UNDERSTUDY_HOME=${UNDERSTUDY_HOME}`] : [];
   const switches = process.argv.filter((word) => /^--(ozone-platform=.*|no-sandbox)$/.test(word));
-  setAutostart(on ? [...home, APPIMAGE ?? process.execPath, ...appArguments(), ...switches] : null);
+  setAutostart(on ? [...home, process.execPath, ...appArguments(), ...switches] : null);
 }

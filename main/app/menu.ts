@@ -14,7 +14,9 @@ export interface Actions extends Record<ShortcutAction, () => void> {
 export function trayItems(shell: ShellState, status: Status | null, actions: Actions): MenuItemConstructorOptions[] {
   const keys = (action: ShortcutAction): MenuItemConstructorOptions => {
     const { accelerator, taken } = shell.shortcuts[action];
-    return accelerator && !taken ? { accelerator, registerAccelerator: false } : {};
+    // GTK logs an error for each accelerator in a tray's menu.
+    const isShown = accelerator !== '' && !taken && process.platform !== 'linux';
+    return isShown ? { accelerator, registerAccelerator: false } : {};
   };
   const isCollapsed = shell.size === 'strip';
   const paused = status?.paused ?? false;

@@ -88,5 +88,5 @@ async function serve(url: string): Promise<Response> {
 
 /** Shows for a frame wherever the window has grown and the page has yet to paint. */
 function background(): string {
-  return nativeTheme.shouldUseDarkColors ? '#1e1f22' : '#ffffff';
+  return nativeTheme.shouldUseDarkColors ? '#1c1e22' : '#ffffff';
 }

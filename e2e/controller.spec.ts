@@ -1,0 +1,34 @@
+import { installedPath } from '../main/platform/install.ts';
+import { run } from '../main/platform/run.ts';
+import { expect, test } from './support/dock.ts';
+
+test('attaches to a headless controller, leaves it working on Quit, and takes over when it stops', async ({
+  unstarted: dock,
+}) => {
+  const cli = (command: string) =>
+    run(process.execPath, [installedPath('bin', 'understudy.js'), command], { env: dock.installation.env });
+  const row = (objective: string) => dock.page.getByRole('listitem').filter({ hasText: objective });
+
+  try {
+    expect((await cli('jobs')).code).toBe(0);
+    const job = await dock.runningJob();
+    await dock.start();
+    await dock.shell({ type: 'quit' }).catch(() => {});
+    await expect.poll(() => dock.isRunning).toBe(false);
+    expect(await dock.call('status', {})).toMatchObject({ host: 'headless', running: [{ id: job.id }] });
+
+    await dock.start();
+    await dock.page.getByRole('button', { name: 'Expand' }).click();
+    await expect(row(job.objective)).toBeVisible();
+    await dock.call('cancel', { id: job.id });
+    await dock.finishedJob({ objective: 'Pushed across the socket' });
+    await expect(row('Pushed across the socket')).toBeVisible();
+  } finally {
+    await cli('stop');
+  }
+
+  const pid = await dock.app.evaluate(() => process.pid);
+  await expect.poll(() => dock.call('status', {}).catch(() => null)).toMatchObject({ host: 'dock', pid });
+  expect((await dock.finishedJob({ objective: 'Run by the dock' })).verification).toBe('passed');
+  await expect(row('Run by the dock')).toBeVisible();
+});

@@ -1,0 +1,64 @@
+import { expect, test } from './support/dock.ts';
+import { startNotifications } from './support/notifications.ts';
+
+test('the icon follows the work, the machine stays awake for it, and the menu acts', async ({ dock, desktop }) => {
+  const icon = () => expect.poll(() => desktop.trayState());
+  const isKeptAwake = () =>
+    dock.app.evaluate(({ powerSaveBlocker }) => [0, 1, 2].some((id) => powerSaveBlocker.isStarted(id)));
+
+  await icon().toBe('idle');
+  await desktop.chooseFromTray(-5);
+  await icon().toBe('paused');
+  await desktop.chooseFromTray(-5);
+  await icon().toBe('idle');
+
+  const running = await dock.runningJob();
+  await icon().toBe('working');
+  expect(await isKeptAwake()).toBe(true);
+  await desktop.chooseFromTray(-6);
+  await icon().toBe('idle');
+  expect((await dock.receipt(running.id)).execution).toBe('cancelled');
+  expect(await isKeptAwake()).toBe(false);
+
+  await dock.finishedJob({ checks: ['no-such-program'] });
+  await icon().toBe('error');
+  await desktop.chooseFromTray(2);
+  await icon().toBe('idle');
+
+  await dock.finishedJob();
+  await icon().toBe('review');
+  await desktop.chooseFromTray(3);
+  await expect(dock.page.getByRole('button', { name: 'Accept and apply' })).toBeVisible();
+});
+
+test('a notification asks for a decision, opens the job, and goes once it is decided', async ({ unstarted: dock }) => {
+  await using notifications = await startNotifications(dock.installation);
+  await dock.start();
+
+  const decidedElsewhere = await dock.finishedJob();
+  await expect.poll(notifications.count).toBe(1);
+  await dock.call('review', { decisions: [{ id: decidedElsewhere.id, decision: 'reject' }], by: { via: 'mcp' } });
+  await expect.poll(notifications.count).toBe(0);
+
+  await dock.finishedJob({ objective: 'Keep <b>this</b> & that as text' });
+  await expect.poll(notifications.count).toBe(1);
+  await notifications.click();
+  await expect(dock.page.getByRole('button', { name: 'Accept and apply' })).toBeVisible();
+  expect(notifications.log()).toContain('Keep &lt;b>this&lt;/b> &amp; that as text');
+});
+
+test('asks before a Quit that would interrupt a job', async ({ dock, desktop }) => {
+  const job = await dock.runningJob();
+  const answer = async (...keys: string[]) => {
+    await dock.shell({ type: 'quit' });
+    await desktop.activate('Quit Understudy');
+    await desktop.press(...keys);
+    await expect.poll(() => desktop.stack()).not.toContain('Quit Understudy');
+  };
+
+  await answer('Return');
+  expect((await dock.receipt(job.id)).execution).toBe('running');
+  await answer('Tab', 'Return');
+  await expect.poll(() => dock.isRunning).toBe(false);
+  expect((await dock.model.requests[0].closed).aborted).toBe(true);
+});

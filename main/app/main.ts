@@ -1,0 +1,33 @@
+import { join } from 'node:path';
+import { app, dialog, Menu } from 'electron';
+import { reasonOf } from '../../shared/fault.ts';
+import { openHome } from '../platform/home.ts';
+import { startDock } from './dock.ts';
+import { declareScheme, openPage } from './page.ts';
+
+async function main(): Promise<void> {
+  // Electron's fs takes any file named *.asar for a folder, even in a user's repository. Understudy ships in none.
+  process.noAsar = true;
+  process.env.ELECTRON_NO_ASAR = '1';
+
+  const home = openHome();
+  // The lock on a single instance lives in this folder, so each home has a dock of its own.
+  app.setPath('userData', join(home.dir, 'electron'));
+  if (!app.requestSingleInstanceLock()) return app.exit();
+
+  if (process.platform === 'win32') app.setAppUserModelId('dev.understudy.dock');
+  Menu.setApplicationMenu(null);
+  declareScheme();
+  await app.whenReady();
+  app.dock?.hide();
+  startDock(home, openPage());
+}
+
+// Not awaited: Electron becomes ready only once this module has been evaluated.
+main().catch(async (error) => {
+  const { message, remedy } = reasonOf(error);
+  process.stderr.write(`${message} ${remedy}\n`);
+  await app.whenReady();
+  dialog.showErrorBox('Understudy cannot start', `${message}\n\n${remedy}`);
+  app.exit(1);
+});
