@@ -35,7 +35,7 @@ electronFuses:
   resetAdHocDarwinSignature: true
 
 linux:
-  target: [deb, tar.gz]
+  target: [tar.gz, deb]
   executableName: understudy-dock
   # Wayland lets no window stay on top or choose its place.
   executableArgs: [--ozone-platform=x11]

@@ -13,6 +13,7 @@ import { tempFolder, writeFiles } from '../test/support/repo.ts';
 import { freePort } from '../test/support/server-process.ts';
 
 const [starts = 7, idleSeconds = 30] = process.argv.slice(2).map(Number);
+/** Long enough for either app to have finished starting. */
 const SETTLE_MS = 5000;
 
 const emptyApp = tempFolder();

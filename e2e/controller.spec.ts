@@ -32,3 +32,14 @@ test('attaches to a headless controller, leaves it working on Quit, and takes ov
   expect((await dock.finishedJob({ objective: 'Run by the dock' })).verification).toBe('passed');
   await expect(row('Run by the dock')).toBeVisible();
 });
+
+test('a crash of the page costs no job, and the page comes back', async ({ dock }) => {
+  const job = await dock.runningJob();
+  const text = await dock.app.evaluate(async ({ webContents }) => {
+    const [page] = webContents.getAllWebContents();
+    process.kill(page.getOSProcessId(), 'SIGKILL');
+    await new Promise<void>((resolve) => page.once('did-finish-load', resolve));
+    return page.executeJavaScript('understudy.call("status", {}).then(({ value }) => value.running[0].objective)');
+  });
+  expect(text).toBe(job.objective);
+});

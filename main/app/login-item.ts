@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { app } from 'electron';
 import { hasAutostart, setAutostart } from './autostart.ts';
 
@@ -17,7 +18,7 @@ export function setStartAtLogin(on: boolean): void {
     return;
   }
   const { UNDERSTUDY_HOME } = process.env;
-  const home = UNDERSTUDY_HOME ? ['env', `UNDERSTUDY_HOME=${UNDERSTUDY_HOME}`] : [];
+  const home = UNDERSTUDY_HOME ? ['env', `UNDERSTUDY_HOME=${resolve(UNDERSTUDY_HOME)}`] : [];
   const switches = process.argv.filter((word) => /^--(ozone-platform=.*|no-sandbox)$/.test(word));
   setAutostart(on ? [...home, process.execPath, ...appArguments(), ...switches] : null);
 }

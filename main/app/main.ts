@@ -1,8 +1,8 @@
+import { enableCompileCache } from 'node:module';
 import { join } from 'node:path';
 import { app, dialog, Menu } from 'electron';
 import { reasonOf } from '../../shared/fault.ts';
 import { openHome } from '../platform/home.ts';
-import { startDock } from './dock.ts';
 import { declareScheme, openPage } from './page.ts';
 
 async function main(): Promise<void> {
@@ -17,10 +17,16 @@ async function main(): Promise<void> {
 
   if (process.platform === 'win32') app.setAppUserModelId('dev.understudy.dock');
   Menu.setApplicationMenu(null);
+  // The dock draws little, and video memory belongs to the models.
+  app.disableHardwareAcceleration();
   declareScheme();
+  enableCompileCache(join(app.getPath('userData'), 'Compile Cache'));
   await app.whenReady();
   app.dock?.hide();
-  startDock(home, openPage());
+  // The page starts in a process of its own while the rest loads in this one.
+  const page = openPage();
+  const { startDock } = await import('./dock.ts');
+  startDock(home, page);
 }
 
 // Not awaited: Electron becomes ready only once this module has been evaluated.

@@ -1,7 +1,5 @@
 // The page shows text written by models and repositories, so it is given nothing but its own files and the bridge.
-import { readFile } from 'node:fs/promises';
-import { extname } from 'node:path';
-import { BrowserWindow, nativeTheme, protocol, session } from 'electron';
+import { BrowserWindow, nativeTheme, type ProtocolResponse, protocol, session } from 'electron';
 import { installedPath } from '../platform/install.ts';
 
 const SCHEME = 'understudy';
@@ -17,12 +15,10 @@ const POLICY = [
   "frame-ancestors 'none'",
 ].join('; ');
 
-const TYPES: Record<string, string> = {
-  '.html': 'text/html; charset=utf-8',
-  '.js': 'text/javascript',
-  '.css': 'text/css',
-  '.svg': 'image/svg+xml',
-};
+/** Chromium's own code for it. */
+const FILE_NOT_FOUND = -6;
+/** A page that keeps crashing must not spin. */
+const RELOAD_MS = 1000;
 
 /** Must be called before the app is ready. */
 export function declareScheme(): void {
@@ -33,7 +29,8 @@ export function declareScheme(): void {
 
 /** A hidden window that has begun to load the page. */
 export function openPage(): BrowserWindow {
-  protocol.handle(SCHEME, ({ url }) => serve(url));
+  // Its successor, protocol.handle, loads all of fetch to do this, which holds up the first paint.
+  protocol.registerFileProtocol(SCHEME, ({ url }, respond) => respond(locate(url)));
   session.defaultSession.setPermissionCheckHandler(() => false);
   session.defaultSession.setPermissionRequestHandler((_page, _permission, answer) => answer(false));
   session.defaultSession.on('will-download', (event) => event.preventDefault());
@@ -69,21 +66,16 @@ export function openPage(): BrowserWindow {
   page.setWindowOpenHandler(() => ({ action: 'deny' }));
   page.on('will-frame-navigate', (event) => event.preventDefault());
   // Jobs live outside the page, so a crash costs only a reload.
-  page.on('render-process-gone', (_event, { reason }) => {
-    if (reason === 'crashed' || reason === 'oom' || reason === 'killed') page.reload();
-  });
+  page.on('render-process-gone', () => setTimeout(() => page.reload(), RELOAD_MS));
   void window.loadURL(`${PAGE_ORIGIN}/index.html`);
   return window;
 }
 
-async function serve(url: string): Promise<Response> {
+function locate(url: string): ProtocolResponse {
   // The page's files lie in one folder, so a name with no separator cannot lead out of it.
   const name = url.slice(PAGE_ORIGIN.length + 1);
-  const type = TYPES[extname(name)];
-  const isOurs = url.startsWith(`${PAGE_ORIGIN}/`) && /^[\w.-]+$/.test(name);
-  const body = isOurs && (await readFile(installedPath('dist', 'renderer', name)).catch(() => null));
-  if (!(body && type)) return new Response(null, { status: 404 });
-  return new Response(body, { headers: { 'content-type': type, 'content-security-policy': POLICY } });
+  if (!url.startsWith(`${PAGE_ORIGIN}/`) || !/^\w[\w.-]*$/.test(name)) return { error: FILE_NOT_FOUND };
+  return { path: installedPath('dist', 'renderer', name), headers: { 'content-security-policy': POLICY } };
 }
 
 /** Shows for a frame wherever the window has grown and the page has yet to paint. */

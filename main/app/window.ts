@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { type BrowserWindow, dialog, type MessageBoxOptions, screen } from 'electron';
 import { CHANNELS, type Destination, type DockPush, type ShellState } from '../../shared/bridge.ts';
+import { reasonOf } from '../../shared/fault.ts';
 import { type Box, boundsFor, type Displays, remember } from './placement.ts';
 import type { Preferences } from './preferences.ts';
 
@@ -105,7 +106,13 @@ export class DockWindow extends EventEmitter<{ change: [] }> {
     const placed = this.#placed;
     if (placed && Math.abs(bounds.x - placed.x) <= 1 && Math.abs(bounds.y - placed.y) <= 1) return;
     this.#placed = bounds;
-    this.#preferences.update({ places: remember(bounds, this.#preferences.values.places, displays()) });
+    const places = remember(bounds, this.#preferences.values.places, displays());
+    try {
+      this.#preferences.update({ places });
+    } catch (error) {
+      // A full disk must not stop the dock from hiding or quitting.
+      console.error(`The dock's place was not saved: ${reasonOf(error).message}`);
+    }
   }
 
   #place(): void {
