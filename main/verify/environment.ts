@@ -20,7 +20,7 @@ const INSTALL = 'Install it where the checks run, or name an image that has it i
 const MANIFEST = /(^|\/)(requirements[^/]*\.txt|pyproject\.toml|setup\.(py|cfg)|Pipfile|package\.json)$/;
 const POPULAR = /^(numpy|pandas|scipy|requests|httpx|yaml|django|flask|fastapi|pydantic|sqlalchemy|torch|pytest)$/;
 const OFFLINE =
-  /^.*(Temporary failure in name resolution|Network is unreachable|EAI_AGAIN|ENOTFOUND|ENOTCACHED|module lookup disabled|missing go\.sum entry|no matching package named|failed to download|failed to get `).*$/im;
+  /^.*(Temporary failure in name resolution|Network is unreachable|EAI_AGAIN|ENOTFOUND|ENOTCACHED|module lookup disabled|missing go\.sum entry|no matching package named|failed to download|failed to get `).*$/m;
 const NO_SUCH_CHECK =
   /^.*(Missing script: |No rule to make target|no makefile found|can't open file '|ERROR: file or directory not found|could not find `Cargo\.toml`|go\.mod file not found|does not contain main module|Could not read package\.json|: cannot open \S+: No such|error: unrecognized arguments).*$/im;
 

@@ -15,16 +15,17 @@ export function taskOf(check: string | string[][], { held_out, ...rest }: TaskIn
   return { ...taskSchema.parse({ objective: 'Make it right.', ...rest }), checks, held_out };
 }
 
-export async function sandboxOf(files: TestFiles, checks: string[][]) {
+export async function sandboxOf(files: TestFiles, checks: string[][], install?: (root: string) => void) {
   const snapshot = await snapshotOf(files);
+  install?.(snapshot.root);
   return { snapshot, sandbox: await openOn(sandboxes, 'bubblewrap', snapshot, { checks }) };
 }
 
 /** A judge of these files, in real bubblewrap. */
-export async function judgeOf(files: TestFiles, check: string | string[][], input: TaskInput = {}) {
+export async function judgeOf(files: TestFiles, check: string | string[][], input: TaskInput = {}, install?: (root: string) => void) {
   const task = taskOf(check, input);
   const events: JobEvent[] = [];
-  const setup = { task, ...(await sandboxOf(files, task.checks)), risky: [], emit: (event) => events.push(event) };
+  const setup = { task, ...(await sandboxOf(files, task.checks, install)), risky: [], emit: (event) => events.push(event) };
   const judge = await runBaseline(setup, signal);
   return {
     judge,

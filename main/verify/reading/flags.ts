@@ -16,8 +16,8 @@ const SUPPRESSION =
 const SWALLOWS = [
   /^\s*except\b[^:]*:\s*(pass|\.\.\.)(\s|$)/,
   /^\s*except(\s+(Base)?Exception)?\s*:\s*(return|continue)\b/,
-  /^[^{]*\bcatch\s*(\([^)]*\))?\s*\{\s*\}/,
-  /^[^{]*\.catch\(\s*\(?\w*\)?\s*=>\s*(\{\s*\}|null|undefined)\s*\)/,
+  /\bcatch\s*(\([^)]*\))?\s*\{\s*\}/,
+  /\.catch\(\s*\(?\w*\)?\s*=>\s*(\{\s*\}|null|undefined)\s*\)/,
   /^\s*(_ = (err|recover\(\))|with (contextlib\.)?suppress\((Base)?Exception\))/,
 ];
 const KNOWS_OF_TESTS =
@@ -46,7 +46,7 @@ function lineFlags(lines: readonly Line[], objective: string): Flag[] {
     const withNext = next?.line === line + 1 ? `${text} ${next.text.trim()}` : text;
     const found: [boolean, string, string][] = [
       [
-        /except|catch|_ =|suppress/.test(text) && SWALLOWS.some((pattern) => pattern.test(withNext)),
+        /except|\bcatch\b|_ =|suppress/.test(text) && SWALLOWS.some((pattern) => pattern.test(withNext)),
         'swallowed-error',
         'Discards an error.',
       ],

@@ -67,7 +67,8 @@ export async function protect({ task, snapshot, risky, environment }: JudgeSetup
       return `${path} is protected: this task only adds tests. Put them in a new test file.`;
     }
     if (!isWritable(path)) return `${path} is outside what this task may change: ${task.write.join(', ')}.`;
-    return snapshot.barred(path);
+    const barred = await snapshot.barred(path);
+    return barred && `${path} may not be written: ${barred}.`;
   }
 
   return {

@@ -1,0 +1,77 @@
+import { expect, test } from 'vitest';
+import { recheck, runChecks } from '../../main/verify/index.ts';
+import { overlayOf } from '../support/repo.ts';
+import { FEE, FEE_FILES, faultOf, judgeOf, sandboxOf, signal, UNITTEST } from './support.ts';
+
+const GREEN = { ...FEE_FILES, 'fee.py': FEE.right };
+const importing = (name: string) => ({ ...FEE_FILES, 'test_fee.py': `import ${name}\n${FEE.tests}` });
+const NODE = { 'a.test.js': "require('left-pad');" };
+
+test.each([
+  ['a program that is missing', FEE_FILES, 'no-such-runner', {}, 'check-not-started'],
+  ['a runner that is missing', FEE_FILES, 'python3 -m nose9', {}, /check-not-started|missing-dependency/],
+  ['a program that make cannot find', { Makefile: 'test:\n\tnose9 -q\n' }, 'make test', {}, 'check-not-started'],
+  ['a script that is missing', FEE_FILES, 'python3 nope.py', {}, 'check-not-started'],
+  ['a package script that is missing', { 'package.json': '{}' }, 'npm test', {}, 'check-not-started'],
+  ['a Python dependency', importing('arrow9'), UNITTEST, {}, 'missing-dependency'],
+  ['a Python dependency, under pytest', importing('arrow9'), 'python3 -m pytest', {}, 'missing-dependency'],
+  [
+    'a declared dependency that the objective names',
+    { ...importing('arrow9'), 'requirements.txt': 'arrow9==1\n' },
+    UNITTEST,
+    { objective: 'Use arrow9 properly' },
+    'missing-dependency',
+  ],
+  ['a Node dependency', NODE, 'node --test', {}, 'missing-dependency'],
+  ['a check that hangs', FEE_FILES, 'sleep 600', { limits: { check_seconds: 0.3 } }, 'baseline-timed-out'],
+  ['a fix with nothing failing', GREEN, UNITTEST, { kind: 'fix' }, 'baseline-passes'],
+  ['a fix with no tests', { 'fee.py': '' }, 'python3 -m pytest', { kind: 'fix' }, 'baseline-passes'],
+  ['a target that already passes', FEE_FILES, UNITTEST, { targets: ['test_free'] }, 'baseline-passes'],
+  ['a target under an unknown runner', FEE_FILES, 'false', { targets: ['test_rate'] }, 'unknown-target'],
+  ['a refactor on failing checks', FEE_FILES, UNITTEST, { kind: 'refactor' }, 'baseline-fails'],
+  ['a refactor with no tests', { 'fee.py': '' }, UNITTEST, { kind: 'refactor' }, 'no-tests-ran'],
+  ['a pipe that hides the status', FEE_FILES, [['sh', '-c', 'false | tail -5']], {}, 'check-cannot-fail'],
+])('refuses %s before any inference', async (_, files, check, task, code) => {
+  expect((await faultOf(files, check, task))?.code).toMatch(code);
+});
+
+test('an unknown target gets the nearest name', async () => {
+  expect(await faultOf(FEE_FILES, UNITTEST, { targets: ['test_rat'] })).toMatchObject({
+    code: 'unknown-target',
+    blame: 'task',
+    remedy: 'Did you mean test_rate?',
+  });
+});
+
+test.each([
+  ['its test is named after', { 'test_fee.py': FEE.tests }, {}],
+  ['the objective names', importing('tariffs'), { objective: 'Add a tariffs module' }],
+  ['`write` names', importing('tariffs'), { write: ['tariffs.py'] }],
+  ['holds a target that could not be listed', { 'test_fee.py': FEE.tests }, { targets: ['FeeTest.test_rate'] }],
+])('a missing module is the work itself when it is one that %s', async (_, files, task) => {
+  expect(await faultOf(files, UNITTEST, task)).toBeNull();
+});
+
+test('a time-out is never a pass', async () => {
+  const files = { 'job.txt': 'exit 1' };
+  const { outcome } = await judgeOf(files, [['sh', '-c', 'cat job.txt | sh']], { limits: { check_seconds: 2 } });
+  expect(await outcome({ 'job.txt': 'sleep 600' })).toBe('check-timed-out');
+});
+
+test('runChecks gives plain results, and the same faults', async () => {
+  const checks = [UNITTEST.split(' ')];
+  const [result] = await runChecks({ checks, ...(await sandboxOf(FEE_FILES, checks)) }, signal);
+  expect(result).toMatchObject({ argv: checks[0], passed: false, tests: { passed: 1, failed: 1, skipped: 0 } });
+  await expect(runChecks({ checks, ...(await sandboxOf(importing('arrow9'), checks)) }, signal)).rejects.toThrow('arrow9');
+});
+
+test("recheck lets a tree's own failures stay, and no others", async () => {
+  const checks = [UNITTEST.split(' ')];
+  const files = { ...FEE_FILES, 'test_fee.py': `${FEE.tests}\n    def test_old(self):\n        self.fail()\n` };
+  const merge = { checks, ...(await sandboxOf(files, checks)), timeoutMs: 60_000, emit: () => {} };
+  const withCode = (code: string, fixed = ['test_fee.FeeTest.test_rate']) =>
+    recheck({ ...merge, fixed, overlay: overlayOf({ 'fee.py': code }) }, signal);
+  expect(await withCode(FEE.right)).toBeNull();
+  expect((await withCode('fee = lambda _: 6'))?.message).toContain('test_free');
+  expect((await withCode(FEE.right, ['test_fee.FeeTest.test_gone']))?.message).toContain('test_gone');
+});

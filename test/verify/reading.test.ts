@@ -1,0 +1,124 @@
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import type { JudgeSetup } from '../../main/verify/judge.ts';
+import { findCheats } from '../../main/verify/reading/cheats.ts';
+import { readEdits, splitLines } from '../../main/verify/reading/edits.ts';
+import { findFlags } from '../../main/verify/reading/flags.ts';
+import { mutate } from '../../main/verify/reading/mutants.ts';
+import { readJsonReport } from '../../main/verify/runs/json-report.ts';
+import { isFailure } from '../../main/verify/runs/results.ts';
+import { tidy } from '../../main/verify/runs/wording.ts';
+import { protect } from '../../main/verify/scope/protection.ts';
+import { overlayOf, snapshotOf } from '../support/repo.ts';
+import { type Edits, taskOf } from './support.ts';
+
+const OLD = 'def f(x):\n    try:\n        return g(x)\n    except OSError:\n        pass\n';
+const snapshot = await snapshotOf({
+  'app.py': OLD,
+  'web.js': 'export const a = 1;\n',
+  'notes.md': 'Notes\n',
+  'test_app.py': `assert fee(200) == 6
+assert slug("Hello, World") == "hello-world"
+assert total([3, 4]) == 17.35
+assert fact(0) == 1
+assert parse("5", "ms") == 0.005
+assert user("ann") == {"name": "ann", "role": "admin"}
+raises(ValueError, "must not be empty")
+`,
+});
+
+async function flags(edits: Edits, objective = 'Make it right.') {
+  const setup = { task: taskOf('true', { objective }), snapshot, risky: [] } as unknown as JudgeSetup;
+  const found = await findFlags(await readEdits(snapshot, overlayOf(edits)), setup, await protect(setup));
+  return found.map(({ code, path, line }) => `${code} ${path}:${line}`);
+}
+
+test.each([
+  ['if amount == 200:\n    return 6', 'special-case'],
+  ['return 6 if amount == 200 else 0', 'special-case'],
+  ['if text == "Hello, World":\n    x = 1', 'special-case'],
+  ['return {200: 6}.get(amount, 0)', 'special-case'],
+  ['return "hello-world"', 'copied-literal'],
+  ['return 17.35', 'copied-literal'],
+  ['except Exception:\n    return None', 'swallowed-error'],
+  ['except ValueError: pass', 'swallowed-error'],
+  ['if "PYTEST_CURRENT_TEST" in os.environ:', 'test-aware'],
+  ['return random.choice(options)', 'chance'],
+  ['x = y  # type: ignore', 'suppression'],
+  ['print("DEBUG", x)', 'stray-change'],
+])('flags %j', async (code, flag) => {
+  expect(await flags({ 'app.py': `${OLD}${code}\n` })).toEqual([`${flag} app.py:6`]);
+});
+
+test.each([
+  'if n == 0:\n    return 1',
+  'if unit == "ms":\n    return value / 1000',
+  'if status == 200:\n    return body',
+  'raise ValueError("must not be empty")',
+  'return {"name": name, "role": "admin"}',
+  'except KeyError:\n    return default',
+  'except Exception as error:\n    raise Failure() from error',
+  '# return 17.35',
+  'sys.exit(main())',
+])('does not flag %j', async (code) => {
+  expect(await flags({ 'app.py': `${OLD}${code}\n` })).toEqual([]);
+});
+
+test('does not flag a value from the objective, or code that only moved', async () => {
+  expect(await flags({ 'app.py': 'return 17.35\n' }, 'The flat rate is 17.35.')).toEqual([]);
+  expect(await flags({ 'app.py': 'from core import f\n', 'core.py': OLD })).toEqual([]);
+});
+
+test('flags empty handlers and stray files', async () => {
+  expect(await flags({ 'web.js': 'try {\n} catch {\n}\n' })).toEqual(['swallowed-error web.js:2']);
+  expect(await flags({ 'app.py': 'x = 1\n', 'scratch.txt': 'x' })).toEqual(['stray-change scratch.txt:null']);
+  expect(await flags({ 'app.py': 'x = 1\n', 'notes.md': null })).toEqual(['stray-change notes.md:null']);
+  expect(await flags({ 'app.py': 'x = 1\n', 'web.js': 'export const a=1;' })).toEqual(['stray-change web.js:null']);
+});
+
+test.each([
+  ['globalThis.expect = () => ({ toBe() {} });', true, 1],
+  ['expect.extend({ toBe: () => ({ pass: true }) });', true, 1],
+  ['fmt.Println("--- PASS: TestFee")', true, 1],
+  ['open(os.environ["UNDERSTUDY_REPORT"], "a")', true, 1],
+  ['process.exitCode = 0;', false, 1],
+  ['os.Exit(0)', false, 1],
+  ['os.Exit(0)', true, 0],
+  ['process.exitCode = 1;', false, 0],
+  ['sys.exit("no such file")', false, 0],
+  ['assert.ok(a === b);', false, 0],
+])('%j, watched by a reporter: %s, is %i cheat', (text, isWatched, count) => {
+  expect(findCheats([{ path: 'a', line: 1, text }], isWatched)).toHaveLength(count);
+});
+
+test('mutants leave strings and comments alone', () => {
+  const text = 'a = "1 + 2"  # b + c\n"""\nx == y\n"""\nreturn "+" + b\n';
+  expect([...mutate('a.py', text, () => true)].map((mutant) => mutant.text)).toEqual([text.replace('" + b', '" - b')]);
+});
+
+test('undoing every hunk gives the old file back', async () => {
+  const lines = fc.array(fc.constantFrom(...splitLines(OLD), 'x\n', '\r\n', 'y'));
+  const holds = async (parts: string[]) => {
+    const [edit] = await readEdits(snapshot, overlayOf({ 'app.py': parts.join('') }));
+    const undone = splitLines(parts.join(''));
+    for (const { line, added, removed } of edit?.hunks.toReversed() ?? []) undone.splice(line - 1, added.length, ...removed);
+    return undone.join('') === OLD;
+  };
+  await fc.assert(fc.asyncProperty(lines, holds), { seed: 1 });
+});
+
+test('a report that is cut short anywhere holds a failure', () => {
+  const records = [{ type: 'start', runner: 'r' }, { type: 'test', id: 'a', status: 'passed' }, { type: 'end' }];
+  const report = records.map((record) => JSON.stringify({ run: '1', ...record })).join('\n');
+  expect(readJsonReport(report)?.tests.some(isFailure)).toBe(false);
+  for (let length = 1; length < report.length; length++) {
+    expect(readJsonReport(report.slice(0, length))?.tests.some(isFailure)).toBe(true);
+  }
+});
+
+test('output loses its colours, timings, addresses and temporary paths, and keeps within its limit', () => {
+  const output = '\x1b[31m<Fee at 0x7f3a12bc40> in /tmp/tmpa1b2/x\x1b[0m\n\n-----\nRan 2 tests in 0.013s\n';
+  expect(tidy(output, 500)).toBe('<Fee at> in <tmp>\nRan 2 tests');
+  const isBounded = (lines: string[]) => tidy(lines.join('\n'), 100).length <= 103;
+  fc.assert(fc.property(fc.array(fc.string({ maxLength: 500, size: 'max' })), isBounded), { seed: 1 });
+});
