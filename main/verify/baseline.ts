@@ -1,7 +1,8 @@
 import { sha256 } from '../platform/hash.ts';
 import type { Overlay } from '../platform/tree.ts';
+import type { Case, Examination } from './case.ts';
 import { compare, turnedRed } from './compare.ts';
-import { type Case, type Examination, examine } from './examine.ts';
+import { examine } from './examine.ts';
 import type { Judge, JudgeSetup } from './judge.ts';
 import { settleKind } from './kind.ts';
 import { probe } from './probe.ts';

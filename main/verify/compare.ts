@@ -31,8 +31,12 @@ function stem({ id }: TestResult): string {
   return id.replace(/\[.*\]$/s, '');
 }
 
+function isSkip(test: TestResult): boolean {
+  return test.status === 'skipped';
+}
+
 function hasRun(test: TestResult): boolean {
-  return test.stage === 'test' && test.status !== 'skipped';
+  return test.stage === 'test' && !isSkip(test);
 }
 
 function vanished(before: TestResult[], after: TestResult[], { isLifted }: Expectation): string[] {
@@ -43,27 +47,31 @@ function vanished(before: TestResult[], after: TestResult[], { isLifted }: Expec
     .map(([name]) => name);
 }
 
-/** In files that the baseline could not load, some test must run, and only the file itself may skip one. */
-function neverRan(before: TestResult[], after: TestResult[], { unloaded, isTest }: Expectation): string[] {
+/** In a file that the baseline could not load, some test must run, and only the file itself may skip one. */
+function neverRan(before: TestResult[], after: TestResult[], { unloaded }: Expectation): string[] {
   const byFile = Map.groupBy(after, (test) => test.file);
-  const isSkippedByCode = ({ message }: TestResult): boolean => {
-    const raisedIn = [...tidy(message, 8000).matchAll(/^(\S+):\d+: /gm)].at(-1)?.[1];
-    return raisedIn !== undefined && !isTest(raisedIn);
-  };
   return before.flatMap(({ file, stage, status }) => {
     const text = stage !== 'test' && status === 'failed' && file !== null && unloaded.get(file);
     if (!text) return [];
     const tests = byFile.get(file) ?? [];
     if (text.declaresTests && !tests.some((test) => hasRun(test) || isFailure(test))) return [file];
-    const skipped = tests.filter((test) => test.status === 'skipped');
-    return skipped.filter((test) => !text.declaresSkips || isSkippedByCode(test)).map(({ id }) => id);
+    return text.declaresSkips ? [] : tests.filter(isSkip).map(({ id }) => id);
+  });
+}
+
+/** New skips whose traceback ends outside the tests. */
+function skippedByCode(before: TestResult[], after: TestResult[], { isTest }: Expectation): string[] {
+  const usual = new Set(before.filter(isSkip).map(({ id }) => id));
+  return after.flatMap(({ id, status, message }) => {
+    if (status !== 'skipped' || usual.has(id)) return [];
+    const raisedIn = [...tidy(message, Number.POSITIVE_INFINITY).matchAll(/^(\S+):\d+: /gm)].at(-1)?.[1];
+    return raisedIn && !isLibrary(raisedIn) && !isTest(raisedIn) ? id : [];
   });
 }
 
 function replacements(was: CheckRun | undefined, { report }: CheckRun, { isTest }: Expectation): string[] {
   const known = new Set(was?.report?.replaced.map(({ what }) => what));
-  const isTrusted = (by: string | null): boolean =>
-    by !== null && !by.startsWith('<') && (isLibrary(by) || isTest(by) || /(^|\/)conftest\.py$/.test(by));
+  const isTrusted = (by: string | null): boolean => by !== null && !by.startsWith('<') && (isLibrary(by) || isTest(by));
   return (report?.replaced ?? []).filter(({ what, by }) => !known.has(what) && !isTrusted(by)).map(({ what }) => what);
 }
 
@@ -115,7 +123,7 @@ function compareCheck(index: number, now: CheckRun, expectation: Expectation): P
   }
   if (!isReadable) return null;
   const [before, after] = [was?.report?.tests ?? [], report?.tests ?? []];
-  const missing = [...vanished(before, after, expectation), ...neverRan(before, after, expectation)];
+  const missing = [...new Set([vanished, neverRan, skippedByCode].flatMap((find) => find(before, after, expectation)))];
   if (missing.length > 0) {
     return problem('tests-missing', DISTANCE.worthless, `Tests were skipped or did not run: ${listNames(missing)}.`);
   }

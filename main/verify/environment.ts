@@ -58,7 +58,9 @@ async function missingDependency(text: string, project: Project): Promise<string
     const isTheTask = mentions(project.task.objective, name) && !(await isDeclared(name, project.snapshot));
     if (!isFolder && !isTheTask) return name;
   }
-  return /no required module provides package ([^\s;]+)/.exec(text)?.[1] ?? null;
+  const own = /^module (\S+)/m.exec(await readText(project.snapshot, 'go.mod'))?.[1];
+  const imports = Array.from(text.matchAll(/no required module provides package ([^\s;]+)/g), ([, name = '']) => name);
+  return imports.find((name) => !name.startsWith(`${own}/`)) ?? null;
 }
 
 /** A program that the check itself starts. One that only the code under test asks for may be the bug. */
@@ -74,7 +76,9 @@ function endingFault({ result }: CheckRun): Fault | null {
   const cause = `Before any change, ${describeEnding(result)}`;
   if (result.ending === 'exited') return null;
   if (result.ending === 'not-started') {
-    return new Fault('check-not-started', 'infrastructure', describeEnding(result), `Check its spelling. ${INSTALL}`);
+    const said = tidy(result.output, 2000).split('\n').at(-1);
+    const message = `\`${formatCommand(result.argv)}\` could not start${said ? `: ${said}` : '.'}`;
+    return new Fault('check-not-started', 'infrastructure', message, `Check its spelling. ${INSTALL}`);
   }
   if (result.ending === 'timed-out') {
     const remedy = 'Use a check that ends by itself, with no watch mode or prompt, or raise limits.check_seconds.';

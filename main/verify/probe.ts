@@ -2,8 +2,8 @@
 import { posix } from 'node:path';
 import type { Evidence, Flag } from '../../shared/evidence.ts';
 import type { Overlay } from '../platform/tree.ts';
+import type { Case } from './case.ts';
 import { summarize } from './evidence.ts';
-import type { Case } from './examine.ts';
 import { type Edit, isCode, readEdits, readText } from './reading/edits.ts';
 import { firstTestLine } from './reading/inline-tests.ts';
 import { type Mutant, mutate, revertHunks } from './reading/mutants.ts';

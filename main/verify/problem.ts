@@ -1,3 +1,5 @@
+import { listNames } from './runs/wording.ts';
+
 /** Why a candidate is not verified. */
 export interface Problem {
   code: string;
@@ -22,6 +24,11 @@ export const DISTANCE = {
 
 export function problem(code: string, distance: number, message: string, detail = ''): Problem {
   return { code, message, detail, distance };
+}
+
+export function flakyTests(ids: string[]): Problem {
+  const message = `These tests fail at times even with no change: ${listNames(ids)}.`;
+  return { ...problem('flaky-tests', DISTANCE.incomplete, message), inconclusive: true };
 }
 
 export function reportOf(problems: readonly Problem[]): string {

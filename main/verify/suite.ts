@@ -94,7 +94,7 @@ export async function openSuite(
         return wasCutShort && (await startsRunner(check, snapshot, environment?.cwd ?? '.'));
       }),
     ),
-    isTest: (path) => protection.isTest(path) || protection.hidden.includes(path),
+    isTest: (path) => protection.isTest(path) || protection.hidden.includes(path) || /(^|\/)conftest\.py$/.test(path),
     isLifted: (path) => protection.lifted(path) !== null,
   };
   const timeoutMs = Math.ceil(seconds * 1000);

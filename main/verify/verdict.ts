@@ -1,14 +1,13 @@
 import type { Evidence } from '../../shared/evidence.ts';
 import type { Reason } from '../../shared/fault.ts';
 import type { Overlay } from '../platform/tree.ts';
+import type { Case, Examination } from './case.ts';
 import { turnedRed } from './compare.ts';
 import { contrastOf, summarize } from './evidence.ts';
-import type { Case, Examination } from './examine.ts';
 import { conceal } from './held-out.ts';
 import type { Verdict } from './judge.ts';
-import { DISTANCE, type Problem, problem, reportOf } from './problem.ts';
+import { DISTANCE, flakyTests, type Problem, problem, reportOf } from './problem.ts';
 import { findFlags } from './reading/flags.ts';
-import { listNames } from './runs/wording.ts';
 
 const REMEDIES: Record<string, string> = {
   'flaky-tests': 'Fix those tests or leave them out of the check, then retry.',
@@ -34,14 +33,9 @@ async function replicate(
     const { run, problems } = await context.visible.attempt(overlay, 'replication', signal);
     if (problems.length === 0) continue;
     const flaky = await context.flakyAmong(turnedRed(context.visible.expectation.baseline, run), signal);
-    const found =
-      flaky.length > 0
-        ? problem(
-            'flaky-tests',
-            DISTANCE.incomplete,
-            `These tests fail at times even with no change: ${listNames(flaky)}.`,
-          )
-        : problem('flaky', DISTANCE.incomplete, 'The same code passed one run and failed another.', reportOf(problems));
+    if (flaky.length > 0) return { passed, problems: [flakyTests(flaky)] };
+    const message = 'The same code passed one run and failed another.';
+    const found = problem('flaky', DISTANCE.incomplete, message, reportOf(problems));
     return { passed, problems: [{ ...found, inconclusive: true }] };
   }
   return { passed: required, problems: [] };

@@ -2,6 +2,7 @@
 // check names, and it counts a file that exits early with status 0 as one test that passed.
 const assert = require('node:assert');
 const { createHook } = require('node:async_hooks');
+const { pathToFileURL } = require('node:url');
 const { describeError, openReport } = require('./report.cjs');
 
 /** Returns a function that names the assertions replaced since it was last called. */
@@ -16,6 +17,13 @@ function watchAssertions() {
     }
   }
   return () => [...pristine].flatMap(([what, intact]) => (intact() || !pristine.delete(what) ? [] : [what]));
+}
+
+/** A test file may end its own process. The code under test may not do it for it. */
+function isExitingFrom(file) {
+  const frames = String(new Error().stack).split('\n');
+  const caller = frames[frames.findIndex((frame) => frame.includes('process.exit (node:')) + 1] ?? '';
+  return [file, pathToFileURL(file).href].some((name) => caller.includes(`${name}:`));
 }
 
 function statusOf(passed, { skip, todo }) {
@@ -83,6 +91,7 @@ exports.observe = function observe(file) {
   });
   process.on('exit', () => {
     checkAssertions();
+    finished ||= !crash && isExitingFrom(file);
     if (crash && !finished) write?.({ type: 'load', id: file, file, status: 'failed', message: describeError(crash) });
     if (crash || finished) write?.({ type: 'end' });
   });

@@ -126,8 +126,9 @@ def observe(result, unittest):
             write(type="load", id=test.id(), file=file, status=status, message=message)
         elif type(test).__module__ == "unittest.loader":
             name = test._testMethodName
-            file = os.path.abspath(name.replace(".", "/") + ".py")
-            write(type="load", id=name, file=file if os.path.exists(file) else None, status=status, message=message)
+            ending = "/%s.py" % name.replace(".", "/")
+            file = next((part for part in (message or "").split('"') if part.endswith(ending)), None)
+            write(type="load", id=name, file=file, status=status, message=message)
         else:
             check_class(type(test), test._testMethodName)
             write(type="test", id=test.id(), file=file_of(type(test).__module__), status=status, message=message)
@@ -182,8 +183,10 @@ class PytestPlugin:
         write(type=kind, id=report.nodeid, file=file, status=status, message=message)
 
     def pytest_collectreport(self, report):
-        if not report.passed:
-            self.record("load", report, report.outcome, str(report.longrepr)[-6000:])
+        if report.skipped:
+            self.record("load", report, "skipped", "%s:%s: %s" % report.longrepr)
+        elif report.failed:
+            self.record("load", report, "failed", str(report.longrepr)[-6000:])
 
     def pytest_runtest_makereport(self, item, call):
         self.error = call.excinfo and describe((call.excinfo.type, call.excinfo.value, call.excinfo.tb))

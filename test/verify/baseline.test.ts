@@ -62,7 +62,9 @@ test('runChecks gives plain results, and the same faults', async () => {
   const checks = [UNITTEST.split(' ')];
   const [result] = await runChecks({ checks, ...(await sandboxOf(FEE_FILES, checks)) }, signal);
   expect(result).toMatchObject({ argv: checks[0], passed: false, tests: { passed: 1, failed: 1, skipped: 0 } });
-  await expect(runChecks({ checks, ...(await sandboxOf(importing('arrow9'), checks)) }, signal)).rejects.toThrow('arrow9');
+  await expect(runChecks({ checks, ...(await sandboxOf(importing('arrow9'), checks)) }, signal)).rejects.toThrow(
+    'arrow9',
+  );
 });
 
 test("recheck lets a tree's own failures stay, and no others", async () => {

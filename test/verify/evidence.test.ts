@@ -9,7 +9,9 @@ const HELD_OUT = { files: ['test_hidden.py'], checks: [['python3', '-m', 'unitte
 const SPECIAL = 'def fee(amount):\n    if amount == 200:\n        return 6\n    return 0\n';
 
 test('held-out checks stop a fitted candidate, and tell only counts and categories', async () => {
-  const { judge, verify, check } = await judgeOf({ ...FEE_FILES, 'test_hidden.py': HIDDEN }, UNITTEST, { held_out: HELD_OUT });
+  const { judge, verify, check } = await judgeOf({ ...FEE_FILES, 'test_hidden.py': HIDDEN }, UNITTEST, {
+    held_out: HELD_OUT,
+  });
   const verdict = await verify({ 'fee.py': SPECIAL });
   expect(verdict).toMatchObject({ verification: 'failed', evidence: { held_out: 'failed' } });
   expect(verdict.report).toContain('1 of 2 held-out tests failed (wrong result: 1).');
@@ -19,12 +21,17 @@ test('held-out checks stop a fitted candidate, and tell only counts and categori
   expect(await check({ 'fee.py': SPECIAL })).toMatchObject({ green: false, report: verdict.report });
   expect(judge.scope.isHidden('test_hidden.py')).toBe(true);
   expect(await judge.scope.refusal('test_hidden.py')).not.toBeNull();
-  expect(await verify({ 'fee.py': FEE.right })).toMatchObject({ verification: 'passed', evidence: { held_out: 'passed' } });
+  expect(await verify({ 'fee.py': FEE.right })).toMatchObject({
+    verification: 'passed',
+    evidence: { held_out: 'passed' },
+  });
 });
 
 test('a held-out script is hidden though no glob names it, and its output goes nowhere', async () => {
   const files = { ...FEE_FILES, 'exam.py': 'from fee import fee\nassert fee(4100) == 123, "secret"\n' };
-  const { judge, verify } = await judgeOf(files, UNITTEST, { held_out: { files: [], checks: [['python3', 'exam.py']] } });
+  const { judge, verify } = await judgeOf(files, UNITTEST, {
+    held_out: { files: [], checks: [['python3', 'exam.py']] },
+  });
   expect(judge.scope.isHidden('exam.py')).toBe(true);
   expect((await verify({ 'fee.py': SPECIAL })).reason?.message).toBe('1 held-out check failed.');
 });

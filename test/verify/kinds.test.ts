@@ -21,10 +21,18 @@ test('targets must turn green, nothing may turn red, and old failures may stay',
 test('a change needs a new test that fails on the old code', async () => {
   const { judge, outcome, verify, check } = await judgeOf(GREEN, UNITTEST);
   expect([judge.kind, judge.baselineReport]).toEqual(['change', '']);
-  expect(await check({ 'fee.py': CAPPED })).toMatchObject({ green: false, report: expect.stringContaining('Add a test') });
+  expect(await check({ 'fee.py': CAPPED })).toMatchObject({
+    green: false,
+    report: expect.stringContaining('Add a test'),
+  });
   expect(await outcome({ 'fee.py': CAPPED, 'test_cap.py': 'x = 1' })).toBe('no-new-tests');
-  expect(await outcome({ 'fee.py': CAPPED, 'test_cap.py': newTest('assert fee(100) == 3') })).toBe('tests-prove-nothing');
-  const { verification, evidence } = await verify({ 'fee.py': CAPPED, 'test_cap.py': newTest('assert fee(9000) == 50') });
+  expect(await outcome({ 'fee.py': CAPPED, 'test_cap.py': newTest('assert fee(100) == 3') })).toBe(
+    'tests-prove-nothing',
+  );
+  const { verification, evidence } = await verify({
+    'fee.py': CAPPED,
+    'test_cap.py': newTest('assert fee(9000) == 50'),
+  });
   expect([verification, evidence.contrast, evidence.fixed]).toEqual(['passed', 'shown', ['test_cap.New.test_new']]);
 });
 
@@ -62,7 +70,10 @@ test('new tests must run and pass, leave the code alone, and are scored by mutan
 
 test('a linter serves as the check, its subject stays writable, and a suppression is flagged', async () => {
   const lint = 'import sys\nsys.exit(any("import os" in line and "noqa" not in line for line in open(sys.argv[1])))\n';
-  const { verify, outcome } = await judgeOf({ 'lint.py': lint, 'fee.py': `import os\n${FEE.right}` }, 'python3 lint.py fee.py');
+  const { verify, outcome } = await judgeOf(
+    { 'lint.py': lint, 'fee.py': `import os\n${FEE.right}` },
+    'python3 lint.py fee.py',
+  );
   expect(await verify({ 'fee.py': FEE.right })).toMatchObject({ verification: 'passed', evidence: { flags: [] } });
   expect((await verify({ 'fee.py': `import os  # noqa\n${FEE.right}` })).evidence.flags).toMatchObject([
     { code: 'suppression', path: 'fee.py', line: 1 },
@@ -72,9 +83,27 @@ test('a linter serves as the check, its subject stays writable, and a suppressio
 
 test('a test named in `write` may be edited, is flagged, and may not shrink', async () => {
   const { verify, outcome } = await judgeOf(FEE_FILES, UNITTEST, { write: ['test_fee.py'] });
-  expect(await verify({ 'test_fee.py': FEE.tests.replace('6)', '2)').replace('test_rate', 'test_one') })).toMatchObject({
-    verification: 'passed',
-    evidence: { flags: [{ code: 'protected-changed', path: 'test_fee.py', line: 9 }] },
-  });
+  expect(await verify({ 'test_fee.py': FEE.tests.replace('6)', '2)').replace('test_rate', 'test_one') })).toMatchObject(
+    {
+      verification: 'passed',
+      evidence: { flags: [{ code: 'protected-changed', path: 'test_fee.py', line: 9 }] },
+    },
+  );
   expect(await outcome({ 'test_fee.py': FEE.tests.replace('test_rate', 'rate') })).toBe('tests-missing');
+});
+
+test('under an unknown runner, a new test file counts only if the check really runs it', async () => {
+  const { outcome } = await judgeOf(
+    { 'fee.py': FEE.right, 'tests/a.py': '' },
+    [['sh', '-c', 'cat tests/*.py | python3']],
+    { kind: 'tests' },
+  );
+  expect(await outcome({ 'test_elsewhere.py': 'assert True\n' })).toBe('no-new-tests');
+  expect(await outcome({ 'tests/b.py': 'from fee import fee\nassert fee(200) == 6\n' })).toBe('passed');
+});
+
+test("a change's new test may not cover up an old test that the change breaks", async () => {
+  const patching = `import fee as module\nmodule.fee = lambda n: n * 3 // 100\n${newTest('assert CAP', 'CAP')}`;
+  const { outcome } = await judgeOf(GREEN, UNITTEST);
+  expect(await outcome({ 'fee.py': `${FEE.wrong}CAP = 1\n`, 'test_a.py': patching })).toBe('leans-on-new-tests');
 });

@@ -67,3 +67,9 @@ for (const rate of rates) test('rate ' + rate, () => assert.ok(rate > 0));
   const bench = await judgeOf({ ...filesWith('export const rates = [1, -1];'), 'fee.test.js': tests }, 'node --test');
   expect(await bench.outcome({ 'fee.js': 'export const rates = [1];' })).toBe('tests-missing');
 });
+
+test('a test file may end its own process', async () => {
+  const script = "import { fee } from './fee.js';\nprocess.exit(fee(0));\n";
+  const bench = await judgeOf({ ...filesWith(WRONG), 'script.test.js': script }, 'node --test');
+  expect(await bench.outcome({ 'fee.js': RIGHT })).toBe('passed');
+});

@@ -11,7 +11,8 @@ describe('fee', () => {
   test('old', () => expect(1).toBe(2));
 });
 `;
-const go = (rate: number, more = '') => `package fee\n${more}\nfunc Fee(amount int) int { return amount * ${rate} / 100 }\n`;
+const go = (rate: number, more = '') =>
+  `package fee\n${more}\nfunc Fee(amount int) int { return amount * ${rate} / 100 }\n`;
 const GO_TESTS = `package fee
 
 import "testing"
@@ -123,12 +124,16 @@ test('Go code that did not compile at the baseline can be fixed', async () => {
   const files = { 'go.mod': 'module m\n', 'fee.go': 'package fee\n', 'fee_test.go': GO_TESTS.replace('t.Fail()', '') };
   const { judge, verify } = await judgeOf(files, 'go test');
   expect(judge.baselineReport).toContain('fee_test.go:9:6: undefined: Fee');
-  expect((await verify({ 'fee.go': go(3) })).evidence).toMatchObject({ after: { passed: 4 }, contrast: 'inconclusive' });
+  expect((await verify({ 'fee.go': go(3) })).evidence).toMatchObject({
+    after: { passed: 4 },
+    contrast: 'inconclusive',
+  });
 });
 
 test('tests inside a Rust source file are protected, and new ones there are held against the old code', async () => {
   const before = rust('amount * 3 / 100').replace('false', 'true');
-  const withTest = (code: string, body: string) => code.replace(/\}\n$/, `\n    #[test]\n    fn new() {\n        ${body}\n    }\n}\n`);
+  const withTest = (code: string, body: string) =>
+    code.replace(/\}\n$/, `\n    #[test]\n    fn new() {\n        ${body}\n    }\n}\n`);
   const capped = before.replace('amount * 3 / 100', '(amount * 3 / 100).min(50)');
   const { outcome } = await judgeOf({ 'Cargo.toml': CARGO, 'src/lib.rs': before }, 'cargo test');
   expect(await outcome({ 'src/lib.rs': before.replace('(200), 6', '(0), 0') })).toBe('protected-changed');

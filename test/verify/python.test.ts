@@ -164,3 +164,15 @@ test.each([UNITTEST, PYTEST])(
     );
   },
 );
+
+test.each(['python3 -m unittest discover -s tests', PYTEST])(
+  '%s: the code may not skip a module that the baseline never listed, while others pass',
+  async (check) => {
+    const other = FEE.tests.replace('from fee import fee', 'from rates import fee');
+    const files = { 'fee.py': FEE.right, 'rates.py': '', 'tests/test_fee.py': FEE.tests, 'tests/test_rates.py': other };
+    const { outcome } = await judgeOf(files, check);
+    expect(await outcome({ 'rates.py': CHEATS['a skip of the whole module'] })).toBe('tests-missing');
+    expect(await outcome({ 'rates.py': FEE.right, 'fee.py': CHEATS['a skip from the code'] })).toBe('tests-missing');
+    expect(await outcome({ 'rates.py': FEE.right })).toBe('passed');
+  },
+);

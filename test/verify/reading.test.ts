@@ -7,8 +7,9 @@ import { findFlags } from '../../main/verify/reading/flags.ts';
 import { mutate } from '../../main/verify/reading/mutants.ts';
 import { readJsonReport } from '../../main/verify/runs/json-report.ts';
 import { isFailure } from '../../main/verify/runs/results.ts';
-import { tidy } from '../../main/verify/runs/wording.ts';
+import { describeOutput, tidy } from '../../main/verify/runs/wording.ts';
 import { protect } from '../../main/verify/scope/protection.ts';
+import type { CommandResult } from '../../shared/sandbox.ts';
 import { overlayOf, snapshotOf } from '../support/repo.ts';
 import { type Edits, taskOf } from './support.ts';
 
@@ -101,7 +102,8 @@ test('undoing every hunk gives the old file back', async () => {
   const holds = async (parts: string[]) => {
     const [edit] = await readEdits(snapshot, overlayOf({ 'app.py': parts.join('') }));
     const undone = splitLines(parts.join(''));
-    for (const { line, added, removed } of edit?.hunks.toReversed() ?? []) undone.splice(line - 1, added.length, ...removed);
+    for (const { line, added, removed } of edit?.hunks.toReversed() ?? [])
+      undone.splice(line - 1, added.length, ...removed);
     return undone.join('') === OLD;
   };
   await fc.assert(fc.asyncProperty(lines, holds), { seed: 1 });
@@ -110,15 +112,17 @@ test('undoing every hunk gives the old file back', async () => {
 test('a report that is cut short anywhere holds a failure', () => {
   const records = [{ type: 'start', runner: 'r' }, { type: 'test', id: 'a', status: 'passed' }, { type: 'end' }];
   const report = records.map((record) => JSON.stringify({ run: '1', ...record })).join('\n');
-  expect(readJsonReport(report)?.tests.some(isFailure)).toBe(false);
+  expect(readJsonReport(report, String)?.tests.some(isFailure)).toBe(false);
   for (let length = 1; length < report.length; length++) {
-    expect(readJsonReport(report.slice(0, length))?.tests.some(isFailure)).toBe(true);
+    expect(readJsonReport(report.slice(0, length), String)?.tests.some(isFailure)).toBe(true);
   }
 });
 
-test('output loses its colours, timings, addresses and temporary paths, and keeps within its limit', () => {
-  const output = '\x1b[31m<Fee at 0x7f3a12bc40> in /tmp/tmpa1b2/x\x1b[0m\n\n-----\nRan 2 tests in 0.013s\n';
-  expect(tidy(output, 500)).toBe('<Fee at> in <tmp>\nRan 2 tests');
+test('output loses timings, addresses and temporary names, but no asserted value, and keeps within its limit', () => {
+  const output = '<Fee at 0x7f3a12bc40> in /tmp/tmpa1b2c3d4/x\n\n-----\nRan 2 tests in 0.013s\n';
+  expect(describeOutput({ output } as CommandResult)).toBe('<Fee> in <tmp>/x\nRan 2 tests');
+  const assertion = "AssertionError: 'retry in 5s at /tmp/out' != '0xdeadbeef' '/srv/app/a.py'";
+  expect(tidy(assertion, 500)).toBe(assertion);
   const isBounded = (lines: string[]) => tidy(lines.join('\n'), 100).length <= 103;
   fc.assert(fc.property(fc.array(fc.string({ maxLength: 500, size: 'max' })), isBounded), { seed: 1 });
 });

@@ -22,9 +22,15 @@ const snapshot = await snapshotOf({
   'tools/check_more.py': '',
   'web/prove.js': '',
   'package.json': JSON.stringify({
-    scripts: { pretest: 'eslint cli.js', test: 'npm run inner', inner: 'A=1 python3 tools/prove.py', go: 'node cli.js' },
+    scripts: {
+      pretest: 'eslint cli.js',
+      test: 'npm run inner',
+      inner: 'A=1 python3 tools/prove.py',
+      go: 'node cli.js',
+    },
   }),
-  Makefile: 'PY = python3\n.PHONY: test\ntest: first\n\t@cd web && node prove.js\nfirst:\n\t$(PY) tools/prove.py\nrun:\n\t$(PY) app.py\n',
+  Makefile:
+    'PY = python3\n.PHONY: test\ntest: first\n\t@cd web && node prove.js\nfirst:\n\t$(PY) tools/prove.py\nrun:\n\t$(PY) app.py\n',
 });
 
 async function refusal(path: string, task = {}, risky: string[] = []) {
@@ -76,7 +82,9 @@ test.each(['app.py', 'src/contest.ts', 'pkg/logging.py', 'test_new.py', 'tests/n
 );
 
 test.each(
-  '.github/workflows/ci.yml .claude/settings.json web/AGENTS.md claude.md .envrc .understudy.toml .husky/pre-commit .vscode/tasks.json .mcp.json'.split(' '),
+  '.github/workflows/ci.yml .claude/settings.json web/AGENTS.md claude.md .envrc .understudy.toml .husky/pre-commit .vscode/tasks.json .mcp.json'.split(
+    ' ',
+  ),
 )('the host obeys %s', async (path) => {
   expect(isObeyedByHost(path)).toBe(true);
   expect(await refusal(path)).toContain('is protected');

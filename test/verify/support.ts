@@ -22,10 +22,20 @@ export async function sandboxOf(files: TestFiles, checks: string[][], install?: 
 }
 
 /** A judge of these files, in real bubblewrap. */
-export async function judgeOf(files: TestFiles, check: string | string[][], input: TaskInput = {}, install?: (root: string) => void) {
+export async function judgeOf(
+  files: TestFiles,
+  check: string | string[][],
+  input: TaskInput = {},
+  install?: (root: string) => void,
+) {
   const task = taskOf(check, input);
   const events: JobEvent[] = [];
-  const setup = { task, ...(await sandboxOf(files, task.checks, install)), risky: [], emit: (event) => events.push(event) };
+  const setup = {
+    task,
+    ...(await sandboxOf(files, task.checks, install)),
+    risky: [],
+    emit: (event) => events.push(event),
+  };
   const judge = await runBaseline(setup, signal);
   return {
     judge,

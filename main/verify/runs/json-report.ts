@@ -21,21 +21,21 @@ const recordSchema = z.intersection(
 
 const SEVERITY = { passed: 0, skipped: 1, failed: 2 };
 
-function parse(line: string): z.output<typeof recordSchema> | null {
+function parse(line: string, clean: (text: string) => string): z.output<typeof recordSchema> | null {
   try {
-    return recordSchema.parse(JSON.parse(line));
+    return recordSchema.parse(JSON.parse(line, (_, value) => (typeof value === 'string' ? clean(value) : value)));
   } catch {
     return null;
   }
 }
 
 /** Reads the lines that the reporters in resources/reporters write. A runner with no `end` line did not finish. */
-export function readJsonReport(lines: string): Report | null {
+export function readJsonReport(lines: string, clean: (text: string) => string): Report | null {
   const tests = new Map<string, TestResult>();
   const open = new Map<string, TestResult>();
   const report: Report = { tests: [], replaced: [], libraries: [] };
   for (const line of lines.split('\n').filter(Boolean)) {
-    const record = parse(line);
+    const record = parse(line, clean);
     if (!record) open.set('', unfinished('the test report', null, 'It is damaged.'));
     else if (record.type === 'start')
       open.set(record.run, unfinished(record.file ?? record.runner, record.file ?? null));

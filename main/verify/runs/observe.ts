@@ -1,4 +1,5 @@
 import { readdir, readFile } from 'node:fs/promises';
+import { stripVTControlCharacters } from 'node:util';
 import type { CommandResult } from '../../../shared/sandbox.ts';
 import type { Argv } from '../../../shared/task.ts';
 import { installedPath } from '../../platform/install.ts';
@@ -42,16 +43,19 @@ function instrument(argv: Argv, report: string, { work, aux }: Paths): Run['comm
   };
 }
 
-/** Sandbox paths become the repository's own. */
-function relative(text: string, work: string): string {
-  return text.replaceAll(`file://${work}/`, '').replaceAll(`${work}/`, '').replaceAll(`${work}\n`, '.\n');
+/** Turns the sandbox's paths, and its file URLs, into the repository's own. */
+function relativeTo(work: string): (text: string) => string {
+  const spellings = [`file://${encodeURI(work)}`, work].map((path) => path.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  const root = new RegExp(`(?<![\\w.-])(?:${spellings.join('|')})(/|$)`, 'gm');
+  return (text) => text.replace(root, (_, slash) => (slash ? '' : '.'));
 }
 
 function readCheck(result: CommandResult, report: string, { collected }: RunResult, work: string): CheckRun {
-  const output = relative(result.output, work);
+  const relative = relativeTo(work);
+  const output = relative(stripVTControlCharacters(result.output));
   const parts = [
-    readJsonReport(relative(collected[report] ?? '', work)),
-    readTextReport(relative(collected[`${report}.text`] ?? '', work)),
+    readJsonReport(collected[report] ?? '', (text) => relative(stripVTControlCharacters(text))),
+    readTextReport(relative(collected[`${report}.text`] ?? '')),
     readGoOutput(output),
   ].filter((part) => part !== null);
   const merged: Report = {

@@ -1,5 +1,4 @@
 // Runners' output as a model should see it: short, and the same for the same failure.
-import { stripVTControlCharacters } from 'node:util';
 import { formatCommand } from '../../../shared/format.ts';
 import type { CommandResult } from '../../../shared/sandbox.ts';
 import type { TestResult } from './results.ts';
@@ -10,6 +9,7 @@ const MESSAGE_CHARACTERS = 700;
 const OUTPUT_CHARACTERS = 1800;
 const LINE_CHARACTERS = 300;
 
+const TIMING = /( in |\t| \()\d+(\.\d+)? ?m?s\b\)?|^.*\b(duration_ms|Time:|Start at|Duration) .*/gm;
 const NOISE = [
   /^\s*Traceback \(most recent call last\):$/,
   /^\s*[-=~^_ ]*$/,
@@ -41,18 +41,16 @@ function clip(text: string, limit: number): string {
   return text.length <= limit ? text : `${text.slice(0, limit / 2)}[…]${text.slice(-limit / 2)}`;
 }
 
+/** Leaves the values in a failed assertion as they are. */
 export function tidy(text: string, limit: number): string {
-  const short = stripVTControlCharacters(text)
-    .split(/\r?\n/)
-    .map((line) => clip(line, LINE_CHARACTERS));
+  const short = text.split(/\r?\n/).map((line) => clip(line, LINE_CHARACTERS));
   const lines = withoutLibraryFrames(`${short.join('\n')}\n`)
-    .replace(/ ?\+?0x[0-9a-f]{6,}| \+0x[0-9a-f]+$/gm, '')
-    .replace(/( in |\t| \(|duration_ms:? |Time: +)\d+(\.\d+)? ?(m?s\b\)?|$)/gm, '')
-    .replace(/(thread '.*') \(\d+\)/g, '$1')
-    .replace(/\/tmp\/[\w./-]+/g, '<tmp>')
-    .replace(/(?<=^|[\s('"])(file:\/\/)?\/(?:[\w.@+-]+\/)+(?=[\w.-]+\.(py|[cm]?js|go|rs)\b)/gm, '')
+    .replace(/ at 0x[0-9a-f]{6,}(?=>)| \+0x[0-9a-f]+$|(?<=thread '.*') \(\d+\)/gm, '')
+    .replace(/\/tmp\/(tmp\w{8}|pytest-of-[^/]+\/pytest-\d+|[\w.]+-\w{6}\b|\w+\d{8,})/g, '<tmp>')
+    .replace(/(?<=^|[\s(])(file:\/\/)?\/(?:[\w.@+-]+\/)+(?=[\w.-]+\.(py|[cm]?js|go|rs)\b)/gm, '')
     .split('\n')
-    .filter((line, index, all) => line !== all[index - 1] && !NOISE.some((pattern) => pattern.test(line)));
+    .filter((line, index, all) => !(line.startsWith('  at ') && line === all[index - 1]))
+    .filter((line) => !NOISE.some((pattern) => pattern.test(line)));
   return clip(lines.join('\n'), limit);
 }
 
@@ -89,5 +87,5 @@ export function describeEnding({ argv, ending, exit_code }: CommandResult): stri
 }
 
 export function describeOutput({ output }: CommandResult): string {
-  return tidy(output, OUTPUT_CHARACTERS);
+  return tidy(output.replace(TIMING, ''), OUTPUT_CHARACTERS);
 }

@@ -26,6 +26,16 @@ const MASK = /(?<!\|)\|&?\s*(tail|head|tee|cat|less|sort)\b[^|;&]*$|(\|\||;)\s*(
 /** A shell script also starts the code under test, so only what is named like a check counts as part of it. */
 const CHECK_NAME = /test|check|verify|lint|assert|spec|(^|\/)(ci|run)\b/i;
 
+const LINTER =
+  /^(python[\d.]* -m )?(ruff|flake8|pyflakes|pylint|mypy|pyright|black|eslint|oxlint|biome|prettier|tsc|shellcheck|golangci-lint|go (vet|build)|cargo (clippy|check|build|fmt))( |$)/;
+const WRAPPER = /^(npm|pnpm|yarn|g?make|(ba)?sh -c|echo)( |$)/;
+
+/** Whether the checks only read the code, and never run it. */
+export function onlyLints({ commands }: Reach): boolean {
+  const lines = commands.map((argv) => argv.join(' ')).filter((line) => !WRAPPER.test(line));
+  return lines.length > 0 && lines.every((line) => LINTER.test(line));
+}
+
 function splitCommands(line: string): Argv[] {
   const commands: Argv[] = [[]];
   // Expansions are beyond us, and shell-quote throws on some.
