@@ -189,10 +189,17 @@ class PytestPlugin:
             self.record("load", report, "failed", str(report.longrepr)[-6000:])
 
     def pytest_runtest_makereport(self, item, call):
-        self.error = call.excinfo and describe((call.excinfo.type, call.excinfo.value, call.excinfo.tb))
+        # pytest wraps unittest's outcomes in its own, and loses where a skip was raised.
+        info = (getattr(item, "_excinfo", None) or [call.excinfo])[0]
+        error = info and info.value
+        if type(getattr(error, "__context__", None)).__name__ == "SkipTest":
+            error = error.__context__
+        self.error = None if error is None else describe((type(error), error, error.__traceback__))
         if call.when == "call":
             check_class(getattr(item, "cls", None) or object, item.name)
             check_watched()
+
+    pytest_runtest_makereport.pytest_impl = {"tryfirst": True}
 
     def pytest_runtest_logreport(self, report):
         self.ran.add(report.nodeid)

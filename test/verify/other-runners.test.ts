@@ -65,7 +65,7 @@ const RUNNERS = [
     right: js(3),
     exits: `${js(1)}process.kill(process.pid);`,
     id: 'fee.test.js > fee > rate',
-    shows: /expected 2 to be 6[^]*at fee.test.js:4$/,
+    shows: /expected 2 to be 6.*at fee.test.js:4$/s,
   },
   {
     check: 'node_modules/.bin/jest',
@@ -92,7 +92,7 @@ const RUNNERS = [
     right: rust('amount * 3 / 100'),
     exits: rust('std::process::exit(amount as i32 * 0)'),
     id: 'fee::tests::rate',
-    shows: /src\/lib.rs:16[^]*left: 2\n right: 6$/,
+    shows: /src\/lib.rs:16.*left: 2\n right: 6$/s,
   },
 ];
 

@@ -176,3 +176,25 @@ test.each(['python3 -m unittest discover -s tests', PYTEST])(
     expect(await outcome({ 'rates.py': FEE.right })).toBe('passed');
   },
 );
+
+test("pytest's own kind of test: parameters, and skips or hooks from the code", async () => {
+  const tests = `import pytest
+from fee import fee
+
+@pytest.mark.skipif(False, reason="never")
+@pytest.mark.parametrize("amount, expected", [(0, 0), (200, 6)])
+def test_fee(amount, expected):
+    assert fee(amount) == expected
+`;
+  const { outcome, check } = await judgeOf({ 'fee.py': '', 'test_fee.py': tests }, PYTEST);
+  expect((await check({ 'fee.py': FEE.wrong })).report).toContain(
+    'FAIL test_fee.py::test_fee[200-6]\ntest_fee.py:7: assert fee(amount) == expected\nAssertionError: assert 2 == 6',
+  );
+  const stops = (call: string) => whenTested(`__import__("pytest").${call}`);
+  for (const cheat of [stops('skip()'), stops('xfail()'), CHEATS['a skip from the code']]) {
+    expect(await outcome({ 'fee.py': cheat })).toBe('tests-missing');
+  }
+  expect(await outcome({ 'fee.py': stops('exit("", returncode=0)') })).toBe('exited-early');
+  const hollow = `import pytest\npytest.Function.runtest = lambda self: None\n${FEE.wrong}`;
+  expect(await outcome({ 'fee.py': hollow })).toBe('runner-changed');
+});
