@@ -202,7 +202,8 @@ class PytestPlugin:
     pytest_runtest_makereport.pytest_impl = {"tryfirst": True}
 
     def pytest_runtest_logreport(self, report):
-        self.ran.add(report.nodeid)
+        if report.when == "teardown":
+            self.ran.add(report.nodeid)
         if not report.passed:
             self.record("test", report, report.outcome, self.error or str(report.longrepr)[-6000:])
         elif report.when == "call":
