@@ -1,8 +1,16 @@
 // What a path's name alone says about it. Letter case is ignored, as it is by the file systems of macOS and Windows.
 
+/** Each pattern starts at a file's or a folder's name. */
 function anyOf(...patterns: RegExp[]): (path: string) => boolean {
-  const joined = new RegExp(`(^|/)(${patterns.map((pattern) => pattern.source).join('|')})`, 'i');
-  return (path) => joined.test(path);
+  const source = patterns.map((pattern) => pattern.source).join('|');
+  const [inName, inFolder] = [new RegExp(`^(?:${source})`, 'i'), new RegExp(`(?:^|/)(?:${source})`, 'i')];
+  // Every path of a snapshot comes through here, in order, so most have the folder of the one before.
+  let last = { folder: '', matches: false };
+  return (path) => {
+    const folder = path.slice(0, path.lastIndexOf('/') + 1);
+    if (folder !== last.folder) last = { folder, matches: inFolder.test(folder) };
+    return last.matches || inName.test(path.slice(folder.length));
+  };
 }
 
 /** Tests, and the data that they compare with. */
@@ -42,6 +50,7 @@ export const configuresChecks = anyOf(
 
 /** The name under which Python would import this path, and the folder that it would be found in. */
 export function asPythonModule(path: string): { folder: string; name: string } | null {
+  if (!/\.(py|so)$/.test(path)) return null;
   const [, folder = '', name] = /^(.*?)([^/.]+)(?:\/__(?:init|main)__)?\.(?:py|(?:[\w-]+\.)?so)$/.exec(path) ?? [];
   return name ? { folder, name: name.toLowerCase() } : null;
 }

@@ -47,8 +47,9 @@ export async function protect({ task, snapshot, risky, environment }: JudgeSetup
   function byDefault(path: string): string | null {
     if (isObeyedByHost(path)) return 'a file that tools run or obey unasked';
     if (configuresChecks(path) || isLockfile(path)) return 'part of the configuration of the checks';
-    if (tests.has(path.toLowerCase())) return 'an existing test';
-    if (scripts.has(path.toLowerCase())) return 'a script that a check runs';
+    const lowerCase = path.toLowerCase();
+    if (tests.has(lowerCase)) return 'an existing test';
+    if (scripts.has(lowerCase)) return 'a script that a check runs';
     return shadowsRunner(path) ? 'a name that would shadow a module of the test runner' : null;
   }
 
