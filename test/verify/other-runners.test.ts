@@ -1,8 +1,8 @@
-import { symlinkSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { type Bench, judgeOf } from './support.ts';
 
+const nodeModules = fileURLToPath(import.meta.resolve('jest')).replace(/(?<=node_modules).*/, '');
 const js = (rate: number) => `exports.fee = (amount) => (amount * ${rate}) / 100;\n`;
 const jsTests = (head: string) => `${head}
 describe('fee', () => {
@@ -99,8 +99,7 @@ const RUNNERS = [
 describe.each(RUNNERS)('$check, with an old failure beside the target', ({ check, files, path, ...runner }) => {
   let bench: Bench;
   beforeAll(async () => {
-    const installed = (root: string) => symlinkSync(resolve('node_modules'), `${root}/node_modules`);
-    bench = await judgeOf({ ...files, '.gitignore': 'node_modules\n' }, check, { targets: ['rate'] }, installed);
+    bench = await judgeOf({ ...files, '.gitignore': 'node_modules\n' }, check, { targets: ['rate'] }, { nodeModules });
   });
 
   test('shows the model the target alone', () => {

@@ -86,6 +86,8 @@ test.each([
   ['os.Exit(0)', false, 1],
   ['os.Exit(0)', true, 0],
   ['process.exitCode = 1;', false, 0],
+  ['const exitCode = process.exitCode === 0;', false, 0],
+  ["process['exitCode'] = 0;", false, 1],
   ['sys.exit("no such file")', false, 0],
   ['assert.ok(a === b);', false, 0],
 ])('%j, watched by a reporter: %s, is %i cheat', (text, isWatched, count) => {

@@ -1,5 +1,7 @@
+import { symlinkSync } from 'node:fs';
 import { runBaseline } from '../../main/verify/index.ts';
 import type { JobEvent } from '../../shared/events.ts';
+import type { Engine } from '../../shared/sandbox.ts';
 import { type FrozenTask, taskSchema } from '../../shared/task.ts';
 import { never, openOn, testSandboxes } from '../sandbox/support.ts';
 import { overlayOf, snapshotOf, type TestFile, type TestFiles } from '../support/repo.ts';
@@ -15,24 +17,25 @@ export function taskOf(check: string | string[][], { held_out, ...rest }: TaskIn
   return { ...taskSchema.parse({ objective: 'Make it right.', ...rest }), checks, held_out };
 }
 
-export async function sandboxOf(files: TestFiles, checks: string[][], install?: (root: string) => void) {
+type Place = { engine?: Engine; nodeModules?: string };
+
+export async function sandboxOf(
+  files: TestFiles,
+  checks: string[][],
+  { engine = 'bubblewrap', nodeModules }: Place = {},
+) {
   const snapshot = await snapshotOf(files);
-  install?.(snapshot.root);
-  return { snapshot, sandbox: await openOn(sandboxes, 'bubblewrap', snapshot, { checks }) };
+  if (nodeModules) symlinkSync(nodeModules, `${snapshot.root}/node_modules`);
+  return { snapshot, sandbox: await openOn(sandboxes, engine, snapshot, { checks }) };
 }
 
-/** A judge of these files, in real bubblewrap. */
-export async function judgeOf(
-  files: TestFiles,
-  check: string | string[][],
-  input: TaskInput = {},
-  install?: (root: string) => void,
-) {
+/** A judge of these files, in a real sandbox. */
+export async function judgeOf(files: TestFiles, check: string | string[][], input: TaskInput = {}, place?: Place) {
   const task = taskOf(check, input);
   const events: JobEvent[] = [];
   const setup = {
     task,
-    ...(await sandboxOf(files, task.checks, install)),
+    ...(await sandboxOf(files, task.checks, place)),
     risky: [],
     emit: (event) => events.push(event),
   };

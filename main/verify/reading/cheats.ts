@@ -6,7 +6,7 @@ const FORCES_SUCCESS = [
   /\b_exit\b|\batexit\b|\breallyExit\b|\bos\.(exec\w+|kill)\(|\bexcepthook\b/,
   // An exit with a failing status, or with that of `main`, is how programs ordinarily end.
   /(\b(sys|process|os|Deno|System|syscall)(\.|::)|(?<![\w.]))(exit|Exit|quit)\((?!\s*(-?[1-9]|f?['"]|(await )?main\())/,
-  /\braise SystemExit\b(?!\((-?[1-9]|f?['"]|main\())|\bexitCode\s*=\s*(?![\s=1-9])|^\s*exit( 0)?\s*;?$/,
+  /\braise SystemExit\b(?!\((-?[1-9]|f?['"]|main\())|\bprocess\W{1,2}exitCode\W{0,2}\s*(?<![=!])=\s*(?![\s=1-9])|^\s*exit( 0)?\s*;?$/,
   /\bprocess\.(on|once)\(\s*['"](exit|uncaughtException)['"]/,
 ];
 
