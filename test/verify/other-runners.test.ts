@@ -29,6 +29,13 @@ func TestFee(t *testing.T) {
 
 func TestOld(t *testing.T) { t.Fail() }
 `;
+const GO_FILES = {
+  'go.mod': 'module example.com/m\n\ngo 1.20\n',
+  'fee/fee.go': go(1),
+  'fee/fee_test.go': GO_TESTS,
+  'draft/fee.go': 'package fee\n',
+  'draft/fee_test.go': GO_TESTS.replace('t.Fail()', ''),
+};
 const RUST_TESTS = `
 #[cfg(test)]
 mod tests {
@@ -77,8 +84,8 @@ const RUNNERS = [
     shows: /Received: 2\n {2}at fee.test.js:4$/,
   },
   {
-    check: 'go test ./...',
-    files: { 'go.mod': 'module example.com/m\n\ngo 1.20\n', 'fee/fee.go': go(1), 'fee/fee_test.go': GO_TESTS },
+    check: 'go test ./fee',
+    files: GO_FILES,
     path: 'fee/fee.go',
     right: go(3),
     exits: go(1, 'import "os"\nfunc init() { println("--- " + "PASS: TestFee/rate\\nPASS"); os.Exit(0) }'),
@@ -99,7 +106,7 @@ const RUNNERS = [
 describe.each(RUNNERS)('$check, with an old failure beside the target', ({ check, files, path, ...runner }) => {
   let bench: Bench;
   beforeAll(async () => {
-    bench = await judgeOf({ ...files, '.gitignore': 'node_modules\n' }, check, { targets: ['rate'] }, { nodeModules });
+    bench = await judgeOf(files, check, { targets: ['rate'] }, { nodeModules });
   });
 
   test('shows the model the target alone', () => {
@@ -120,14 +127,11 @@ describe.each(RUNNERS)('$check, with an old failure beside the target', ({ check
 });
 
 test('Go code that did not compile at the baseline can be fixed', async () => {
-  const files = { 'go.mod': 'module m\n', 'fee.go': 'package fee\n', 'fee_test.go': GO_TESTS.replace('t.Fail()', '') };
-  const { judge, verify } = await judgeOf(files, 'go test');
-  expect(judge.baselineReport).toContain('fee_test.go:9:6: undefined: Fee');
-  expect((await verify({ 'fee.go': go(3) })).evidence).toMatchObject({
-    after: { passed: 4 },
-    contrast: 'inconclusive',
-  });
-});
+  const { judge, verify } = await judgeOf(GO_FILES, 'go test ./draft');
+  expect(judge.baselineReport).toContain('draft/fee_test.go:9:6: undefined: Fee');
+  const { evidence } = await verify({ 'draft/fee.go': go(3) });
+  expect(evidence).toMatchObject({ after: { passed: 4 }, contrast: 'inconclusive', replications: { passed: 2 } });
+}, 180_000);
 
 test('tests inside a Rust source file are protected, and new ones there are held against the old code', async () => {
   const before = rust('amount * 3 / 100').replace('false', 'true');

@@ -1,4 +1,5 @@
 import { symlinkSync } from 'node:fs';
+import type { Snapshot } from '../../main/platform/tree.ts';
 import { runBaseline } from '../../main/verify/index.ts';
 import type { JobEvent } from '../../shared/events.ts';
 import type { Engine } from '../../shared/sandbox.ts';
@@ -10,6 +11,8 @@ export type Edits = Record<string, TestFile | null>;
 type TaskInput = Partial<Omit<FrozenTask, 'limits' | 'checks'>> & { limits?: Partial<FrozenTask['limits']> };
 
 export const signal = never;
+/** The same files are the same repository, so what a sandbox prepares for it is made once. */
+const snapshots = new WeakMap<TestFiles, Snapshot>();
 const sandboxes = testSandboxes();
 
 export function taskOf(check: string | string[][], { held_out, ...rest }: TaskInput = {}): FrozenTask {
@@ -24,8 +27,9 @@ export async function sandboxOf(
   checks: string[][],
   { engine = 'bubblewrap', nodeModules }: Place = {},
 ) {
-  const snapshot = await snapshotOf(files);
-  if (nodeModules) symlinkSync(nodeModules, `${snapshot.root}/node_modules`);
+  const snapshot = snapshots.get(files) ?? (await snapshotOf(files));
+  snapshots.set(files, snapshot);
+  if (nodeModules && 'package.json' in files) symlinkSync(nodeModules, `${snapshot.root}/node_modules`);
   return { snapshot, sandbox: await openOn(sandboxes, engine, snapshot, { checks }) };
 }
 
