@@ -1,16 +1,13 @@
-import { installedPath } from '../main/platform/install.ts';
-import { run } from '../main/platform/run.ts';
 import { expect, test } from './support/dock.ts';
 
 test('attaches to a headless controller, leaves it working on Quit, and takes over when it stops', async ({
   unstarted: dock,
 }) => {
-  const cli = (command: string) =>
-    run(process.execPath, [installedPath('bin', 'understudy.js'), command], { env: dock.installation.env });
+  const user = dock.installation;
   const row = (objective: string) => dock.page.getByRole('listitem').filter({ hasText: objective });
 
   try {
-    expect((await cli('jobs')).code).toBe(0);
+    expect((await user.cli(user.home.dir, 'jobs')).status).toBe(0);
     const job = await dock.runningJob();
     await dock.start();
     await dock.shell({ type: 'quit' }).catch(() => {});
@@ -24,7 +21,7 @@ test('attaches to a headless controller, leaves it working on Quit, and takes ov
     await dock.finishedJob({ objective: 'Pushed across the socket' });
     await expect(row('Pushed across the socket')).toBeVisible();
   } finally {
-    await cli('stop');
+    await user.stop();
   }
 
   const pid = await dock.app.evaluate(() => process.pid);

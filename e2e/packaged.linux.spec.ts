@@ -1,14 +1,14 @@
-import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium } from '@playwright/test';
 import { installedPath } from '../main/platform/install.ts';
 import { run } from '../main/platform/run.ts';
+import { CHECK, exampleRepo, FIXED_LINE, OBJECTIVE } from '../test/support/example.ts';
 import { ggufFile } from '../test/support/ollama.ts';
 import { tempFolder } from '../test/support/repo.ts';
 import { freePort, startServer } from '../test/support/server-process.ts';
 import { expect, test } from './support/dock.ts';
 import { ELECTRON_FLAGS, type Installation } from './support/installation.ts';
-import { CHECK, exampleRepo, FIXED_LINE, OBJECTIVE } from './support/jobs.ts';
 
 // Outside the checkout, so that nothing missing from the package can be found in the project's node_modules.
 const out = join(tempFolder(), 'with a space');
@@ -60,7 +60,7 @@ test('the packaged dock runs the main job', async ({ installation }) => {
 
 test('the packaged command starts a headless controller and the embedded engine', async ({ installation }) => {
   const profile = `[models.small]\nbackend = "embedded"\nmodel = ${JSON.stringify(await ggufFile())}\ncontext = 4096\nmax_output = 16\n`;
-  writeFileSync(installation.home.configFile, profile, { flag: 'a' });
+  installation.configure(profile);
   try {
     const receipt = await understudy(
       installation,
@@ -74,7 +74,7 @@ test('the packaged command starts a headless controller and the embedded engine'
     expect(receipt.usage.output_tokens, JSON.stringify(receipt.reason)).toBeGreaterThan(0);
     expect((await understudy(installation, 'status')).host).toBe('headless');
   } finally {
-    await run(command, ['stop'], { env: installation.env });
+    await installation.stop();
   }
 });
 

@@ -5,10 +5,10 @@ import { installedPath } from '../../main/platform/install.ts';
 import type { Call } from '../../shared/api.ts';
 import type { Bridge, ShellRequest } from '../../shared/bridge.ts';
 import { type Display, startDisplay } from '../../test/support/display.ts';
+import { CHECK, exampleRepo, FIX, OBJECTIVE, STALL } from '../../test/support/example.ts';
 import { type ScriptedModel, type ScriptedReply, startScriptedModel } from '../../test/support/scripted-model.ts';
 import { Desktop } from './desktop.ts';
 import { ELECTRON_FLAGS, type Installation, install } from './installation.ts';
-import { CHECK, exampleRepo, FIX, OBJECTIVE, STALL } from './jobs.ts';
 
 export { expect };
 
