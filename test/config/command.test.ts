@@ -26,5 +26,5 @@ test('reads back any words as it prints them', () => {
   const property = fc.property(fc.array(fc.string({ unit: 'binary' })), (words) => {
     expect(toArgv(formatCommand(['run', ...words]))).toEqual(['run', ...words]);
   });
-  fc.assert(property, { seed: 3, numRuns: 500 });
+  return fc.assert(property, { seed: 3, numRuns: 500 });
 });

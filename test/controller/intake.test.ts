@@ -86,5 +86,5 @@ test('any acyclic batch is ordered parents first', () => {
     for (const { name, after } of tasks)
       for (const parent of after) expect(names.indexOf(parent)).toBeLessThan(names.indexOf(name));
   });
-  fc.assert(property, { seed: 1 });
+  return fc.assert(property, { seed: 1 });
 });

@@ -36,7 +36,7 @@ test('whatever arrives, a pool runs one model within its slots, and starves nobo
       for (const { passedOver } of ready) expect(passedOver).toBeLessThanOrEqual(MOST_TIMES_PASSED_OVER);
     }
   });
-  fc.assert(property, { seed: 2 });
+  return fc.assert(property, { seed: 2 });
 });
 
 test.for([1, 3])('runs %i at a time with that many slots', async (slots) => {
