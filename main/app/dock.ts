@@ -40,7 +40,7 @@ export function startDock(home: Home, page: BrowserWindow): void {
   app.on('activate', () => window.visible || window.summon());
   if (preferences.values.firstRun) window.summon();
   else window.appear();
-  activity.refresh();
+  void activity.refresh();
 }
 
 async function hostOrAttach(home: Home, searchPath: () => Promise<string>): Promise<Connection | null> {
