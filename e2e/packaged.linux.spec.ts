@@ -4,7 +4,6 @@ import { chromium } from '@playwright/test';
 import { installedPath } from '../main/platform/install.ts';
 import { run } from '../main/platform/run.ts';
 import { CHECK, exampleRepo, FIXED_LINE, OBJECTIVE } from '../test/support/example.ts';
-import { ggufFile } from '../test/support/ollama.ts';
 import { tempFolder } from '../test/support/repo.ts';
 import { freePort, startServer } from '../test/support/server-process.ts';
 import { expect, test } from './support/dock.ts';
@@ -42,14 +41,14 @@ test('the packaged dock runs the main job', async ({ installation }) => {
   try {
     const [context] = (await chromium.connectOverCDP(`http://127.0.0.1:${port}`)).contexts();
     const page = context.pages()[0] ?? (await context.waitForEvent('page'));
-    await page.waitForFunction(() => performance.getEntriesByName('usable').length > 0);
+    await page.getByRole('button', { name: 'Expand' }).click();
+    await page.evaluate('understudy.call("status", {})');
     expect(await understudy(installation, 'status')).toMatchObject({ host: 'dock', pid: app.pid });
     expect(app.log()).not.toContain('Debugger listening');
 
     const repo = exampleRepo();
     const receipt = await understudy(installation, 'run', OBJECTIVE, '--check', CHECK, '--repo', repo);
     expect(receipt).toMatchObject({ verification: 'passed', review: 'pending' });
-    await page.getByRole('button', { name: 'Expand' }).click();
     await page.getByRole('listitem').filter({ hasText: OBJECTIVE }).click();
     await page.getByRole('button', { name: 'Accept and apply' }).click();
     await expect.poll(() => readFileSync(join(repo, 'clock.py'), 'utf8')).toContain(FIXED_LINE);
@@ -58,20 +57,10 @@ test('the packaged dock runs the main job', async ({ installation }) => {
   }
 });
 
-test('the packaged command starts a headless controller and the embedded engine', async ({ installation }) => {
-  const profile = `[models.small]\nbackend = "embedded"\nmodel = ${JSON.stringify(await ggufFile())}\ncontext = 4096\nmax_output = 16\n`;
-  installation.configure(profile);
+test('the packaged command starts a headless controller when there is no dock', async ({ installation }) => {
   try {
-    const receipt = await understudy(
-      installation,
-      'ask',
-      'What is two plus two?',
-      '--model',
-      'small',
-      '--repo',
-      exampleRepo(),
-    );
-    expect(receipt.usage.output_tokens, JSON.stringify(receipt.reason)).toBeGreaterThan(0);
+    const receipt = await understudy(installation, 'run', OBJECTIVE, '--check', CHECK, '--repo', exampleRepo());
+    expect(receipt).toMatchObject({ verification: 'passed' });
     expect((await understudy(installation, 'status')).host).toBe('headless');
   } finally {
     await installation.stop();

@@ -51,7 +51,7 @@ describe('placement', () => {
       expect(box.x + box.width).toBeLessThanOrEqual(area.x + area.width);
       expect(box.y + box.height).toBeLessThanOrEqual(area.y + area.height);
     });
-    fc.assert(property, { seed: 1, numRuns: 500 });
+    return fc.assert(property, { seed: 1, numRuns: 500 });
   });
 
   it('stays exactly where it was dropped', () => {
@@ -59,6 +59,6 @@ describe('placement', () => {
       const dropped = strip(-2560 + right, -200 + down);
       expect(boundsFor('strip', remember(dropped, [], both), both)).toEqual(dropped);
     });
-    fc.assert(property, { seed: 1 });
+    return fc.assert(property, { seed: 1 });
   });
 });
