@@ -6,7 +6,7 @@ const PER_MESSAGE = 8;
 const PER_TOOLSET = 192;
 
 /** Each match is about one token in the least thrifty tokenizers: a syllable, a digit, a sign, some spaces. */
-const TOKEN = / ?(?:[A-Za-z][aeiou]{1,2}[a-z]?|[A-Za-z]{1,2}|[!-/:-@[-`{-~])| {1,8}|[^]/g;
+const TOKEN = / ?(?:[A-Za-z][aeiou]{1,2}[a-z]?|[A-Za-z]{1,2}|[!-/:-@[-`{-~])| {1,8}|./gs;
 
 /** Errs high for code, prose and data alike, where a fixed ratio of bytes is either unsafe or wasteful. */
 export function estimateText(text: string): number {
