@@ -15,7 +15,7 @@ const TOOLS: Record<ToolName, { description: string; takes: string[]; command?: 
   move_file: { description: 'Rename', takes: ['from', 'to'], command: 'MOVE old -> new' },
   delete_file: { description: 'Delete', takes: ['path'], command: 'DELETE path' },
   finish: { description: 'Task done', takes: ['summary'] },
-  give_up: { description: 'If impossible', takes: ['reason'], command: 'GIVE UP reason' },
+  give_up: { description: 'If impossible', takes: ['reason'] },
 };
 
 const BLOCK = `PATH
@@ -66,8 +66,8 @@ export function teach(form: Form, offered: ToolName[]): { system: string; tools:
     'Do the task. Reply with a block for each edit:',
     BLOCK,
     ...creating,
-    'Or reply with a line:',
-    ...commands,
+    ...(commands.length > 0 ? ['Or reply with a line:', ...commands] : []),
+    'Only if it is impossible: GIVE UP reason',
   ];
   return { system: lines.join('\n'), tools: [] };
 }

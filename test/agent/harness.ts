@@ -60,7 +60,7 @@ export interface Play {
   green?: (changed: Record<string, string | null>) => boolean;
 }
 
-export const isTest = (path: string): boolean => /(^|\/)(tests?\/|test_)|[._](test|spec)\./.test(path);
+const isTest = (path: string): boolean => /(^|\/)(tests?\/|test_)|[._](test|spec)\./.test(path);
 
 function textOf(overlay: Overlay): Record<string, string | null> {
   return Object.fromEntries([...overlay].map(([path, file]) => [path, file ? file.bytes.toString() : null]));
