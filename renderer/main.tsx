@@ -1,6 +1,6 @@
 import './ui/theme.css';
 import './ui/controls.css';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { createRoot } from 'react-dom/client';
 import { Panel } from './frame/panel.tsx';
 import { listenToKeys } from './keys/keyboard.ts';
@@ -9,6 +9,10 @@ import { Strip } from './strip/strip.tsx';
 
 function Dock(): ReactNode {
   const size = useDock((dock) => dock.shell?.size);
+  const isUsable = useDock((dock) => dock.shell !== null && dock.status !== null);
+  useEffect(() => {
+    if (isUsable) performance.mark('usable');
+  }, [isUsable]);
   return size && (size === 'strip' ? <Strip /> : <Panel />);
 }
 

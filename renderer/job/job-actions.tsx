@@ -1,7 +1,7 @@
 import { RotateCw, Square, Undo2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { reasonOf } from '../../shared/fault.ts';
 import { hasEnded, type Receipt } from '../../shared/receipt.ts';
-import { standingOf } from '../jobs/standing.ts';
 import { ModelSelect } from '../models/model-select.tsx';
 import { BY_DOCK, call } from '../state/bridge.ts';
 import { open, useDock } from '../state/dock.ts';
@@ -35,9 +35,19 @@ function Integration({ job }: { job: Receipt }): ReactNode {
     undone: `The files of ${repo} are as they were before.`,
     conflict: `Nothing in ${repo} was changed.`,
   }[job.integration];
+
+  async function apply(): Promise<void> {
+    try {
+      await call('apply', params);
+    } catch (error) {
+      // A new conflict appears on the page itself. One that is already there needs saying again.
+      if (reasonOf(error).code !== 'conflict' || job.integration === 'conflict') throw error;
+    }
+  }
+
   return (
     <>
-      {standingOf(job).name === 'conflict' && job.reason && (
+      {job.integration === 'conflict' && job.reason && (
         <div className="conflict">
           <Problem reason={job.reason} />
         </div>
@@ -47,7 +57,7 @@ function Integration({ job }: { job: Receipt }): ReactNode {
           <ActionButton action="undo" icon={Undo2} onPress={() => call('undo', params)} />
         )}
         {job.integration !== 'applied' && job.answer === null && (
-          <ActionButton action="apply" onPress={() => call('apply', params)} />
+          <ActionButton action="apply" onPress={apply} />
         )}
         {job.integration === 'conflict' && <ActionButton action="retry" icon={RotateCw} onPress={() => retry(job)} />}
         <p className="grow truncate muted">{job.answer === null ? sentence : 'The answer is accepted.'}</p>

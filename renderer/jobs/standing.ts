@@ -33,9 +33,9 @@ function nameOf(job: Receipt): StandingName {
   if (job.execution === 'queued' || job.execution === 'running') {
     return job.step?.startsWith('Waiting') ? 'waiting' : job.execution;
   }
-  if (job.integration !== 'none') return job.integration;
   if (job.lane === 'handoff' || job.review === 'escalated') return 'handed-back';
   if (job.review === 'rejected') return 'rejected';
+  if (job.integration !== 'none') return job.integration;
   if (job.review === 'accepted' || job.review === 'repaired') return 'accepted';
   if (job.execution !== 'finished') return job.execution;
   if (job.answer !== null) return 'answered';

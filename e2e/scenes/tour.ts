@@ -1,0 +1,93 @@
+import { JobsPage } from '../pages/jobs.ts';
+import { Strip } from '../pages/strip.ts';
+import type { Dock } from '../support/dock.ts';
+import { exampleRepo, FIX, OBJECTIVE } from '../support/jobs.ts';
+import { storeHistory } from './history.ts';
+import { awkwardJob, hopelessJob, invoiceJob, named } from './work.ts';
+
+/** Takes a dock on its first run through every state, and yields the name of each once it is on screen. */
+export async function* tour(dock: Dock): AsyncGenerator<string> {
+  const { page } = dock;
+  const jobs = new JobsPage(page);
+  const strip = new Strip(page);
+  const shown = (text: string | RegExp) => page.getByText(text).first().waitFor();
+  const clock = named('clock', exampleRepo());
+
+  await dock.shell({ type: 'resize', size: 'panel' });
+  await jobs.region('What was found').getByText('Sandbox', { exact: true }).waitFor();
+  yield 'first-run';
+  await jobs.press('Skip');
+  await shown('No jobs yet');
+  yield 'empty';
+
+  const form = await jobs.newTask();
+  await form.field('Repository').fill(clock);
+  await form.field('Objective').fill(OBJECTIVE);
+  await shown('Suggested for this repository');
+  yield 'new-task';
+  await (await form.submitAndReview()).press('Accept and apply');
+  await jobs.button('Undo').waitFor();
+  yield 'applied';
+  await jobs.comeBack();
+
+  const [invoice, hopeless, awkward] = [invoiceJob(), hopelessJob(), awkwardJob()];
+  await dock.finishedJob(hopeless);
+  const verified = await dock.finishedJob(invoice);
+  const reply = { text: `A week starts on Monday, so the offset is counted from there.\n\n${FIX}`, fault: 'stall', paceMs: 60 } as const;
+  const running = await dock.runningJob({ objective: 'Weeks start on Monday', repo: clock, reply });
+  const queued = await dock.submit({ objective: 'Reject timestamps from before 1970', repo: clock });
+  await jobs.row(queued.objective).waitFor();
+  yield 'jobs';
+
+  await jobs.open(running.objective);
+  await shown('>>>>>>> REPLACE');
+  yield 'running';
+  await jobs.press('Collapse');
+  await page.waitForFunction(() => innerHeight < 100);
+  yield 'strip';
+  await strip.expand();
+  await jobs.settleAt('panel');
+
+  await jobs.press('Pause queue');
+  await jobs.press('Cancel job');
+  await shown('Cancelled');
+  yield 'waiting';
+  await dock.call('cancel', { id: queued.id });
+  await jobs.press('Resume queue');
+
+  const failed = await jobs.open(hopeless.objective);
+  await failed.unfold('Checks after the edit');
+  yield 'failed';
+  await failed.details();
+  yield 'details';
+  await jobs.comeBack();
+
+  const review = await jobs.review(invoice.objective);
+  await review.diff.locator('[data-syntax]').first().waitFor();
+  yield 'review';
+  await review.press('Side by side');
+  yield 'review-side-by-side';
+  await review.press('Side by side');
+  await review.press('Keyboard shortcuts');
+  yield 'keys';
+  await review.press('Close');
+  await jobs.comeBack();
+
+  for (const [tab, text] of [
+    ['Models', 'No selection'],
+    ['Machine', 'Last 2 minutes'],
+    ['Settings', 'Start at login'],
+  ]) {
+    await jobs.press(tab);
+    await shown(text);
+    yield tab.toLowerCase();
+  }
+
+  await dock.finishedJob(awkward);
+  storeHistory(dock, verified.id, 1000);
+  await jobs.press('Jobs');
+  await shown(/^1,0\d\d jobs$/);
+  yield 'many-jobs';
+  await jobs.review('An objective that goes on');
+  yield 'long-names';
+}
