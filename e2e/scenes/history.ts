@@ -12,7 +12,10 @@ export function storeHistory({ installation }: Dock, modelledOn: string, count: 
       const at = Date.now() - (count + 1 - number) * HOUR_MS;
       const times = { created_at: at, started_at: at, ended_at: at };
       const name = { id: `old${number}`, objective: `Old job ${number}.` };
-      store.jobs.add({ ...job, receipt: { ...job.receipt, ...times, ...name, review: 'rejected', integration: 'none' } }, name.id);
+      store.jobs.add(
+        { ...job, receipt: { ...job.receipt, ...times, ...name, review: 'rejected', integration: 'none' } },
+        name.id,
+      );
     }
   });
   store.db.close();

@@ -1,9 +1,9 @@
 // Retakes the pictures in docs/images from the real app. With a folder, saves every state there instead.
 // Usage: node scripts/build.ts && node e2e/scenes/screenshots.ts [FOLDER]
 import { join } from 'node:path';
+import { root } from '../../scripts/root.js';
 import { onStage } from './stage.ts';
 import { tour } from './tour.ts';
-import { root } from '../../scripts/root.js';
 
 const IN_THE_DOCS = ['strip', 'jobs', 'running', 'review'];
 const [folder] = process.argv.slice(2);

@@ -10,7 +10,9 @@ export async function onStage(options: { scale: number; firstRun: boolean }, pla
   const display = await startDisplay({ width: 1400 * options.scale, height: 900 * options.scale });
   stack.defer(() => display.stop());
   const replies = new Map<string, ScriptedReply>();
-  const model = await startScriptedModel(({ prompt }) => [...replies].findLast(([key]) => prompt.includes(key))?.[1] ?? FIX);
+  const model = await startScriptedModel(
+    ({ prompt }) => [...replies].findLast(([key]) => prompt.includes(key))?.[1] ?? FIX,
+  );
   stack.defer(() => model.stop());
   const profiles = `default_model = "scripted"\n${model.profile('scripted')}${model.profile('other')}`;
   const installation = install(profiles, { firstRun: options.firstRun, env: display.env });

@@ -33,7 +33,11 @@ export async function* tour(dock: Dock): AsyncGenerator<string> {
   const [invoice, hopeless, awkward] = [invoiceJob(), hopelessJob(), awkwardJob()];
   await dock.finishedJob(hopeless);
   const verified = await dock.finishedJob(invoice);
-  const reply = { text: `A week starts on Monday, so the offset is counted from there.\n\n${FIX}`, fault: 'stall', paceMs: 60 } as const;
+  const reply = {
+    text: `A week starts on Monday, so the offset is counted from there.\n\n${FIX}`,
+    fault: 'stall',
+    paceMs: 60,
+  } as const;
   const running = await dock.runningJob({ objective: 'Weeks start on Monday', repo: clock, reply });
   const queued = await dock.submit({ objective: 'Reject timestamps from before 1970', repo: clock });
   await jobs.row(queued.objective).waitFor();

@@ -73,7 +73,12 @@ class InvoiceTest(unittest.TestCase):
 
 /** A fix in two files. */
 export function invoiceJob() {
-  const files = { 'billing/__init__.py': '', 'billing/invoice.py': INVOICE, 'billing/money.py': MONEY, 'test_invoice.py': TESTS };
+  const files = {
+    'billing/__init__.py': '',
+    'billing/invoice.py': INVOICE,
+    'billing/money.py': MONEY,
+    'test_invoice.py': TESTS,
+  };
   const reply = [
     edit('billing/invoice.py', 'from billing.money import to_cents', 'from billing.money import percent_of, to_cents'),
     edit(
@@ -81,7 +86,11 @@ export function invoiceJob() {
       '        taxed = self.subtotal() * (100 + self.tax_percent) // 100\n        return taxed - self.subtotal() * self.discount_percent // 100',
       '        # Tax is due on what the customer pays.\n        net = self.subtotal() - percent_of(self.subtotal(), self.discount_percent)\n        return net + percent_of(net, self.tax_percent)',
     ),
-    edit('billing/money.py', '"""Amounts are whole cents."""', '"""Amounts are whole cents."""\nfrom decimal import ROUND_HALF_UP, Decimal'),
+    edit(
+      'billing/money.py',
+      '"""Amounts are whole cents."""',
+      '"""Amounts are whole cents."""\nfrom decimal import ROUND_HALF_UP, Decimal',
+    ),
     edit(
       'billing/money.py',
       '    return int(float(amount) * 100)',

@@ -56,9 +56,7 @@ function Integration({ job }: { job: Receipt }): ReactNode {
         {job.integration === 'applied' && (
           <ActionButton action="undo" icon={Undo2} onPress={() => call('undo', params)} />
         )}
-        {job.integration !== 'applied' && job.answer === null && (
-          <ActionButton action="apply" onPress={apply} />
-        )}
+        {job.integration !== 'applied' && job.answer === null && <ActionButton action="apply" onPress={apply} />}
         {job.integration === 'conflict' && <ActionButton action="retry" icon={RotateCw} onPress={() => retry(job)} />}
         <p className="grow truncate muted">{job.answer === null ? sentence : 'The answer is accepted.'}</p>
         <NextToReview />

@@ -28,10 +28,28 @@ function sideOf(diff: FileDiff, layout: Layout, side: 'left' | 'right'): Line[] 
 }
 
 const drawn = (line: Line) => piecesOf(line.text, syntaxOf(line), changesOf(line));
-const newLines = (before: string, after: string, path?: string) => sideOf(diffOf(before, after, path), 'unified', 'right');
-const textOf = (lines: Line[]) => lines.map(({ text, ending }) => text + { lf: '\n', cr: '\r\n', none: '' }[ending]).join('');
+const newLines = (before: string, after: string, path?: string) =>
+  sideOf(diffOf(before, after, path), 'unified', 'right');
+const textOf = (lines: Line[]) =>
+  lines.map(({ text, ending }) => text + { lf: '\n', cr: '\r\n', none: '' }[ending]).join('');
 
-const fragment = fc.constantFrom('a', 'if ', '"', '#', ' ', '\t', '\n', '\n', '\r\n', '\r', '+', '\\', '\u202e', '\u{e0041}', '😀');
+const fragment = fc.constantFrom(
+  'a',
+  'if ',
+  '"',
+  '#',
+  ' ',
+  '\t',
+  '\n',
+  '\n',
+  '\r\n',
+  '\r',
+  '+',
+  '\\',
+  '\u202e',
+  '\u{e0041}',
+  '😀',
+);
 const source = fc.string({ unit: fragment, maxLength: 40, size: 'max' });
 const twoVersions = fc.tuple(source, source).filter(([before, after]) => before !== after);
 
@@ -48,7 +66,9 @@ describe('rows', () => {
 
   it('puts a replaced line beside its replacement', () => {
     const rows = rowsOf([diffOf('a\nb\nc\nd\n', 'A\nB\nX\nc\n')], [], 'split');
-    const pairs = rows.flatMap((row) => (row.type === 'pair' ? `${row.left?.text ?? ''}|${row.right?.text ?? ''}` : []));
+    const pairs = rows.flatMap((row) =>
+      row.type === 'pair' ? `${row.left?.text ?? ''}|${row.right?.text ?? ''}` : [],
+    );
     expect(pairs).toEqual(['a|A', 'b|B', '|X', 'c|c', 'd|']);
   });
 
@@ -58,7 +78,14 @@ describe('rows', () => {
     const rows = rowsOf([diffOf('a\nc\n', 'a\nb\nc\n')], flags, layout);
     const line = layout === 'split' ? 'pair' : 'line';
     expect(rows.map((row) => (row.type === 'flag' ? row.flag.message : row.type))).toEqual([
-      'file', 'not shown', 'whole file', 'hunk', line, line, 'on 2', line,
+      'file',
+      'not shown',
+      'whole file',
+      'hunk',
+      line,
+      line,
+      'on 2',
+      line,
     ]);
   });
 
@@ -70,11 +97,19 @@ describe('rows', () => {
 
 describe('highlighting', () => {
   it('never adds, drops or hides a character', () => {
-    const property = fc.property(twoVersions, fc.constantFrom('a.py', 'a.tsx', 'a.md', 'a.extend', 'a'), ([before, after], path) => {
-      for (const line of newLines(before, after, path)) {
-        expect(drawn(line).map(({ text }) => text).join('')).toBe(reveal(line.text));
-      }
-    });
+    const property = fc.property(
+      twoVersions,
+      fc.constantFrom('a.py', 'a.tsx', 'a.md', 'a.extend', 'a'),
+      ([before, after], path) => {
+        for (const line of newLines(before, after, path)) {
+          expect(
+            drawn(line)
+              .map(({ text }) => text)
+              .join(''),
+          ).toBe(reveal(line.text));
+        }
+      },
+    );
     fc.assert(property, { seed: 2, numRuns: 300 });
   });
 

@@ -3,7 +3,9 @@ import { ACTIONS } from '../../renderer/keys/actions.ts';
 import { acceleratorOf, chordOf, type Keystroke } from '../../renderer/keys/chords.ts';
 
 function stroke(key: string, code: string, ...held: ('ctrl' | 'alt' | 'shift' | 'meta')[]): Keystroke {
-  const [ctrlKey, altKey, shiftKey, metaKey] = (['ctrl', 'alt', 'shift', 'meta'] as const).map((name) => held.includes(name));
+  const [ctrlKey, altKey, shiftKey, metaKey] = (['ctrl', 'alt', 'shift', 'meta'] as const).map((name) =>
+    held.includes(name),
+  );
   return { key, code, ctrlKey, altKey, shiftKey, metaKey };
 }
 
@@ -34,7 +36,9 @@ it.each([
 });
 
 it('gives a key to two actions only if they are never on screen together', () => {
-  const sharing = [...Map.groupBy(Object.values(ACTIONS), ({ key }) => key).values()].filter(({ length }) => length > 1);
+  const sharing = [...Map.groupBy(Object.values(ACTIONS), ({ key }) => key).values()].filter(
+    ({ length }) => length > 1,
+  );
   expect(sharing.map((actions) => actions.map(({ label }) => label))).toEqual([
     ['Expand', 'Collapse'],
     ['Pause queue', 'Resume queue'],

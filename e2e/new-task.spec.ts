@@ -1,0 +1,63 @@
+import { tempFolder } from '../test/support/repo.ts';
+import { JobsPage } from './pages/jobs.ts';
+import { ReviewPage } from './pages/review.ts';
+import { openJobs } from './pages/strip.ts';
+import { expect, test } from './support/dock.ts';
+import { exampleRepo, FIXED_LINE, OBJECTIVE } from './support/jobs.ts';
+
+test('a dropped repository, one line and the suggested check make a job, with a model of its own', async ({ dock }) => {
+  const jobs = await openJobs(dock);
+  await jobs.press('Models');
+  await jobs.choose('scripted');
+  await expect.poll(async () => (await dock.call('models', {})).selected).toBe('scripted');
+
+  const form = await jobs.newTask();
+  await form.field('Objective').fill(OBJECTIVE);
+  await form.drop(tempFolder());
+  await expect(form.alert).toContainText(/git repository/);
+  await form.drop(exampleRepo());
+  await expect(form.field('Check')).toHaveValue(/python3 -m (unittest|pytest)/);
+  await expect(form.field('Objective')).toHaveValue(OBJECTIVE);
+
+  await form.useModel('other');
+  const review = await form.submitAndReview();
+  await expect(review.diff).toContainText(FIXED_LINE);
+  await expect(await review.details()).toContainText(/NameotherChosen byThis job's override/);
+});
+
+test('the selection chooses the model of later jobs only', async ({ dock }) => {
+  await dock.call('pause', { paused: true });
+  await dock.submit({ objective: 'Submitted before' });
+  const jobs = await openJobs(dock);
+  await jobs.press('Models');
+  await jobs.choose('other');
+  await expect(dock.page.getByRole('radio', { name: 'other' })).toBeChecked();
+  await dock.submit({ objective: 'Submitted after' });
+
+  await jobs.press('Jobs');
+  await expect(await (await jobs.open('Submitted before')).details()).toContainText(
+    /NamescriptedChosen bydefault_model/,
+  );
+  await jobs.comeBack();
+  await expect(await (await jobs.open('Submitted after')).details()).toContainText(/NameotherChosen byYour selection/);
+});
+
+test.describe('on the first run', () => {
+  test.use({ firstRun: true });
+
+  test('says what was found, and runs the example with one click', async ({ dock }) => {
+    await dock.shell({ type: 'resize', size: 'panel' });
+    const jobs = new JobsPage(dock.page);
+    for (const topic of ['Model', 'Sandbox', 'GPU']) await expect(jobs.region('What was found')).toContainText(topic);
+    await jobs.press('Run the example');
+    const review = await new ReviewPage(dock.page).shown();
+    await expect(review.diff).toContainText(FIXED_LINE);
+    expect(await dock.shell()).toMatchObject({ firstRun: false });
+  });
+
+  test('lists a job that came from elsewhere', async ({ dock }) => {
+    await dock.shell({ type: 'resize', size: 'panel' });
+    await dock.finishedJob();
+    await expect(new JobsPage(dock.page).rows).toHaveText([new RegExp(OBJECTIVE)]);
+  });
+});

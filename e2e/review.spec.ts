@@ -1,0 +1,139 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { openJobs } from './pages/strip.ts';
+import { awkwardJob, largeJob, MARKUP } from './scenes/work.ts';
+import { expect, test } from './support/dock.ts';
+import { exampleRepo, FIXED_LINE, OBJECTIVE } from './support/jobs.ts';
+
+const clockOf = ({ repo }: { repo: string }) => readFileSync(join(repo, 'clock.py'), 'utf8');
+
+test('shows the diff with its evidence, accepts and applies, undoes, and applies again', async ({ dock }) => {
+  const job = await dock.finishedJob();
+  const original = clockOf(job);
+  const review = await (await openJobs(dock)).review(OBJECTIVE);
+
+  await expect(review.diff).toContainText(FIXED_LINE);
+  await expect(review.diff.locator('.changed')).toContainText(['replace']);
+  await expect(review.diff.locator('[data-syntax=keyword]').first()).toBeVisible();
+  for (const point of ['Failed before', 'Passed after', '2 of 2 fresh runs', 'Protected files intact', 'no network']) {
+    await expect(review.evidence).toContainText(point);
+  }
+
+  await review.press('Accept and apply');
+  await expect(review.standing).toHaveText('Applied');
+  expect(clockOf(job)).toContain(FIXED_LINE);
+
+  await review.press('Undo');
+  await expect(review.standing).toHaveText('Undone');
+  expect(clockOf(job)).toBe(original);
+
+  await review.press('Apply');
+  await expect(review.standing).toHaveText('Applied');
+  expect(clockOf(job)).toContain(FIXED_LINE);
+});
+
+test('accepts without applying, and explains a conflict with newer edits', async ({ dock }) => {
+  const job = await dock.finishedJob();
+  const review = await (await openJobs(dock)).review(OBJECTIVE);
+  await review.press('Accept only');
+  await expect(review.standing).toHaveText('Accepted');
+  expect(clockOf(job)).not.toContain(FIXED_LINE);
+
+  const newer = clockOf(job).replace('        return moment\n', '        return None\n');
+  writeFileSync(join(job.repo, 'clock.py'), newer);
+  await review.press('Apply');
+  await expect(review.standing).toHaveText('Conflict');
+  await expect(review.alert).toContainText('clock.py');
+  expect(clockOf(job)).toBe(newer);
+});
+
+test('rejects with one click or with a reason, and sends back with a note', async ({ dock }) => {
+  const [plain, reasoned, noted] = await Promise.all(
+    ['First try', 'Second try', 'Third try'].map((objective) => dock.finishedJob({ objective })),
+  );
+  const jobs = await openJobs(dock);
+
+  const review = await jobs.review(plain.objective);
+  await review.press('Reject');
+  await expect(review.standing).toHaveText('Rejected');
+  await jobs.comeBack();
+
+  await jobs.review(reasoned.objective);
+  await review.note.fill('Too clever');
+  await review.press('Reject');
+  await expect
+    .poll(() => dock.receipt(reasoned.id))
+    .toMatchObject({ review: 'rejected', decision: { note: 'Too clever' } });
+
+  await review.press('Next to review');
+  await expect(review.content).toContainText(noted.objective);
+  await review.press('Send back');
+  await expect(review.note).toBeFocused();
+  await dock.page.keyboard.type('Add a comment on why');
+  await review.press('Send back');
+  await expect.poll(() => review.id()).not.toBe(noted.id);
+  expect(await dock.receipt(await review.id())).toMatchObject({ retry_of: noted.id });
+  await expect.poll(() => dock.model.requests.at(-1)?.prompt).toContain('Add a comment on why');
+  await expect.poll(() => dock.receipt(noted.id)).toMatchObject({ review: 'rejected' });
+  expect([plain, reasoned, noted].map(clockOf).join()).not.toContain(FIXED_LINE);
+});
+
+test('accepts an answer, and shows why a task was handed back', async ({ dock }) => {
+  const answer = `In clock.py. ${MARKUP}`;
+  const job = await dock.finishedJob({
+    objective: 'Where is it parsed?',
+    lane: 'advisory',
+    checks: undefined,
+    reply: answer,
+  });
+  const repo = exampleRepo({ '.understudy.toml': 'risky = ["clock.py"]' });
+  const risky = await dock.finishedJob({ repo, write: ['clock.py'] });
+  const jobs = await openJobs(dock);
+
+  const review = await jobs.review(job.objective);
+  await expect(review.region('Answer')).toContainText(answer);
+  await expect(review.button('Accept and apply')).toBeHidden();
+  await review.press('Accept only');
+  await expect(review.standing).toHaveText('Accepted');
+  await jobs.comeBack();
+
+  const handedBack = await jobs.open(OBJECTIVE);
+  await expect(handedBack.standing).toHaveText('Handed back');
+  await expect(handedBack.timeline).toContainText(risky.reason?.message ?? 'a reason');
+});
+
+test('text stays text, and invisible characters are shown', async ({ dock }) => {
+  await dock.finishedJob(awkwardJob());
+  const jobs = await openJobs(dock);
+  const markup = dock.page.locator('img, b');
+  await expect(jobs.row(MARKUP)).toBeVisible();
+  await expect(markup).toHaveCount(0);
+
+  const review = await jobs.review(MARKUP);
+  for (const layout of ['unified', 'side by side']) {
+    await expect(review.diff, layout).toContainText(`# ${MARKUP}`);
+    await expect(review.diff.getByRole('mark'), layout).toHaveText(['⟨U+202E⟩', '⟨U+200B⟩', '\u00a0']);
+    expect(await review.diff.evaluate((diff) => diff.scrollWidth - diff.clientWidth), layout).toBe(0);
+    await expect(markup).toHaveCount(0);
+    await review.press('Side by side');
+  }
+
+  await review.choose('Timeline');
+  await review.unfold('The model replied');
+  await expect(review.timeline).toContainText(MARKUP);
+  await expect(markup).toHaveCount(0);
+  await expect(dock.page).toHaveTitle('Understudy');
+});
+
+test('draws only a part of a long diff, and reaches every file and the last line', async ({ dock }) => {
+  const large = largeJob(1000);
+  await dock.finishedJob(large);
+  const jobs = await openJobs(dock);
+  const review = await jobs.review(large.objective);
+  await review.showFile('table.py');
+  await expect(review.diff.getByText('table.py', { exact: true })).toBeInViewport();
+  expect(await review.diff.locator('.diff-line').count()).toBeLessThan(100);
+
+  await review.diff.press('End');
+  await expect(review.diff.getByText('r499 = f(1500)')).toBeInViewport();
+});
