@@ -14,7 +14,7 @@ export async function* tour(dock: Dock): AsyncGenerator<string> {
   const clock = named('clock', exampleRepo());
 
   await dock.shell({ type: 'resize', size: 'panel' });
-  await jobs.region('What was found').getByText('Sandbox', { exact: true }).waitFor();
+  await jobs.region('What was found').getByText('GPU', { exact: true }).waitFor();
   yield 'first-run';
   await jobs.press('Skip');
   await shown('No jobs yet');
