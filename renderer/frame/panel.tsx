@@ -8,6 +8,7 @@ import { call } from '../state/bridge.ts';
 import { dismissNotice, open, perform, resize, useDock } from '../state/dock.ts';
 import { ActionButton, Button } from '../ui/button.tsx';
 import { Problem } from '../ui/problem.tsx';
+import { ProgressBar } from '../ui/progress-bar.tsx';
 import { TABS, VIEWS } from './views.ts';
 
 /** The expanded dock: a title bar, one view, and the tabs. */
@@ -27,9 +28,7 @@ export function Panel(): ReactNode {
   return (
     <>
       <header className="title-bar">
-        {route.view !== 'jobs' && (
-          <ActionButton action="back" look="icon" icon={ChevronLeft} onPress={() => open({ view: 'jobs' })} />
-        )}
+        {!icon && <ActionButton action="back" look="icon" icon={ChevronLeft} onPress={() => open({ view: 'jobs' })} />}
         <h1 className="grow truncate">
           {title} {id && <code className="muted">{id}</code>}
         </h1>
@@ -50,6 +49,7 @@ export function Panel(): ReactNode {
       <Main key={route.view + id} dropping={dropping}>
         <Page />
       </Main>
+      <Preparation />
       {icon && <Tabs current={route.view} />}
       {helping && <KeyHelp tabs={TABS} onClose={() => setHelping(false)} />}
       <DownloadOffer />
@@ -68,6 +68,18 @@ function Main({ dropping, children }: { dropping: boolean; children: ReactNode }
       {children}
       {dropping && <p className="drop-target">Drop a repository to start a task in it</p>}
     </main>
+  );
+}
+
+/** Fetching an image or installing dependencies can take minutes, whichever view asked for it. */
+function Preparation(): ReactNode {
+  const progress = useDock((dock) => dock.progress.sandbox);
+  return (
+    progress && (
+      <aside className="footer" aria-label="Sandbox">
+        <ProgressBar label="Preparing the sandbox" progress={progress} />
+      </aside>
+    )
   );
 }
 

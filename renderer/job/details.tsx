@@ -43,7 +43,8 @@ export function Details({ detail: { receipt: job, contract } }: { detail: JobDet
             Backend: profile && dotted(profile.backend, profile.model),
             Context: profile && plural(profile.context, 'token'),
             Requests: formatCount(job.usage.requests),
-            'Tokens in': `${formatCount(job.usage.input_tokens)} (${formatCount(job.usage.cached_input_tokens)} cached)`,
+            'Tokens in': formatCount(job.usage.input_tokens),
+            Cached: formatCount(job.usage.cached_input_tokens),
             'Tokens out': formatCount(job.usage.output_tokens),
             'Model time': formatDuration(job.usage.inference_ms),
           }}

@@ -89,10 +89,12 @@ export function entryOf(event: LoggedEvent): Entry {
           { caption: 'Reply', text: event.text },
         ].filter(({ text }) => text),
       };
-    case 'tool':
-      return event.outcome === 'refused'
-        ? { title: `Refused: ${event.name} ${event.path ?? ''}`, detail: event.note, tone: 'warn' }
-        : { title: `${TOOLS[event.name] ?? event.name} ${event.path ?? ''}`, detail: event.note };
+    case 'tool': {
+      const isRefused = event.outcome === 'refused';
+      const title =
+        `${isRefused ? `Refused: ${event.name}` : (TOOLS[event.name] ?? event.name)} ${event.path ?? ''}`.trim();
+      return { title, detail: event.note === `${title}.` ? null : event.note, tone: isRefused ? 'warn' : undefined };
+    }
     case 'check': {
       // These two are meant to fail: that is what shows that the checks see the change.
       const mayFail = event.phase === 'baseline' || event.phase === 'contrast';

@@ -6,7 +6,7 @@ import { hasEnded, type Receipt } from '../../shared/receipt.ts';
 import { Elapsed, Speed } from '../jobs/figures.tsx';
 import { standingOf } from '../jobs/standing.ts';
 import { StandingIcon } from '../jobs/standing-icon.tsx';
-import { formatTokens } from '../jobs/wording.ts';
+import { tokensOf } from '../jobs/wording.ts';
 import { Review } from '../review/review.tsx';
 import { perform, resize, useDock } from '../state/dock.ts';
 import { useQuery } from '../state/use-query.ts';
@@ -74,9 +74,7 @@ function Heading({ job }: { job: Receipt }): ReactNode {
           {job.execution === 'running' && <Elapsed job={job} />}
         </span>
       </p>
-      <p className="muted small truncate">
-        {reveal(dotted(job.usage.requests > 0 && formatTokens(job.usage), took, job.model?.name, lastName(job.repo)))}
-      </p>
+      <p className="muted small truncate">{reveal(dotted(tokensOf(job), took, job.model?.name, lastName(job.repo)))}</p>
     </div>
   );
 }

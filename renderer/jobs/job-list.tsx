@@ -38,6 +38,14 @@ export function JobList({ jobs, offset, total }: Props): ReactNode {
   }
   useLayoutEffect(focusWanted);
 
+  // Coming back from a review, the window shrinks after the list is drawn.
+  useEffect(() => {
+    const box = scroller.current as HTMLElement;
+    const resizes = new ResizeObserver(() => box.querySelector('a:focus')?.scrollIntoView({ block: 'nearest' }));
+    resizes.observe(box);
+    return () => resizes.disconnect();
+  }, []);
+
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
     const target = event.target as Element;
     const position = target.closest('[aria-posinset]')?.getAttribute('aria-posinset');

@@ -11,7 +11,7 @@ import { Elapsed } from './figures.tsx';
 import { useListState } from './list-state.ts';
 import { standingOf } from './standing.ts';
 import { StandingIcon } from './standing-icon.tsx';
-import { formatMoment, formatTokens } from './wording.ts';
+import { formatMoment, tokensOf } from './wording.ts';
 
 export const ROW_HEIGHT = 54;
 
@@ -58,7 +58,7 @@ export const JobRow = memo(({ job, index, total, isTabStop }: Props): ReactNode 
           <span className="truncate grow" title={line}>
             {line}
           </span>
-          {job.usage.requests > 0 && <span className="figure fixed">{formatTokens(job.usage)}</span>}
+          <span className="figure fixed">{job.reason && detail ? null : tokensOf(job)}</span>
         </span>
       </Link>
       {isCurrent && (

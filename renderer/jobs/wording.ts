@@ -1,8 +1,15 @@
 import { formatCount } from '../../shared/format.ts';
 import type { TokenCounts } from '../../shared/models.ts';
+import { hasEnded, type Receipt } from '../../shared/receipt.ts';
 
 export function formatTokens({ input_tokens, output_tokens }: TokenCounts): string {
   return `${formatCount(input_tokens)} in · ${formatCount(output_tokens)} out`;
+}
+
+/** Nothing before the first request, nor while one is under way and the totals are not yet known. */
+export function tokensOf(job: Receipt): string | null {
+  const { usage } = job;
+  return usage.requests === 0 || (!hasEnded(job) && usage.output_tokens === null) ? null : formatTokens(usage);
 }
 
 /** As a stopwatch shows it, so that its width holds still. */

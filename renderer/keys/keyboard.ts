@@ -1,4 +1,4 @@
-import { askShell, dismissNotice, perform, useDock } from '../state/dock.ts';
+import { askShell, dismissNotice, open, perform, useDock } from '../state/dock.ts';
 import { chordOf } from './chords.ts';
 
 export function isTyping(target: EventTarget | null): target is HTMLElement {
@@ -7,6 +7,13 @@ export function isTyping(target: EventTarget | null): target is HTMLElement {
 
 export function isDialogOpen(): boolean {
   return document.querySelector('dialog[open]') !== null;
+}
+
+function backOut(): void {
+  const { notice, route } = useDock.getState();
+  if (notice) dismissNotice();
+  else if (route.view !== 'jobs') open({ view: 'jobs' });
+  else void perform(() => askShell({ type: 'hide' }));
 }
 
 function onKeyDown(event: KeyboardEvent): void {
@@ -25,11 +32,11 @@ function onKeyDown(event: KeyboardEvent): void {
 
   const chord = chordOf(event);
   const control = document.querySelector<HTMLElement>(`[aria-keyshortcuts="${CSS.escape(chord)}"]`);
-  if (chord === 'Escape' && useDock.getState().notice) dismissNotice();
+  if (chord === 'Escape') backOut();
   else if (isTyping(control)) control.focus();
   else if (control) (control as HTMLElement).click();
-  else if (chord === 'Escape') void perform(() => askShell({ type: 'hide' }));
-  else return;
+  // A decision's key with nothing to decide must not press whatever has the focus instead.
+  else if (!chord.endsWith('+Enter')) return;
   event.preventDefault();
 }
 

@@ -6,6 +6,7 @@ import { type Reading, STALE_MS, traceOf } from './history.ts';
 export function Gauge({ label, readings, nowMs }: { label: string; readings: Reading[]; nowMs: number }): ReactNode {
   const last = readings.at(-1);
   const isStale = last !== undefined && nowMs - last.at > STALE_MS;
+  const { line, area } = traceOf(readings, nowMs);
   return (
     <section className={isStale ? 'gauge stale' : 'gauge'} aria-label={label}>
       <h2 className="caption">{label}</h2>
@@ -20,7 +21,8 @@ export function Gauge({ label, readings, nowMs }: { label: string; readings: Rea
       </p>
       {last && (
         <svg viewBox="0 0 100 100" preserveAspectRatio="none" role="img" aria-label={`${label} in the last 2 minutes`}>
-          <path d={traceOf(readings, nowMs)} />
+          <path className="area" d={area} />
+          <path className="line" d={line} />
         </svg>
       )}
     </section>

@@ -7,8 +7,8 @@ import { perform, useDock } from '../state/dock.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Problem } from '../ui/problem.tsx';
+import { ProgressBar } from '../ui/progress-bar.tsx';
 import { Prose } from '../ui/text.tsx';
-import { DownloadProgress } from './download-progress.tsx';
 import { takeOffer, useOffer } from './with-model.ts';
 
 /** Asks before gigabytes are fetched. Closing it cancels the download, and the job that waited for it. */
@@ -38,7 +38,7 @@ export function DownloadOffer(): ReactNode {
                 <Prose text={model.note} />
               </p>
             )}
-            {progress && <DownloadProgress name={model.name} progress={progress} />}
+            {progress && <ProgressBar label={`Download of ${model.name}`} progress={progress} />}
             <div className="row">
               <Button label={progress ? 'Cancel the download' : 'Not now'} onPress={decline} />
               {!progress && (

@@ -8,9 +8,9 @@ import { call } from '../state/bridge.ts';
 import { perform, useDock } from '../state/dock.ts';
 import { Button } from '../ui/button.tsx';
 import { Problem } from '../ui/problem.tsx';
+import { ProgressBar } from '../ui/progress-bar.tsx';
 import { Scroller } from '../ui/scroller.tsx';
 import { dotted, Prose } from '../ui/text.tsx';
-import { DownloadProgress } from './download-progress.tsx';
 import { useModels } from './use-models.ts';
 
 const SOURCES: Record<ModelInfo['source'], string> = {
@@ -115,7 +115,7 @@ function Model({ model, ...option }: OptionProps & { model: ModelInfo }): ReactN
           <Prose text={model.note} />
         </p>
       )}
-      {progress && <DownloadProgress name={name} progress={progress} />}
+      {progress && <ProgressBar label={`Download of ${name}`} progress={progress} />}
     </Option>
   );
 }

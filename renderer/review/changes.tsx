@@ -73,7 +73,12 @@ export function Changes({ files, detail }: { files: FileDiff[]; detail: JobDetai
             onPress={() => usePreference.setState({ layout: layout === 'split' ? 'unified' : 'split' })}
           />
         </div>
-        <DiffView ref={diff} rows={rows} onScrolledTo={({ file }) => asked.current || setCurrent(file)} />
+        <DiffView
+          ref={diff}
+          rows={rows}
+          layout={layout}
+          onScrolledTo={({ file }) => asked.current || setCurrent(file)}
+        />
       </div>
     </div>
   );

@@ -2,7 +2,7 @@ import { Flag as FlagIcon } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { create } from 'zustand';
 import type { FileDiff } from '../../shared/candidate.ts';
-import { formatCount, reveal } from '../../shared/format.ts';
+import { formatCount, plural, reveal } from '../../shared/format.ts';
 import type { Line, Row } from './diff-rows.ts';
 import { type Piece, piecesOf } from './pieces.ts';
 
@@ -20,8 +20,8 @@ export const DiffRow = memo(({ row }: { row: Row }): ReactNode => {
   switch (row.type) {
     case 'file':
       return <FileHeading diff={row.diff} />;
-    case 'hunk':
-      return <div className="diff-hunk">{`@@ −${row.hunk.old_start} +${row.hunk.new_start} @@`}</div>;
+    case 'gap':
+      return <p className="diff-gap">{plural(row.lines, 'unchanged line')}</p>;
     case 'remark':
       return <p className="diff-remark muted">{row.text}</p>;
     case 'flag':
@@ -42,7 +42,7 @@ export const DiffRow = memo(({ row }: { row: Row }): ReactNode => {
   }
 });
 
-export function FileHeading({ diff }: { diff: FileDiff }): ReactNode {
+function FileHeading({ diff }: { diff: FileDiff }): ReactNode {
   const { old_mode: before, new_mode: after } = diff;
   const change = !before ? `new ${after}` : !after ? 'deleted' : before !== after && `${before} → ${after}`;
   return (

@@ -24,7 +24,7 @@ export interface Line {
 
 export type Row = { file: number } & (
   | { type: 'file'; diff: FileDiff }
-  | { type: 'hunk'; hunk: Hunk }
+  | { type: 'gap'; lines: number }
   | { type: 'line'; line: Line }
   | { type: 'pair'; left: Line | null; right: Line | null }
   | { type: 'remark'; text: string }
@@ -100,9 +100,12 @@ function rowsOfFile(diff: FileDiff, file: number, flags: Flag[], layout: Layout)
     unplaced.delete(line.newNumber);
   }
 
+  let lastShown = 0;
   for (const hunk of diff.hunks) {
-    body.push({ file, type: 'hunk', hunk });
     const lines = linesOf(diff.path, hunk);
+    const skipped = hunk.old_start - lastShown - 1;
+    if (skipped > 0) body.push({ file, type: 'gap', lines: skipped });
+    lastShown = lines.findLast((line) => line.oldNumber)?.oldNumber ?? lastShown;
     const pairs = pairUp(lines);
     for (const item of layout === 'split' ? pairs : lines) {
       body.push('kind' in item ? { file, type: 'line', line: item } : { file, type: 'pair', ...item });
@@ -119,6 +122,18 @@ function rowsOfFile(diff: FileDiff, file: number, flags: Flag[], layout: Layout)
     ...(remark ? [{ file, type: 'remark', text: remark } as const] : []),
     ...body,
   ];
+}
+
+function linesIn(row: Row): (Line | null)[] {
+  return row.type === 'pair' ? [row.left, row.right] : row.type === 'line' ? [row.line] : [];
+}
+
+/** Where to go on reading in `rows`, having been at `row` of the other layout. */
+export function indexLike(row: Row, rows: Row[]): number {
+  const line = linesIn(row).find(Boolean);
+  const isThatLine = (other: Line | null): boolean =>
+    other?.oldNumber === line?.oldNumber && other?.newNumber === line?.newNumber;
+  return rows.findIndex((other) => other.file === row.file && (!line || linesIn(other).some(isThatLine)));
 }
 
 /** A whole candidate as one flat list, so that it can be scrolled through and drawn in part. */

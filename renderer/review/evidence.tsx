@@ -1,33 +1,47 @@
 import { Box, Check, Flag as FlagIcon, type LucideIcon, Minus, TriangleAlert, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Evidence, Flag } from '../../shared/evidence.ts';
-import { formatCount, reveal } from '../../shared/format.ts';
+import { formatCount, plural, reveal } from '../../shared/format.ts';
 import type { SandboxReport } from '../../shared/sandbox.ts';
 import { formatTests } from '../job/entries.ts';
 import { Link } from '../ui/link.tsx';
 
 type Mark = [LucideIcon, tone: string];
 const NEUTRAL: Mark = [Minus, 'quiet'];
+const DOUBT: Mark = [TriangleAlert, 'warn'];
 const markOf = (holds: boolean): Mark => (holds ? [Check, 'good'] : [X, 'bad']);
 
-function some(names: string[]): string {
-  const shown = names.slice(0, 5).join('\n');
-  return names.length > 5 ? `${shown}\nand ${formatCount(names.length - 5)} more` : shown;
-}
+const MOST_NAMES = 5;
 
-function Point({ mark: [Icon, tone], title, detail }: { mark: Mark; title: string; detail?: string }): ReactNode {
+/** `names` are of tests or files. Their ends tell them apart, so a long one loses its beginning. */
+function Point(props: { mark: Mark; title: string; detail?: string; names?: string[] }): ReactNode {
+  const {
+    mark: [Icon, tone],
+    title,
+    detail,
+    names = [],
+  } = props;
   return (
     <div className="point">
       <Icon className={`tone-${tone}`} />
       <p>{reveal(title)}</p>
       {detail && <p className="muted small">{reveal(detail)}</p>}
+      {names
+        .slice(0, MOST_NAMES)
+        .map(reveal)
+        .map((name) => (
+          <p key={name} className="muted small truncate" dir="rtl" title={name}>
+            <bdi dir="ltr">{name}</bdi>
+          </p>
+        ))}
+      {names.length > MOST_NAMES && <p className="muted small">and {formatCount(names.length - MOST_NAMES)} more</p>}
     </div>
   );
 }
 
 /** What Understudy itself saw. Nothing here is the model's word. */
 export function EvidenceList({ evidence, sandbox }: { evidence: Evidence; sandbox: SandboxReport | null }): ReactNode {
-  const { kind, before, after, fixed, broken, still_failing, replications, held_out } = evidence;
+  const { kind, before, after, fixed, broken, still_failing, replications, held_out, contrast, mutants } = evidence;
   const replicated = replications.passed >= replications.required;
   const uncounted = 'The number of tests is unknown.';
   return (
@@ -43,23 +57,27 @@ export function EvidenceList({ evidence, sandbox }: { evidence: Evidence; sandbo
         title={replications.passed > 0 ? 'Passed after' : 'Not proved after'}
         detail={after ? formatTests(after) : uncounted}
       />
-      {fixed.length > 0 && <Point mark={markOf(true)} title="Turned green" detail={some(fixed)} />}
-      {broken.length > 0 && <Point mark={markOf(false)} title="Turned red" detail={some(broken)} />}
-      {still_failing.length > 0 && (
-        <Point mark={[TriangleAlert, 'warn']} title="Still failing" detail={some(still_failing)} />
-      )}
+      {fixed.length > 0 && <Point mark={markOf(true)} title="Turned green" names={fixed} />}
+      {broken.length > 0 && <Point mark={markOf(false)} title="Turned red" names={broken} />}
+      {still_failing.length > 0 && <Point mark={DOUBT} title="Still failing" names={still_failing} />}
       <Point mark={markOf(replicated)} title={`${replications.passed} of ${replications.required} fresh runs passed`} />
       <Point
         mark={markOf(evidence.protected_intact)}
         title={evidence.protected_intact ? 'Protected files intact' : 'A protected file changed'}
       />
       {held_out && <Point mark={markOf(held_out === 'passed')} title={`Held-out checks ${held_out}`} />}
-      {kind === 'refactor' && (
+      {contrast === 'shown' && <Point mark={markOf(true)} title="New tests fail on the old code" />}
+      {contrast === 'inconclusive' && (
+        <Point mark={DOUBT} title="Weaker evidence" detail="No new test was seen to fail on the old code." />
+      )}
+      {mutants && mutants.total > 0 && (
         <Point
-          mark={[TriangleAlert, 'warn']}
-          title="Weaker evidence"
-          detail="A refactor only shows that the checks stayed green."
+          mark={mutants.caught === mutants.total ? markOf(true) : DOUBT}
+          title={`Checks caught ${mutants.caught} of ${plural(mutants.total, 'planted bug')}`}
         />
+      )}
+      {kind === 'refactor' && (
+        <Point mark={DOUBT} title="Weaker evidence" detail="A refactor only shows that the checks stayed green." />
       )}
       {sandbox && (
         <Point
@@ -84,8 +102,8 @@ export function FlagList(props: { flags: Flag[]; paths: Set<string>; onChoose(fl
     <section>
       <h3>Look closely</h3>
       {props.flags.map((flag, index) => {
-        const place = flag.path === null ? undefined : [flag.path, flag.line].filter(Boolean).join(':');
-        const point = <Point mark={[FlagIcon, 'warn']} title={flag.message} detail={place} />;
+        const place = flag.path === null ? [] : [[flag.path, flag.line].filter(Boolean).join(':')];
+        const point = <Point mark={[FlagIcon, 'warn']} title={flag.message} names={place} />;
         if (flag.path === null || !props.paths.has(flag.path)) return <div key={index}>{point}</div>;
         return (
           <Link key={index} to={`flag-${index}`} className="flag-link" onFollow={() => props.onChoose(flag)}>

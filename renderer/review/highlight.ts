@@ -53,7 +53,9 @@ export function changesOf(line: Line): Span<boolean>[] {
     const words = value.join('');
     if (!added && !removed) shared += words.trim().length;
     if (kind === 'removed' ? added : removed) continue;
-    spans.push({ end: (spans.at(-1)?.end ?? 0) + words.length, value: added || removed });
+    // A space between two changed words joins them into one mark.
+    const joins = words === ' ' && spans.at(-1)?.value === true;
+    spans.push({ end: (spans.at(-1)?.end ?? 0) + words.length, value: added || removed || joins });
   }
   return shared >= Math.min(before.trim().length, after.trim().length) / 3 ? spans : [];
 }

@@ -22,7 +22,7 @@ export function Strip(): ReactNode {
     <main className="strip">
       <h1 className="unseen">Understudy</h1>
       {running ? (
-        <Running job={running} others={status.running.length - 1 + status.queued} />
+        <Running job={running} />
       ) : notice ? (
         <Lines icon={<CircleAlert className="tone-bad" />} title={notice.message} detail={notice.remedy} />
       ) : (
@@ -52,10 +52,9 @@ function Lines(props: { icon: ReactNode; title: string; detail: string; children
   );
 }
 
-function Running({ job, others }: { job: Receipt; others: number }): ReactNode {
-  const detail = dotted(job.step ?? 'Running', others > 0 && `${formatCount(others)} more`);
+function Running({ job }: { job: Receipt }): ReactNode {
   return (
-    <Lines icon={<StandingIcon job={job} />} title={job.objective} detail={detail}>
+    <Lines icon={<StandingIcon job={job} />} title={job.objective} detail={standingOf(job).word}>
       <Speed id={job.id} />
       <Elapsed job={job} />
     </Lines>

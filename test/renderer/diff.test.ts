@@ -1,7 +1,7 @@
 import { structuredPatch } from 'diff';
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { type Layout, type Line, rowsOf } from '../../renderer/review/diff-rows.ts';
+import { indexLike, type Layout, type Line, rowsOf } from '../../renderer/review/diff-rows.ts';
 import { changesOf, syntaxOf } from '../../renderer/review/highlight.ts';
 import { piecesOf } from '../../renderer/review/pieces.ts';
 import type { FileDiff } from '../../shared/candidate.ts';
@@ -81,12 +81,24 @@ describe('rows', () => {
       'file',
       'not shown',
       'whole file',
-      'hunk',
       line,
       line,
       'on 2',
       line,
     ]);
+  });
+
+  it('counts the lines between hunks, and finds the same line in the other layout', () => {
+    const hunks = [4, 20].map((start) => ({
+      old_start: start,
+      new_start: start,
+      lines: [' a', '-b', '-c', '+B', '+C', ' d'],
+    }));
+    const [unified, split] = (['unified', 'split'] as const).map((layout) =>
+      rowsOf([{ ...diffOf('', ''), hunks }], [], layout),
+    );
+    expect(unified.flatMap((row) => (row.type === 'gap' ? row.lines : []))).toEqual([3, 12]);
+    expect(split[indexLike(unified[unified.length - 2], split)]).toMatchObject({ right: { text: 'C', newNumber: 22 } });
   });
 
   it('says so when there are no lines to show', () => {

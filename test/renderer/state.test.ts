@@ -47,7 +47,10 @@ it('counts time as a stopwatch does, even when the clock went back', () => {
 
 it('draws no line across a time when nothing was measured, and nothing older than the history', () => {
   const readings = [-10, 60, 66, 120].map((seconds) => ({ at: seconds * 1000, used: 1, total: 4 }));
-  expect(traceOf(readings, 120_000)).toBe('M50.0 75.0h0L55.0 75.0M100.0 75.0h0');
+  expect(traceOf(readings, 120_000)).toEqual({
+    line: 'M50.0 75.0h0L55.0 75.0M100.0 75.0h0',
+    area: 'M50.0 75.0L55.0 75.0V100H50.0Z',
+  });
 });
 
 it('answers a burst of requests with one run now and one after', async () => {
