@@ -1,8 +1,8 @@
+import { FIX, OBJECTIVE } from '../test/support/example.ts';
 import { openJobs, Strip } from './pages/strip.ts';
 import { storeHistory } from './scenes/history.ts';
 import { hopelessJob } from './scenes/work.ts';
 import { expect, test } from './support/dock.ts';
-import { FIX, OBJECTIVE } from './support/jobs.ts';
 
 test('shows tokens on the row and in the counters, a dash when unknown, and the memory in use', async ({ dock }) => {
   await dock.finishedJob({ reply: { text: FIX, usage: { input: 1812, output: 96 } } });

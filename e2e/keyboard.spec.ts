@@ -1,8 +1,8 @@
+import { exampleRepo, OBJECTIVE } from '../test/support/example.ts';
 import { JobsPage } from './pages/jobs.ts';
 import { ReviewPage } from './pages/review.ts';
 import { openJobs } from './pages/strip.ts';
 import { expect, test } from './support/dock.ts';
-import { exampleRepo, OBJECTIVE } from './support/jobs.ts';
 
 test('a task is written, reviewed, applied and undone without a mouse', async ({ dock }) => {
   const { keyboard } = dock.page;

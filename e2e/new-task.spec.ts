@@ -1,9 +1,9 @@
+import { exampleRepo, FIXED_LINE, OBJECTIVE } from '../test/support/example.ts';
 import { tempFolder } from '../test/support/repo.ts';
 import { JobsPage } from './pages/jobs.ts';
 import { ReviewPage } from './pages/review.ts';
 import { openJobs } from './pages/strip.ts';
 import { expect, test } from './support/dock.ts';
-import { exampleRepo, FIXED_LINE, OBJECTIVE } from './support/jobs.ts';
 
 test('a dropped repository, one line and the suggested check make a job, with a model of its own', async ({ dock }) => {
   const jobs = await openJobs(dock);

@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { exampleRepo, FIXED_LINE, OBJECTIVE } from '../test/support/example.ts';
 import { openJobs } from './pages/strip.ts';
 import { awkwardJob, largeJob, MARKUP } from './scenes/work.ts';
 import { expect, test } from './support/dock.ts';
-import { exampleRepo, FIXED_LINE, OBJECTIVE } from './support/jobs.ts';
 
 const clockOf = ({ repo }: { repo: string }) => readFileSync(join(repo, 'clock.py'), 'utf8');
 

@@ -1,8 +1,8 @@
 import { startDisplay } from '../../test/support/display.ts';
+import { FIX } from '../../test/support/example.ts';
 import { type ScriptedReply, startScriptedModel } from '../../test/support/scripted-model.ts';
 import { Dock } from '../support/dock.ts';
 import { install } from '../support/installation.ts';
-import { FIX } from '../support/jobs.ts';
 
 /** The specs' dock, for a script that runs outside Playwright's runner. */
 export async function onStage(options: { scale: number; firstRun: boolean }, play: (dock: Dock) => Promise<void>) {

@@ -1,7 +1,7 @@
+import { exampleRepo, FIX, OBJECTIVE } from '../../test/support/example.ts';
 import { JobsPage } from '../pages/jobs.ts';
 import { Strip } from '../pages/strip.ts';
 import type { Dock } from '../support/dock.ts';
-import { exampleRepo, FIX, OBJECTIVE } from '../support/jobs.ts';
 import { storeHistory } from './history.ts';
 import { awkwardJob, hopelessJob, invoiceJob, named } from './work.ts';
 

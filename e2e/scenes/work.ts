@@ -1,12 +1,8 @@
 // Jobs for the scenes. The checks and the sandbox are real; only the model's replies are written out here.
 import { renameSync } from 'node:fs';
 import { join } from 'node:path';
+import { block, exampleRepo, FIX } from '../../test/support/example.ts';
 import { gitRepo, tempFolder } from '../../test/support/repo.ts';
-import { exampleRepo, FIX } from '../support/jobs.ts';
-
-export function edit(path: string, before: string, after: string) {
-  return `${path}\n<<<<<<< SEARCH\n${before && `${before}\n`}=======\n${after}\n>>>>>>> REPLACE\n`;
-}
 
 /** Gives a repository a name that a person might have chosen. */
 export function named(name: string, repo: string) {
@@ -80,18 +76,18 @@ export function invoiceJob() {
     'test_invoice.py': TESTS,
   };
   const reply = [
-    edit('billing/invoice.py', 'from billing.money import to_cents', 'from billing.money import percent_of, to_cents'),
-    edit(
+    block('billing/invoice.py', 'from billing.money import to_cents', 'from billing.money import percent_of, to_cents'),
+    block(
       'billing/invoice.py',
       '        taxed = self.subtotal() * (100 + self.tax_percent) // 100\n        return taxed - self.subtotal() * self.discount_percent // 100',
       '        # Tax is due on what the customer pays.\n        net = self.subtotal() - percent_of(self.subtotal(), self.discount_percent)\n        return net + percent_of(net, self.tax_percent)',
     ),
-    edit(
+    block(
       'billing/money.py',
       '"""Amounts are whole cents."""',
       '"""Amounts are whole cents."""\nfrom decimal import ROUND_HALF_UP, Decimal',
     ),
-    edit(
+    block(
       'billing/money.py',
       '    return int(float(amount) * 100)',
       '    return int(Decimal(amount) * 100)\n\n\ndef percent_of(cents: int, percent: int) -> int:\n    share = Decimal(cents * percent) / 100\n    return int(share.quantize(1, ROUND_HALF_UP))',
@@ -109,7 +105,7 @@ export function awkwardJob() {
   return {
     objective: `${MARKUP} ${'An objective that goes on and on, '.repeat(8)}`.trim(),
     repo: named('a-repository-with-a-name-that-is-much-too-long', exampleRepo()),
-    reply: FIX + edit(LONG_PATH, '', source),
+    reply: FIX + block(LONG_PATH, '', source),
   };
 }
 
@@ -120,7 +116,7 @@ export function largeJob(lines: number) {
   return {
     objective: 'Rescale the table',
     repo: exampleRepo({ 'table.py': `${table(2)}\n` }),
-    reply: FIX + edit('table.py', table(2), table(3)),
+    reply: FIX + block('table.py', table(2), table(3)),
   };
 }
 
@@ -129,7 +125,7 @@ export function hopelessJob() {
   return {
     objective: 'Parse offsets written as Z',
     repo: named('clock', exampleRepo()),
-    reply: edit('clock.py', '        return moment', '        return moment.astimezone().replace(tzinfo=None)'),
+    reply: block('clock.py', '        return moment', '        return moment.astimezone().replace(tzinfo=None)'),
     limits: { attempts: 1, requests: 1 },
   };
 }

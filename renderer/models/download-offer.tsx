@@ -38,7 +38,7 @@ export function DownloadOffer(): ReactNode {
                 <Prose text={model.note} />
               </p>
             )}
-            {progress && <ProgressBar label={`Download of ${model.name}`} progress={progress} />}
+            {progress && <ProgressBar inBytes label={`Download of ${model.name}`} progress={progress} />}
             <div className="row">
               <Button label={progress ? 'Cancel the download' : 'Not now'} onPress={decline} />
               {!progress && (

@@ -115,7 +115,7 @@ function Model({ model, ...option }: OptionProps & { model: ModelInfo }): ReactN
           <Prose text={model.note} />
         </p>
       )}
-      {progress && <ProgressBar label={`Download of ${name}`} progress={progress} />}
+      {progress && <ProgressBar inBytes label={`Download of ${name}`} progress={progress} />}
     </Option>
   );
 }

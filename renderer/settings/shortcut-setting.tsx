@@ -25,13 +25,15 @@ export function ShortcutSetting({ action, accelerator, taken }: Props): ReactNod
     <div className="setting">
       {label}
       <Button
-        label={`${label}: ${accelerator || 'off'}`}
+        label={label}
+ aria-label={undefined}
         title="Change the shortcut"
         aria-pressed={recording}
         onPress={() => setRecording(!recording)}
         onKeyDown={record}
         onBlur={() => setRecording(false)}
       >
+        <span className="unseen">{label}:</span>
         {recording ? 'Press the keys…' : <KeyCaps chord={accelerator} />}
       </Button>
       <p className={recording ? 'muted small' : 'tone-bad small'} role="status">
