@@ -26,7 +26,7 @@ export function ShortcutSetting({ action, accelerator, taken }: Props): ReactNod
       {label}
       <Button
         label={label}
- aria-label={undefined}
+        aria-label={undefined}
         title="Change the shortcut"
         aria-pressed={recording}
         onPress={() => setRecording(!recording)}

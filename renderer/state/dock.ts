@@ -1,11 +1,11 @@
 import { create } from 'zustand';
 import type { Push, Status } from '../../shared/api.ts';
 import type { Destination, DockPush, ShellRequest, ShellState } from '../../shared/bridge.ts';
+import { coalesce } from '../../shared/coalesce.ts';
 import { type Reason, reasonOf } from '../../shared/fault.ts';
 import type { Progress } from '../../shared/machine.ts';
 import { hasEnded } from '../../shared/receipt.ts';
 import { call, unwrap } from './bridge.ts';
-import { coalesce } from './coalesce.ts';
 
 export type Route = Destination | { view: 'machine' | 'setup' };
 export type Stream = Extract<Push, { type: 'text' }>;

@@ -1,8 +1,8 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import type { Method, Params, Results } from '../../shared/api.ts';
 import type { DockPush } from '../../shared/bridge.ts';
+import { coalesce } from '../../shared/coalesce.ts';
 import type { Reason } from '../../shared/fault.ts';
-import { coalesce } from './coalesce.ts';
 
 interface Answer<M extends Method> {
   /** The last good result, which stays while a newer one is on its way. */

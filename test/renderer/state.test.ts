@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { standingOf } from '../../renderer/jobs/standing.ts';
 import { formatStopwatch, formatTokens } from '../../renderer/jobs/wording.ts';
 import { traceOf } from '../../renderer/machine/history.ts';
-import { coalesce } from '../../renderer/state/coalesce.ts';
+import { coalesce } from '../../shared/coalesce.ts';
 import type { Receipt } from '../../shared/receipt.ts';
 
 const verified = {

@@ -8,7 +8,11 @@ function setUp(refused: string[], selected: string | null = null) {
   const automatic = () => ['large', 'small'].find((name) => had.has(name) || !tried.has(name));
   async function call(method: string, { name }: { name: string }) {
     if (method === 'models') {
-      const models = ['large', 'small'].map((name) => ({ name, automatic: name === automatic(), state: 'not-downloaded' }));
+      const models = ['large', 'small'].map((name) => ({
+        name,
+        automatic: name === automatic(),
+        state: 'not-downloaded',
+      }));
       return { ok: true, value: { models, selected, default: null } };
     }
     tried.add(name);
