@@ -52,12 +52,15 @@ test('asks before a Quit that would interrupt a job', async ({ dock, desktop }) 
   const answer = async (...keys: string[]) => {
     await dock.shell({ type: 'quit' });
     await desktop.activate('Quit Understudy');
+    await expect.poll(async () => (await desktop.stack())[0]).toBe('Quit Understudy');
     await desktop.press(...keys);
     await expect.poll(() => desktop.stack()).not.toContain('Quit Understudy');
   };
 
+  await dock.shell({ type: 'resize', size: 'panel' });
   await answer('Return');
   expect((await dock.receipt(job.id)).execution).toBe('running');
+  await dock.shell({ type: 'hide' });
   await answer('Tab', 'Return');
   await expect.poll(() => dock.isRunning).toBe(false);
   expect((await dock.model.requests[0].closed).aborted).toBe(true);

@@ -66,9 +66,7 @@ test('stays above other windows and never takes their keyboard', async ({ unstar
   await using editor = await startEditor(dock.installation, desktop);
   const staysAbove = async () => {
     await desktop.activate('Editor');
-    await expect
-      .poll(() => desktop.stack().then((titles) => titles.filter((title) => title !== 'panel')))
-      .toEqual(['Understudy', 'Editor']);
+    await expect.poll(() => desktop.stack()).toEqual(['Understudy', 'Editor']);
   };
   await dock.start();
   await expect.poll(() => desktop.stack()).toContain('Understudy');

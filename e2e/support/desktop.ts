@@ -72,10 +72,11 @@ export class Desktop {
     await this.#xdotool('search', '--sync', '--onlyvisible', '--name', `^${title}$`, 'windowactivate', '--sync');
   }
 
-  /** The titles of the windows on screen, the topmost first. */
+  /** The titles of the windows on screen apart from the tray, the topmost first. */
   async stack() {
     const ids = (await this.#run('xprop', ['-root', '_NET_CLIENT_LIST_STACKING'])).match(/0x\w+/g) ?? [];
-    return Promise.all(ids.toReversed().map((id) => this.#xdotool('getwindowname', id)));
+    const titles = await Promise.all(ids.toReversed().map((id) => this.#xdotool('getwindowname', id)));
+    return titles.filter((title) => title !== 'panel');
   }
 
   async screenshot(file: string) {

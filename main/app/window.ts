@@ -86,11 +86,14 @@ export class DockWindow extends EventEmitter<{ change: [] }> {
 
   /** Shows a message box, and resolves with the button that was chosen. */
   async ask(options: MessageBoxOptions): Promise<number> {
-    if (process.platform !== 'darwin') return (await dialog.showMessageBox(options)).response;
     // On macOS a box with no parent halts this process, and so the controller, until it is answered.
-    if (this.#size === 'strip') this.resize('panel');
-    this.summon();
-    return (await dialog.showMessageBox(this.native, options)).response;
+    if (process.platform === 'darwin') {
+      if (this.#size === 'strip') this.resize('panel');
+      this.summon();
+    }
+    // Anywhere, it could open behind the expanded dock.
+    const hasParent = this.visible && this.#size !== 'strip';
+    return (await (hasParent ? dialog.showMessageBox(this.native, options) : dialog.showMessageBox(options))).response;
   }
 
   send(push: DockPush): void {
