@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { assertEnvironment } from '../../main/verify/environment.ts';
 import { recheck, runChecks } from '../../main/verify/index.ts';
-import { overlayOf } from '../support/repo.ts';
+import { overlayOf, snapshotOf } from '../support/repo.ts';
 import { FEE, FEE_FILES, faultOf, judgeOf, sandboxOf, signal, UNITTEST } from './support.ts';
 
 const GREEN = { ...FEE_FILES, 'fee.py': FEE.right };
@@ -15,13 +16,6 @@ test.each([
   ['a package script that is missing', { 'package.json': '{}' }, 'npm test', {}, 'check-not-started'],
   ['a Python dependency', importing('arrow9'), UNITTEST, {}, 'missing-dependency'],
   ['a Python dependency, under pytest', importing('arrow9'), 'python3 -m pytest', {}, 'missing-dependency'],
-  [
-    'a declared dependency that the objective names',
-    { ...importing('arrow9'), 'requirements.txt': 'arrow9==1\n' },
-    UNITTEST,
-    { objective: 'Use arrow9 properly' },
-    'missing-dependency',
-  ],
   ['a Node dependency', NODE, 'node --test', {}, 'missing-dependency'],
   ['a check that hangs', FEE_FILES, 'sleep 600', { limits: { check_seconds: 0.3 } }, 'baseline-timed-out'],
   ['a fix with nothing failing', GREEN, UNITTEST, { kind: 'fix' }, 'baseline-passes'],
@@ -33,6 +27,23 @@ test.each([
   ['a pipe that hides the status', FEE_FILES, [['sh', '-c', 'false | tail -5']], {}, 'check-cannot-fail'],
 ])('refuses %s before any inference', async (_, files, check, task, code) => {
   expect((await faultOf(files, check, task))?.code).toMatch(code);
+});
+
+// No sandbox here: it would try to install what the manifest names.
+test.each([
+  ['a declared dependency, though the objective names it', 'exited', 'missing-dependency'],
+  ['a baseline that runs out of memory', 'out-of-memory', 'baseline-out-of-memory'],
+] as const)('blames the environment for %s', async (_, ending, code) => {
+  const output = "ModuleNotFoundError: No module named 'dateutil'";
+  const checks = [{ result: { argv: ['check'], exit_code: 1, ending, output, duration_ms: 0 }, report: null }];
+  const project = {
+    task: { objective: 'Use dateutil properly', write: [], targets: [] },
+    snapshot: await snapshotOf({ 'requirements.txt': 'python-dateutil\n' }),
+    reach: { commands: [], scripts: new Set<string>(), masksStatus: false },
+  };
+  await expect(assertEnvironment({ checks, buildFailed: false, altered: [] }, project)).rejects.toMatchObject({
+    reason: { code, blame: 'infrastructure' },
+  });
 });
 
 test('an unknown target gets the nearest name', async () => {

@@ -3,6 +3,8 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { type Bench, judgeOf } from './support.ts';
 
 const nodeModules = fileURLToPath(import.meta.resolve('jest')).replace(/(?<=node_modules).*/, '');
+/** Go's standard library is compiled once, by whichever test comes first. */
+const COLD_COMPILE_MS = 400_000;
 const js = (rate: number) => `exports.fee = (amount) => (amount * ${rate}) / 100;\n`;
 const jsTests = (head: string) => `${head}
 describe('fee', () => {
@@ -107,7 +109,7 @@ describe.each(RUNNERS)('$check, with an old failure beside the target', ({ check
   let bench: Bench;
   beforeAll(async () => {
     bench = await judgeOf(files, check, { targets: ['rate'] }, { nodeModules });
-  });
+  }, COLD_COMPILE_MS);
 
   test('shows the model the target alone', () => {
     expect(bench.judge.baselineReport).toMatch(runner.shows);
@@ -126,12 +128,16 @@ describe.each(RUNNERS)('$check, with an old failure beside the target', ({ check
   });
 });
 
-test('Go code that did not compile at the baseline can be fixed', async () => {
-  const { judge, verify } = await judgeOf(GO_FILES, 'go test ./draft');
-  expect(judge.baselineReport).toContain('draft/fee_test.go:9:6: undefined: Fee');
-  const { evidence } = await verify({ 'draft/fee.go': go(3) });
-  expect(evidence).toMatchObject({ after: { passed: 4 }, contrast: 'inconclusive', replications: { passed: 2 } });
-}, 180_000);
+test(
+  'Go code that did not compile at the baseline can be fixed',
+  async () => {
+    const { judge, verify } = await judgeOf(GO_FILES, 'go test ./draft');
+    expect(judge.baselineReport).toContain('draft/fee_test.go:9:6: undefined: Fee');
+    const { evidence } = await verify({ 'draft/fee.go': go(3) });
+    expect(evidence).toMatchObject({ after: { passed: 4 }, contrast: 'inconclusive', replications: { passed: 2 } });
+  },
+  COLD_COMPILE_MS,
+);
 
 test('tests inside a Rust source file are protected, and new ones there are held against the old code', async () => {
   const before = rust('amount * 3 / 100').replace('false', 'true');
