@@ -1,0 +1,88 @@
+import { expect, test } from 'vitest';
+import { Project, programsOf } from '../../main/sandbox/environment/project.ts';
+import { lockedVersions, requirementsOf } from '../../main/sandbox/environment/python-requirements.ts';
+import { suggestCheck } from '../../main/sandbox/environment/stacks.ts';
+import { snapshotOf, tempHome } from '../support/repo.ts';
+
+const home = tempHome();
+const projectOf = async (files: Record<string, string>, cwd?: string) =>
+  new Project(await snapshotOf(files, home), cwd);
+const SCRIPT = '{"scripts": {"test": "jest"}}';
+
+test.each([
+  ['npm test', { 'package.json': SCRIPT }],
+  ['pnpm test', { 'package.json': SCRIPT, 'pnpm-lock.yaml': '' }],
+  ['yarn test', { 'package.json': '{"packageManager": "yarn@4.1.0", "scripts": {"test": "jest"}}' }],
+  ['vitest run', { 'package.json': '{"devDependencies": {"vitest": "3"}}' }],
+  ['node --test', { 'package.json': '{ broken', 'a.test.js': '' }],
+  ['python3 -m unittest -q', { 'test_a.py': 'import unittest' }],
+  ['python3 -m unittest discover -q -s tests', { 'tests/test_a.py': 'import unittest' }],
+  ['python3 -m pytest -q', { 'tests/test_a.py': 'def test_a(): pass' }],
+  [
+    'python3 -m pytest -q',
+    { 'test_a.py': 'import unittest', 'pyproject.toml': '[tool.pytest]', 'package.json': SCRIPT },
+  ],
+  ['go test ./...', { 'go.mod': '' }],
+  ['cargo test', { 'Cargo.toml': '' }],
+  ['make test', { Makefile: 'test: all' }],
+  [null, { 'package.json': '{"scripts": {"test": "echo \\"Error: no test specified\\" && exit 1"}}' }],
+])('suggests %s', async (check, files) => {
+  expect(await suggestCheck(await projectOf(files))).toBe(check);
+});
+
+test("suggests the check of a monorepo's project", async () => {
+  const files = { 'go.mod': '', 'pnpm-lock.yaml': '', 'web/package.json': SCRIPT };
+  expect(await suggestCheck(await projectOf(files, 'web/'))).toBe('pnpm test');
+});
+
+test('finds the programs behind a wrapper', () => {
+  const commands = [
+    ['sh', '-c', 'cd web && npm test'],
+    ['python3', '-m', 'mypy', 'go'],
+    ['uv', 'run', 'pytest'],
+  ];
+  expect(programsOf(commands)).toEqual(['sh', 'cd', 'web', 'npm', 'test', 'python3', 'mypy', 'uv', 'run', 'pytest']);
+});
+
+test.each([
+  [
+    {
+      'requirements.txt': '-e .\n-r base.txt # shared\n./local',
+      'base.txt': 'a==1 \\\r\n  --hash=sha256:00\r\n',
+      'requirements-dev.txt': 'b',
+    },
+    ['a==1', 'b'],
+  ],
+  [
+    {
+      'pyproject.toml': `[project]\nname = "Demo"\ndependencies = ["a>1"]\noptional-dependencies = { fast = ["b"] }
+        [dependency-groups]\ndev = ["unwanted"]\nbase = ["c"]\ntest = ["demo[fast]", { include-group = "base" }]`,
+    },
+    ['a>1', 'b', 'c'],
+  ],
+  [
+    {
+      'pyproject.toml': `[tool.poetry.dependencies]\npython = "^3.9"\na = "^1.2"\nb = { version = "1", optional = true }
+        [tool.poetry.group.dev.dependencies]\nc = "*"\nd = { version = "^0.3", extras = ["x"] }`,
+    },
+    ['a>=1.2,<2', 'c', 'd[x]>=0.3,<0.4'],
+  ],
+  [
+    { 'setup.py': `setup(install_requires=["a[x]>=1", 'b'])`, 'setup.cfg': 'install_requires =\n  c\nother = 1' },
+    ['a[x]>=1', 'b', 'c'],
+  ],
+])('reads Python requirements (%#)', async (files, lines) => {
+  expect(await requirementsOf(await projectOf(files), '.')).toEqual(lines);
+});
+
+test('holds Python packages to their locked versions', async () => {
+  const locked = (name: string, version: string, source: string) =>
+    `[[package]]\nname = "${name}"\nversion = "${version}"\nsource = { ${source} = "." }\n`;
+  const lock = [
+    locked('a', '1', 'registry'),
+    locked('b', '1', 'registry'),
+    locked('b', '2', 'registry'),
+    locked('own', '1', 'editable'),
+  ];
+  expect(await lockedVersions(await projectOf({ 'uv.lock': lock.join('') }))).toEqual(['a==1']);
+});
