@@ -14,6 +14,11 @@ export function standardLimits({ cpus }: Driver['capacity']): Limits {
   return { ...STANDARD, cpus: Math.min(STANDARD.cpus, cpus) };
 }
 
+/** The least for a job that builds or has dependencies: its baseline may have failed before the costly part. */
+export function buildLimits(capacity: Driver['capacity']): Limits {
+  return { ...standardLimits(capacity), processes: 512, scratch_bytes: 1024 * MIB };
+}
+
 /** The most that any job gets: never so much that the machine would suffer. */
 export function generousLimits(capacity: Driver['capacity']): Limits {
   const half = Math.floor(capacity.memoryBytes / 2 / (256 * MIB)) * 256 * MIB;
@@ -25,10 +30,9 @@ export function generousLimits(capacity: Driver['capacity']): Limits {
  * Room for twice what the baseline used (four times its processes, whose bursts are easily missed),
  * in doublings so that like jobs get equal limits.
  */
-export function fittedLimits(peak: Peak, capacity: Driver['capacity']): Limits {
-  const most = generousLimits(capacity);
+export function fittedLimits(peak: Peak, least: Limits, most: Limits): Limits {
   const room = (key: keyof Limits, used: number): number =>
-    clamp(2 ** Math.ceil(Math.log2(2 * used)), STANDARD[key], most[key]);
+    clamp(2 ** Math.ceil(Math.log2(2 * used)), least[key], most[key]);
   return {
     cpus: most.cpus,
     memory_bytes: room('memory_bytes', peak.memoryBytes),

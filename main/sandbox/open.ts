@@ -2,7 +2,7 @@ import type { Limits } from '../../shared/sandbox.ts';
 import type { Context } from './context.ts';
 import type { Dependencies } from './environment/prepare.ts';
 import { mergeVariables } from './environment/variables.ts';
-import { standardLimits } from './limits.ts';
+import { buildLimits, standardLimits } from './limits.ts';
 import { Runner } from './runner.ts';
 import type { Sandbox } from './sandbox.ts';
 import { placeTree } from './tree.ts';
@@ -21,13 +21,11 @@ export async function openSandbox(
   const layers = provisions.flatMap((provision) => provision.layers ?? []);
 
   const kind = JSON.stringify([driver.id, snapshot.root, plan.programs, plan.environment]);
-  const heavy =
-    tree.large ||
-    layers.length > 0 ||
-    plan.environment.build.length > 0 ||
-    plan.programs?.some((name) => COMPILERS.includes(name));
+  const compiles = plan.environment.build.length > 0 || plan.programs?.some((name) => COMPILERS.includes(name));
+  const builds = compiles || layers.length > 0;
+  const leastLimits = (builds ? buildLimits : standardLimits)(driver.capacity);
   // A baseline that these choke is run again with generous ones.
-  const limits = lastLimits.get(kind) ?? (heavy ? spec.limits : standardLimits(driver.capacity));
+  const limits = lastLimits.get(kind) ?? (builds || tree.large ? spec.limits : leastLimits);
   return new Runner({
     pool,
     plan,
@@ -49,6 +47,7 @@ export async function openSandbox(
       plan.environment.env,
     ),
     relinks: provisions.flatMap(({ relinks = [] }) => relinks),
+    leastLimits,
     onFitted: (fitted) => lastLimits.set(kind, fitted),
   });
 }

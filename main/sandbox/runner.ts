@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { FileEntry } from '../../shared/candidate.ts';
 import type { CommandResult, Limits, SandboxPlan, SandboxReport } from '../../shared/sandbox.ts';
 import type { Argv } from '../../shared/task.ts';
@@ -23,6 +24,7 @@ interface Setup {
   variables: Record<string, string>;
   /** Installed copies of the repository's own packages, to be replaced with links to the candidate's. */
   relinks: Mount[];
+  leastLimits: Limits;
   onFitted(limits: Limits): void;
 }
 
@@ -71,15 +73,14 @@ export class Runner implements Sandbox {
   }
 
   async #baseline(run: Run, signal: AbortSignal): Promise<RunResult> {
-    const { capacity } = this.#order.driver;
-    const generous = generousLimits(capacity);
+    const generous = generousLimits(this.#order.driver.capacity);
     let outcome = await this.#once(run, signal);
     const choked = outcome.result.results.some(({ ending }) => CHOKED.includes(ending));
-    if (choked && this.#order.spec.limits.processes < generous.processes) {
+    if (choked && !isDeepStrictEqual(this.#order.spec.limits, generous)) {
       this.#limit(generous);
       outcome = await this.#once(run, signal);
     }
-    this.#limit(fittedLimits(outcome.peak, capacity));
+    this.#limit(fittedLimits(outcome.peak, this.#setup.leastLimits, generous));
     this.#setup.onFitted(this.#order.spec.limits);
     this.#fitted = true;
     this.#setup.pool.stock(this.#order);

@@ -8,12 +8,11 @@ import { findEndpoint } from '../../main/sandbox/docker/endpoint.ts';
 import { sandboxSettingsSchema } from '../../shared/sandbox.ts';
 import { testDocker } from '../support/docker.ts';
 import { overlayOf, snapshotOf, type TestFiles, tempFolder, tempHome, writeFiles } from '../support/repo.ts';
+import { docker, labelOf } from './engine.ts';
 import { engineProxy } from './engine-proxy.ts';
 import {
-  docker,
   ENGINES,
   eventually,
-  labelOf,
   manyFiles,
   markedSleep,
   never,
@@ -215,7 +214,9 @@ test.each(['overlay2', 'vfs'])("prepared dependencies lie beneath the candidate'
     'lib/index.js': 'exports.n = "user"',
   });
   const info = { ...JSON.parse((await docker('info', '--format', '{{json .}}')).join('')), Driver };
-  const proxy = await engineProxy({ answer: (path, response) => path === '/info' && Boolean(response.end(JSON.stringify(info))) });
+  const proxy = await engineProxy({
+    answer: (path, response) => path === '/info' && Boolean(response.end(JSON.stringify(info))),
+  });
   vi.stubEnv('HOME', tempFolder());
   const { sandboxes, choose } = using(proxy.host);
   const check = ['node', '-p', 'require("dep").n + require("lib").n'];

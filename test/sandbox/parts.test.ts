@@ -7,7 +7,7 @@ import { Clip } from '../../main/sandbox/cell/clip.ts';
 import { Shell } from '../../main/sandbox/cell/shell.ts';
 import { mergeVariables } from '../../main/sandbox/environment/variables.ts';
 import { folderShelf } from '../../main/sandbox/host/folders.ts';
-import { fittedLimits } from '../../main/sandbox/limits.ts';
+import { fittedLimits, generousLimits, standardLimits } from '../../main/sandbox/limits.ts';
 import { Stores } from '../../main/sandbox/stores.ts';
 import { tempFolder } from '../support/repo.ts';
 import { never } from './support.ts';
@@ -15,14 +15,14 @@ import { never } from './support.ts';
 const MIB = 2 ** 20;
 const SEEDED = { seed: 1, numRuns: 200 };
 
-test('a clip keeps the same head and tail however the stream is split', () => {
+test('a clip keeps the same head and tail however the stream is split', async () => {
   const property = fc.property(fc.array(fc.string({ maxLength: 300, size: 'max' })), (chunks) => {
     const [clip, whole] = [new Clip(264), chunks.join('')];
     for (const chunk of chunks) clip.add(Buffer.from(chunk));
     const note = `\n[${(whole.length - 200).toLocaleString('en-US')} bytes of output cut]\n`;
     expect(clip.text()).toBe(whole.length <= 264 ? whole : whole.slice(0, 100) + note + whole.slice(-100));
   });
-  fc.assert(property, SEEDED);
+  await fc.assert(property, SEEDED);
 });
 
 test("a script's output and status are found however the stream is split", async () => {
@@ -51,8 +51,9 @@ test.each([
   ['a huge one', [30_000, 9000, 9000], 32, [8192, 2048, 4096]],
   ['a huge one on a laptop', [30_000, 9000, 9000], 8, [4096, 2048, 2048]],
 ])('fits the limits to %s', (_, [memory = 0, processes = 0, scratch = 0], gib, expected) => {
+  const capacity = { memoryBytes: gib * 1024 * MIB, cpus: 8 };
   const peak = { memoryBytes: memory * MIB, processes, scratchBytes: scratch * MIB };
-  const limits = fittedLimits(peak, { memoryBytes: gib * 1024 * MIB, cpus: 8 });
+  const limits = fittedLimits(peak, standardLimits(capacity), generousLimits(capacity));
   expect([limits.memory_bytes / MIB, limits.processes, limits.scratch_bytes / MIB]).toEqual(expected);
 });
 

@@ -1,17 +1,16 @@
-import { execFile, execFileSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { randomInt } from 'node:crypto';
-import { join } from 'node:path';
-import { promisify } from 'node:util';
+
 import { afterAll, expect } from 'vitest';
 import type { Home } from '../../main/platform/home.ts';
 import type { Snapshot } from '../../main/platform/tree.ts';
-import { HOME_LABEL, newLabels } from '../../main/sandbox/docker/engine.ts';
 import { createSandboxes } from '../../main/sandbox/index.ts';
 import type { Run, Sandbox, Sandboxes, SandboxRequest } from '../../main/sandbox/sandbox.ts';
 import type { Engine, Environment } from '../../shared/sandbox.ts';
 import { sandboxSettingsSchema } from '../../shared/sandbox.ts';
 import { testDocker } from '../support/docker.ts';
 import { overlayOf, tempHome } from '../support/repo.ts';
+import { removeVolumes } from './engine.ts';
 
 export const ENGINES = ['bubblewrap', 'docker'] as const;
 export const never = new AbortController().signal;
@@ -20,27 +19,13 @@ const made: { sandboxes: Sandboxes; home: Home }[] = [];
 let usedDocker = false;
 afterAll(async () => {
   await Promise.all(made.map(({ sandboxes }) => sandboxes.close()));
-  for (const { home } of usedDocker ? made : []) {
-    const volumes = await docker('volume', 'ls', '--quiet', '--filter', labelOf(home));
-    if (volumes.length > 0) await docker('volume', 'rm', ...volumes);
-  }
+  if (usedDocker) await Promise.all(made.map(({ home }) => removeVolumes(home)));
 });
 
 export function testSandboxes(home: Home = tempHome(), given: Parameters<typeof createSandboxes>[1] = {}) {
   const sandboxes = createSandboxes(home, given);
   made.push({ sandboxes, home });
   return sandboxes;
-}
-
-/** The lines that the docker command prints, from the test engine. */
-export async function docker(...args: string[]) {
-  const { stdout } = await promisify(execFile)('docker', ['--host', (await testDocker()).host, ...args]);
-  return stdout.split('\n').filter(Boolean);
-}
-
-/** A filter for what one home made. */
-export function labelOf(home: Home) {
-  return `label=${HOME_LABEL}=${newLabels(join(home.dir, 'sandbox'))[HOME_LABEL]}`;
 }
 
 export type Options = Partial<Environment> & { checks?: string[][]; searchPath?: string; settings?: object };

@@ -74,6 +74,18 @@ test('of a shared folder, only the program is shown', async () => {
   });
 });
 
+test('a program named by its whole path is shown only if it is on the search path', async () => {
+  const dir = tempFolder();
+  writeFiles(dir, { 'on/tool': says('on'), 'off/tool': says('off') });
+  const [on, off] = [[join(dir, 'on/tool')], [join(dir, 'off/tool')]];
+  const options = { checks: [on, off], searchPath: join(dir, 'on') };
+  const sandbox = await openOn(sandboxes, 'bubblewrap', await snapshotOf({ README: '' }), options);
+  expect([await runOne(sandbox, on), await runOne(sandbox, off)]).toMatchObject([
+    { output: 'on\n' },
+    { ending: 'not-started' },
+  ]);
+});
+
 test('a link into a virtualenv brings that virtualenv', async () => {
   const home = {
     '.local/bin/lint': { link: '../pipx/lint/bin/lint' },

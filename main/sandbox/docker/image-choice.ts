@@ -5,7 +5,7 @@ import { sha256 } from '../../platform/hash.ts';
 import type { Snapshot } from '../../platform/tree.ts';
 import { type Content, contentOf } from '../cell/files.ts';
 import { Project } from '../environment/project.ts';
-import { isManifest, stacksOf } from '../environment/stacks.ts';
+import { isManifest, stackBySources, stacksOf } from '../environment/stacks.ts';
 import { realPath } from '../host/disk.ts';
 import type { SandboxRequest } from '../sandbox.ts';
 
@@ -42,7 +42,7 @@ export async function chooseImage(request: SandboxRequest, programs: string[]): 
     if (consented && build?.dockerfile) return built(snapshot, beside(build.dockerfile), beside(build.context ?? '.'));
   }
   const project = new Project(snapshot, environment.cwd, programs);
-  const [stack] = stacksOf(project);
+  const stack = stacksOf(project)[0] ?? stackBySources(project);
   if (stack) return { kind: 'pinned', name: project.nearest(stack.manifests) ? stack.image : stack.slimImage };
   const remedy = 'Name one with `image` in .understudy.toml.';
   throw new Fault('no-sandbox', 'task', `No image is known to run ${programs.join(', ')}.`, remedy);

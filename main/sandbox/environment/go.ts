@@ -1,9 +1,12 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join, posix } from 'node:path';
+import { quote } from '../cell/shell.ts';
 import { type Recipe, type Setting, type Stack, samePlace } from './stack.ts';
 
 const IMAGE = 'golang:1.25.1-bookworm';
+const COSTLY = ['net', 'net/http', 'encoding/json'];
+const SAMPLED_FILES = 100;
 const BUILD_CACHE = '.understudy-go-cache';
 
 export const go: Stack = {
@@ -15,7 +18,7 @@ export const go: Stack = {
   async plan(setting) {
     // `-count=1` keeps a cached result from standing in for a run.
     const variables = { GOFLAGS: '-count=1 -buildvcs=false', GOPROXY: 'off' };
-    return { provision: { variables }, recipes: [...(await modules(setting)), standardLibrary(setting)] };
+    return { provision: { variables }, recipes: [...(await modules(setting)), await standardLibrary(setting)] };
   },
 };
 
@@ -26,6 +29,14 @@ async function modules({ project, onHost }: Setting): Promise<Recipe[]> {
   if (!Object.values(manifests).some((text) => /^require\b/m.test(text))) return [];
   const gopath = process.env.GOPATH?.split(delimiter)[0] || join(homedir(), 'go');
   const cache = process.env.GOMODCACHE || join(gopath, 'pkg/mod');
+  // `go mod download` would ask for records that a build never stores.
+  const required = Object.values(manifests).flatMap((text) => [
+    ...text.matchAll(/^(?:require)?[ \t]+(\S+) (v\S+)(?!.*=>)/gm),
+  ]);
+  const folders = required.map(([, name, version]) =>
+    `${name}@${version}`.replace(/[A-Z]/g, (letter) => `!${letter.toLowerCase()}`),
+  );
+  const probe = `cd "$GOMODCACHE" && ls -d -- ${folders.map(quote).join(' ')}`;
   const reused = { variables: { GOMODCACHE: cache }, readable: [samePlace(cache)] };
   const variables = { GOMODCACHE: '/deps/go/modules' };
   return [
@@ -34,7 +45,7 @@ async function modules({ project, onHost }: Setting): Promise<Recipe[]> {
       tools: '/deps/go',
       dir: posix.dirname(manifest),
       manifests,
-      existing: onHost && existsSync(cache) ? { probe: 'GOPROXY=off go mod download', provision: reused } : undefined,
+      existing: onHost && existsSync(cache) ? { probe, provision: reused } : undefined,
       fetch: { files: manifests, script: 'go mod download' },
       install: 'go mod download',
       variables,
@@ -44,9 +55,11 @@ async function modules({ project, onHost }: Setting): Promise<Recipe[]> {
 }
 
 /** Go ships its library as source, and every pristine run would spend many seconds compiling the same parts. */
-function standardLibrary({ work }: Setting): Recipe {
+async function standardLibrary({ project, work }: Setting): Promise<Recipe> {
   const variables = { GOCACHE: `${work}/${BUILD_CACHE}` };
-  const test = 'package warm\nimport ("testing"; _ "encoding/json"; _ "net/http")\nfunc TestWarm(*testing.T) {}';
+  const sample = Object.values(await project.texts(project.matching(/\.go$/).slice(0, SAMPLED_FILES)));
+  const used = COSTLY.filter((name) => sample.some((text) => text.includes(`"${name}"`)));
+  const test = `package warm; import ("testing"${used.map((name) => `; _ "${name}"`).join('')}); func TestWarm(*testing.T) {}`;
   return {
     title: "Go's standard library",
     tools: '/deps/go-library',

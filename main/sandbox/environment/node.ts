@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join, posix, relative } from 'node:path';
 import type { Mount } from '../driver.ts';
-import { isWithin, realPath } from '../host/disk.ts';
+import { isWithin, namesIn, realPath } from '../host/disk.ts';
 import type { Project } from './project.ts';
 import { type Provision, type Recipe, type Setting, type Stack, samePlace } from './stack.ts';
 
@@ -43,7 +43,8 @@ export const node: Stack = {
   async suggestCheck(project) {
     const manifest = await project.data<Package>(project.nearest(['package.json']) ?? 'package.json');
     const script = manifest.scripts?.test;
-    if (script && !script.includes('no test specified')) return `${managerOf(project, manifest).name} test`;
+    if (typeof script === 'string' && !script.includes('no test specified'))
+      return `${managerOf(project, manifest).name} test`;
     const runner = ['vitest', 'jest', 'mocha'].find((name) => name in dependenciesOf(manifest));
     if (runner) return runner === 'vitest' ? 'vitest run' : runner;
     return project.below(/(\.test|(^|\/)test\/.+)\.[cm]?js$/).length > 0 ? 'node --test' : null;
@@ -93,7 +94,8 @@ function installed({ project, work }: Setting, packages: Packages): Mount[] {
   return [...packages.keys()].flatMap((dir) => {
     const path = posix.join(dir, 'node_modules');
     const source = project.has(path) ? null : realPath(join(project.snapshot.root, path));
-    return source && basename(source) === 'node_modules' ? [{ source, at: posix.join(work, path) }] : [];
+    const filled = source && namesIn(source).some((name) => name === '.pnpm' || !name.startsWith('.'));
+    return filled && basename(source) === 'node_modules' ? [{ source, at: posix.join(work, path) }] : [];
   });
 }
 
@@ -149,8 +151,8 @@ async function recipeFor(project: Project, dir: string, packages: Packages): Pro
     tools: TOOLS,
     manifests: { ...(await project.texts(project.matching(SETTINGS))), ...plain },
     // A package manager links only those programs of a workspace that it finds.
-    stubs: [...packages].flatMap(([folder, { bin = {} }]) =>
-      (typeof bin === 'string' ? [bin] : Object.values(bin)).map((path) => posix.join(folder, String(path))),
+    stubs: [...packages].flatMap(([folder, { bin }]) =>
+      (typeof bin === 'string' ? [bin] : Object.values(bin ?? {})).map((path) => posix.join(folder, String(path))),
     ),
     // A git dependency is built even when scripts are off, and a modern Yarn runs the repository's plugins.
     fetch: modernYarn

@@ -7,6 +7,7 @@ import { runCommand } from '../cell/command.ts';
 import { putFiles, removeFiles, textFiles } from '../cell/files.ts';
 import type { Context } from '../context.ts';
 import type { CellSpec } from '../driver.ts';
+import { identify } from '../host/toolchain.ts';
 import { Project } from './project.ts';
 import { type Access, registryAccess } from './registries.ts';
 import type { Provision, Recipe } from './stack.ts';
@@ -35,22 +36,23 @@ export class Dependencies {
     for (const stack of stacksOf(project)) {
       const { provision, recipes } = await stack.plan({ project, work: spec.work, onHost: plan.engine !== 'docker' });
       provisions.push(provision);
+      const runtime = plan.toolchain && identify(plan.toolchain, stack.programs[0] ?? '');
       for (const recipe of recipes) {
         const mayPrepare = driver.canMount && plan.environment.prepare !== false;
-        provisions.push(mayPrepare ? await this.#satisfy(context, recipe) : (recipe.existing?.provision ?? {}));
+        provisions.push(
+          mayPrepare ? await this.#satisfy(context, recipe, runtime) : (recipe.existing?.provision ?? {}),
+        );
       }
     }
     return provisions;
   }
 
-  async #satisfy(context: Context, recipe: Recipe): Promise<Provision> {
-    const { driver, stores, spec, plan, snapshot } = context;
+  async #satisfy(context: Context, recipe: Recipe, runtime: unknown): Promise<Provision> {
+    const { driver, stores, spec, snapshot } = context;
     const { title, dir, manifests, install, existing } = recipe;
-    const version = sha256(JSON.stringify([driver.id, plan.toolchain, spec.work, dir, manifests, install])).slice(
-      0,
-      24,
-    );
-    const owner = sha256(snapshot.root + title).slice(0, 12);
+    // What needs no manifest serves every repository.
+    const owner = sha256(Object.keys(manifests).length > 0 ? snapshot.root + title : install).slice(0, 12);
+    const version = sha256(JSON.stringify([driver.id, runtime, dir, manifests, install])).slice(0, 24);
     const [inTree, beside] = [`deps-${owner}-${version}`, `tools-${owner}-${version}`];
     const names = [inTree, beside];
     if (existing && !(await stores.has(driver.shelf, names))) {

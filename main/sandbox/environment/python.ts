@@ -129,7 +129,7 @@ async function recipesFor({ project, onHost }: Setting, homes: string[]): Promis
   // Code often asks for its own version, which an installer would have recorded.
   const records = packages.flatMap(({ version = '0' }, index) => {
     if (!own[index]) return [];
-    const record = `"$site"/${quote(`${own[index].replaceAll('-', '_')}-${version.replace(/[^\w.]/g, '_')}.dist-info`)}`;
+    const record = `"$site"/${quote(`${own[index].replaceAll('-', '_')}-${String(version).replace(/[^\w.]/g, '_')}.dist-info`)}`;
     return `mkdir -p ${record} && echo ${quote(`Metadata-Version: 2.1\nName: ${own[index]}\nVersion: ${version}`)} >${record}/METADATA`;
   });
   return [
@@ -144,7 +144,11 @@ async function recipesFor({ project, onHost }: Setting, homes: string[]): Promis
       },
       // Only wheels from an index: anything else is built by running its code.
       fetch: {
-        files: listed(lines.filter((line) => distributionOf(line) && !/@|\s--/.test(line))),
+        files: listed(
+          lines.filter(
+            (line) => /^(-i|--(extra-)?index-url)[ =]\S+$/.test(line) || (distributionOf(line) && !/@|\s--/.test(line)),
+          ),
+        ),
         script: `python3 -m pip download --only-binary :all: --dest ${VENV}/cache/wheels ${from}`,
       },
       install: [

@@ -16,6 +16,12 @@ export function stacksOf(project: Project): Stack[] {
   return named.length > 0 ? named : withManifests(project);
 }
 
+/** For a script with no manifest beside it. */
+export function stackBySources(project: Project): Stack | undefined {
+  if (project.matching(/\.py$/).length > 0) return python;
+  return project.matching(/\.[cm]?js$/).length > 0 ? node : undefined;
+}
+
 export function isManifest(path: string): boolean {
   const name = posix.basename(path);
   return LOCKS.test(name) || STACKS.some((stack) => stack.manifests.includes(name));

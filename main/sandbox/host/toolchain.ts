@@ -1,4 +1,4 @@
-import { closeSync, existsSync, lstatSync, openSync, readlinkSync, readSync } from 'node:fs';
+import { closeSync, existsSync, lstatSync, openSync, readlinkSync, readSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import type { Toolchain } from '../../../shared/sandbox.ts';
@@ -28,12 +28,26 @@ export function findToolchain(searchPath: string, programs: string[], root: stri
   const used = new Set<string>();
   for (const name of new Set([...USUAL, ...programs])) {
     // What lies in the repository is the repository's own, and must not decide what a sandbox sees of the host.
-    const dir = dirs.find((dir) => !isWithin(dir, root) && !name.includes('/') && isProgram(join(dir, name)));
-    if (dir) used.add(dir);
-    if (dir) expose(toolchain, join(dir, name));
+    const dir = placesFor(name, dirs).find((dir) => !isWithin(dir, root) && isProgram(join(dir, basename(name))));
+    if (!dir) continue;
+    used.add(dir);
+    expose(toolchain, join(dir, basename(name)));
   }
   toolchain.path = dirs.filter((dir) => used.has(dir) || isWithin(dir, root) || isSystem(dir));
   return toolchain;
+}
+
+/** A program named by its whole path counts only on the search path or in a virtualenv. */
+function placesFor(name: string, dirs: string[]): string[] {
+  if (!name.includes('/')) return dirs;
+  const dir = resolve(name, '..');
+  return isAbsolute(name) && (dirs.includes(dir) || existsSync(join(dir, '../pyvenv.cfg'))) ? [dir] : [];
+}
+
+/** Changes when the program that has this name does. */
+export function identify({ path }: Toolchain, name: string): string | null {
+  const program = path.map((dir) => join(dir, name)).find(isProgram);
+  return program ? `${realPath(program)} ${statSync(program).mtimeMs}` : null;
 }
 
 /** Adds one program: the links that lead to it, its installation and its interpreter. */
