@@ -71,12 +71,8 @@ export async function connect(endpoint: Endpoint, labels: DockerEngine['labels']
   throw new Fault('no-sandbox', 'user', `Docker at ${where} does not run Linux containers.`, 'Switch it to them.');
 }
 
-export function isMissing(error: unknown): boolean {
-  return (error as { statusCode?: number }).statusCode === 404;
-}
-
 export function nullIfMissing(error: unknown): null {
-  if (isMissing(error)) return null;
+  if ((error as { statusCode?: number }).statusCode === 404) return null;
   throw error;
 }
 

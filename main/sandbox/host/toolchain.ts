@@ -17,7 +17,7 @@ export const SYSTEM_PATH = ['/usr/local/bin', '/usr/bin', '/bin'];
 /** Programs that a check may start without naming them. */
 const USUAL = 'python3 python pytest uv poetry node npm npx pnpm yarn go cargo rustc cc make git sh'.split(' ');
 /** The parts of an installation that hold programs. Its settings, which may hold credentials, stay out. */
-const PARTS = ['bin', 'lib', 'lib64', 'libexec', 'include', 'share', 'pyvenv.cfg'];
+const PARTS = ['bin', 'lib', 'lib64', 'libexec', 'include', 'share', 'pyvenv.cfg', 'ssl/cert.pem', 'ssl/cacert.pem'];
 const MOST_LINKS = 16;
 
 /** Finds what of the host these programs need, by reading alone. `cwd` is a folder of the user's repository. */
