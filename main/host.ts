@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Connection, Status } from '../shared/api.ts';
+import type { Sample } from '../shared/machine.ts';
 import { serve } from './api/server.ts';
 import { Controller } from './controller/controller.ts';
 import { createModels } from './models/index.ts';
@@ -22,13 +23,12 @@ export async function startHost(home: Home, kind: Status['host']): Promise<Host 
 
   try {
     const store = new Store(home);
-    const adapters = {
-      repos: createRepos(home),
-      sandboxes: createSandboxes(home),
-      models: createModels(home),
-      monitor: createMonitor(),
-    };
-    const controller = new Controller({ home, store, ...adapters }, kind);
+    const monitor = createMonitor();
+    const models = createModels(home, async () => (await monitor.samples()).at(-1) as Sample);
+    const controller = new Controller(
+      { home, store, monitor, models, repos: createRepos(home), sandboxes: createSandboxes(home) },
+      kind,
+    );
     await controller.start();
     const stopServing = await serve(home, controller);
     const closed = controller.stopped.then(() => {

@@ -15,7 +15,10 @@ export function modelHandlers(
   const startDownload = (name: string): Promise<void> => {
     const abort = new AbortController();
     const done = journal
-      .showing(name, (onProgress) => models.download(name, onProgress, AbortSignal.any([abort.signal, stopping])))
+      .showing(name, async (onProgress) => {
+        const model = (await readConfig(home)).models[name]?.model ?? name;
+        await models.download(model, onProgress, AbortSignal.any([abort.signal, stopping]));
+      })
       .catch((error: unknown) => Promise.reject(abort.signal.aborted ? abort.signal.reason : error))
       .finally(() => {
         downloads.delete(name);

@@ -1,0 +1,139 @@
+import type { Config } from '../../shared/config.ts';
+import { Fault, reasonOf } from '../../shared/fault.ts';
+import {
+  type ModelInfo,
+  type NamedSettings,
+  type Profile,
+  type ProfileSettings,
+  profileSchema,
+} from '../../shared/models.ts';
+import { nearest } from '../platform/nearest.ts';
+import { type Backend, type Description, UNDESCRIBED } from './backend.ts';
+import { chooseAutomatically } from './choice.ts';
+import { catalogued, type Shelf } from './embedded/shelf.ts';
+import { fitOf, type Memory, memoryNeeded } from './fit.ts';
+import { CATALOGUE } from './hub/catalogue.ts';
+import { badProfile, checkSettings, withDefaults } from './profile.ts';
+import { discover, USUAL_URLS } from './servers/discovery.ts';
+import { checkedUrl } from './servers/endpoint.ts';
+
+const DESCRIBE_MS = 3000;
+
+export type Backends = Record<ProfileSettings['backend'], Backend>;
+
+function embedded(model: string): NamedSettings {
+  return { ...profileSchema.parse({ backend: 'embedded', model }), name: model };
+}
+
+function configured({ models }: Config): NamedSettings[] {
+  return Object.entries(models).map(([name, settings]) => ({ ...settings, name }));
+}
+
+/** Every model that can be named: configured, found on a running server, or in the catalogue. */
+export class Directory {
+  readonly #backends: Backends;
+  readonly #shelf: Shelf;
+  readonly #memory: () => Promise<Memory>;
+
+  constructor(backends: Backends, shelf: Shelf, memory: () => Promise<Memory>) {
+    this.#backends = backends;
+    this.#shelf = shelf;
+    this.#memory = memory;
+  }
+
+  async list(config: Config): Promise<ModelInfo[]> {
+    const [own, memory] = [configured(config), await this.#memory()];
+    const isNew = ({ name }: NamedSettings): boolean => !Object.hasOwn(config.models, name);
+    const models = await Promise.all([
+      ...own.map((settings) => this.#info(settings, 'configured', memory)),
+      ...(await discover()).filter(isNew).map((settings) => this.#info(settings, 'found', memory)),
+      ...CATALOGUE.map(({ name }) => embedded(name))
+        .filter(isNew)
+        .map((settings) => this.#info(settings, 'catalogue', memory)),
+    ]);
+    const distinct = models.filter((model, index) => models.findIndex(({ name }) => name === model.name) === index);
+    const automatic = chooseAutomatically(distinct, (name) => this.#shelf.wasRefused(name));
+    return distinct.map((model) => ({ ...model, automatic: model === automatic }));
+  }
+
+  async resolve(config: Config, given: string | null): Promise<Profile> {
+    const name =
+      given ?? configured(config)[0]?.name ?? (await this.list(config)).find(({ automatic }) => automatic)?.name;
+    if (name === undefined) {
+      const cause = 'There is no model: no server runs here, and none could be downloaded that fits this machine.';
+      throw new Fault(
+        'no-model',
+        'user',
+        cause,
+        'Start Ollama or llama.cpp with a model, or name a GGUF file with --model.',
+      );
+    }
+    const settings = this.#checked(await this.#find(config, name));
+    // A server that is down may be up by the time the job runs, but a file that is missing will not appear.
+    const description = await this.#describe(settings).catch((error: unknown) => {
+      if (settings.backend === 'embedded') throw error;
+      return UNDESCRIBED;
+    });
+    return withDefaults(settings, this.#backends[settings.backend], description);
+  }
+
+  async #find(config: Config, name: string): Promise<NamedSettings> {
+    const own = configured(config).find((settings) => settings.name === name);
+    if (own) return own;
+    const found = await discover();
+    const served = found.find((settings) => [name, `${name}:latest`].includes(settings.name));
+    if (served) return served;
+    if (catalogued(name) || /\.gguf$/i.test(name)) return embedded(name);
+    const guess = nearest(
+      name,
+      [...configured(config), ...found, ...CATALOGUE].map((known) => known.name),
+    );
+    const remedy = guess ? `Did you mean "${guess}"?` : '`understudy models` lists them.';
+    throw new Fault('unknown-model', 'user', `There is no model named "${name}".`, remedy);
+  }
+
+  #checked(settings: NamedSettings): NamedSettings {
+    const { backend } = settings;
+    checkSettings(settings, this.#backends[backend]);
+    if (backend === 'embedded') return { ...settings, remote: false };
+    if (backend === 'strata' && !settings.url) throw badProfile(settings, 'has no url', "Give Strata's address.");
+    return { ...settings, url: checkedUrl(settings, USUAL_URLS[backend === 'strata' ? 'openai' : backend]) };
+  }
+
+  #describe(settings: NamedSettings): Promise<Description> {
+    return this.#backends[settings.backend].describe(settings, AbortSignal.timeout(DESCRIBE_MS));
+  }
+
+  async #info(settings: NamedSettings, source: ModelInfo['source'], memory: Memory): Promise<ModelInfo> {
+    const { name, backend, model, remote } = settings;
+    const entry = backend === 'embedded' ? catalogued(model) : undefined;
+    let description = { ...UNDESCRIBED, sizeBytes: entry?.sizeBytes ?? null };
+    let state: ModelInfo['state'] = 'not-downloaded';
+    let note = entry?.note ?? null;
+    if (entry && !this.#shelf.has(model)) {
+      if (this.#shelf.wasRefused(model)) note = 'Hugging Face refused this download.';
+    } else {
+      try {
+        description = await this.#describe(this.#checked(settings));
+        state = description.loaded ? 'loaded' : 'ready';
+      } catch (error) {
+        state = 'unreachable';
+        note = `${reasonOf(error).message} ${reasonOf(error).remedy}`;
+      }
+    }
+    const memory_bytes = memoryNeeded(description, withDefaults(settings, this.#backends[backend], description));
+    const fit = remote ? null : state === 'loaded' ? 'fits' : fitOf(memory_bytes, memory);
+    return {
+      name,
+      backend,
+      model,
+      source,
+      state,
+      size_bytes: description.sizeBytes,
+      memory_bytes,
+      fit,
+      automatic: false,
+      note,
+    };
+  }
+}

@@ -1,0 +1,158 @@
+import { stat } from 'node:fs/promises';
+import manifest from '../../../package.json' with { type: 'json' };
+import { Fault, reasonOf } from '../../../shared/fault.ts';
+import type { NamedSettings, Profile } from '../../../shared/models.ts';
+import type { Backend, Description, Piece } from '../backend.ts';
+import type { Loaded, Prompt } from '../model.ts';
+import { keepAliveMs } from '../profile.ts';
+import { Engine } from './engine.ts';
+import type { Answers, EngineSettings, Order } from './protocol.ts';
+import type { Shelf } from './shelf.ts';
+
+interface Resident {
+  engine: Engine;
+  settings: EngineSettings;
+  loaded: Loaded;
+}
+
+/** node-llama-cpp in a process of our own, which holds one model and leaves after the profile's keep-alive. */
+export class Embedded implements Backend {
+  readonly honours = [
+    'reasoning_effort',
+    'reasoning_budget',
+    'gpu_layers',
+    'draft_tokens',
+    'threads',
+    'keep_alive_seconds',
+  ] as const;
+  readonly setsContext = true;
+  readonly withholdsCalls = false;
+  readonly #shelf: Shelf;
+  #engine: Engine | null = null;
+  #resident: Resident | null = null;
+  #idleTimer: NodeJS.Timeout | undefined;
+
+  constructor(shelf: Shelf) {
+    this.#shelf = shelf;
+  }
+
+  async describe({ model }: NamedSettings): Promise<Description> {
+    const { cacheBytesPerToken, trainedContext, reasons } = await this.#shelf.facts(model);
+    const path = this.#shelf.pathOf(model);
+    const loaded = Boolean(this.#resident?.engine.isAlive && this.#resident.settings.path === path);
+    return {
+      cacheBytesPerToken,
+      trainedContext,
+      reasons,
+      loaded,
+      sizeBytes: (await stat(path)).size,
+      loadedContext: null,
+    };
+  }
+
+  async identify({ model }: Profile, signal: AbortSignal): ReturnType<Backend['identify']> {
+    const { template } = await this.#shelf.facts(model);
+    return {
+      digest: await this.#shelf.digest(model, signal),
+      template,
+      engine: `node-llama-cpp ${manifest.dependencies['node-llama-cpp']}`,
+    };
+  }
+
+  async load(profile: Profile, signal: AbortSignal): Promise<Loaded> {
+    const { loaded } = await this.#residentFor(profile, signal);
+    this.#rest(profile);
+    return loaded;
+  }
+
+  async count(profile: Profile, prompt: Prompt, signal: AbortSignal): Promise<number | null> {
+    const [tokens = null] = await Array.fromAsync(this.#ask(profile, { type: 'count', prompt }, signal));
+    return tokens;
+  }
+
+  stream(profile: Profile, prompt: Prompt, maxOutput: number, signal: AbortSignal): AsyncIterable<Piece> {
+    return this.#ask(profile, { type: 'chat', prompt, maxOutput, profile }, signal);
+  }
+
+  async settle(_profile: Profile, signal: AbortSignal): Promise<void> {
+    if (this.#engine)
+      await Array.fromAsync(this.#engine.ask({ type: 'settle' }, signal)).catch(() => signal.throwIfAborted());
+  }
+
+  /** Frees the engine's memory, unless it holds just what this profile needs. */
+  async makeRoom(profile: Profile): Promise<void> {
+    if (profile.backend !== 'embedded' || !this.#holds(await this.#settingsOf(profile))) await this.unload();
+  }
+
+  async unload(): Promise<void> {
+    const engine = this.#engine;
+    clearTimeout(this.#idleTimer);
+    [this.#engine, this.#resident] = [null, null];
+    await engine?.kill();
+  }
+
+  async #settingsOf({
+    model,
+    context,
+    gpu_layers,
+    draft_tokens,
+    threads,
+    reasoning_effort,
+  }: Profile): Promise<EngineSettings> {
+    const { version } = await this.#shelf.facts(model);
+    return {
+      path: this.#shelf.pathOf(model),
+      version,
+      context,
+      gpu_layers,
+      draft_tokens,
+      threads,
+      thinks: reasoning_effort !== 'off',
+    };
+  }
+
+  #holds(settings: EngineSettings): Resident | null {
+    const resident = this.#resident;
+    return resident?.engine.isAlive && JSON.stringify(resident.settings) === JSON.stringify(settings) ? resident : null;
+  }
+
+  async #residentFor(profile: Profile, signal: AbortSignal): Promise<Resident> {
+    const settings = await this.#settingsOf(profile);
+    clearTimeout(this.#idleTimer);
+    const held = this.#holds(settings);
+    if (held) return held;
+
+    await this.unload();
+    const engine = new Engine();
+    this.#engine = engine;
+    try {
+      const [loaded] = await Array.fromAsync(engine.ask({ type: 'load', settings }, signal));
+      this.#resident = { engine, settings, loaded: loaded as Loaded };
+      return this.#resident;
+    } catch (error) {
+      await engine.kill();
+      signal.throwIfAborted();
+      const cause = `The embedded engine could not load ${profile.model}: ${reasonOf(error).message}`;
+      throw new Fault(
+        'load-failed',
+        'infrastructure',
+        cause,
+        'Choose a smaller model or context, or set gpu_layers = 0.',
+      );
+    }
+  }
+
+  async *#ask<T extends Order>(profile: Profile, order: T, signal: AbortSignal): AsyncGenerator<Answers[T['type']]> {
+    const { engine } = await this.#residentFor(profile, signal);
+    try {
+      yield* engine.ask(order, signal);
+    } finally {
+      this.#rest(profile);
+    }
+  }
+
+  #rest(profile: Profile): void {
+    clearTimeout(this.#idleTimer);
+    this.#idleTimer = setTimeout(() => this.unload(), keepAliveMs(profile)).unref();
+  }
+}

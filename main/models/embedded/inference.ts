@@ -1,0 +1,122 @@
+import { randomInt } from 'node:crypto';
+import {
+  getLlama,
+  InputLookupTokenPredictor,
+  LlamaChat,
+  LlamaLogLevel,
+  resolveChatWrapper,
+  type Token,
+} from 'node-llama-cpp';
+import type { Piece } from '../backend.ts';
+import type { Loaded, Prompt } from '../model.ts';
+import { toFunctions, toHistory } from './history.ts';
+import type { EngineSettings, Order } from './protocol.ts';
+
+/** An edit mostly copies its input, so the prompt itself is a good source of guesses at the next tokens. */
+const DRAFT_TOKENS = 8;
+const TEMPERATURE = 0.2;
+/** The share of a reply that may go to thinking, so that there is always room left for the answer. */
+const THINKING_SHARES = { off: 0, low: 0.15, medium: 0.4, high: 0.75 };
+
+/** One loaded model. Runs only in the engine's process. */
+export class Inference {
+  readonly loaded: Loaded;
+  readonly #chat: LlamaChat;
+
+  private constructor(chat: LlamaChat, loaded: Loaded) {
+    this.#chat = chat;
+    this.loaded = loaded;
+  }
+
+  static async load({
+    path,
+    context,
+    gpu_layers,
+    draft_tokens = DRAFT_TOKENS,
+    threads,
+    thinks,
+  }: EngineSettings): Promise<Inference> {
+    const llama = await getLlama({
+      build: 'never',
+      gpu: gpu_layers === 0 ? false : 'auto',
+      maxThreads: threads,
+      logLevel: LlamaLogLevel.error,
+      logger: (_level, message) => console.error(message),
+    });
+    const before = await llama.getVramState();
+    const model = await llama.loadModel({
+      modelPath: path,
+      gpuLayers: gpu_layers ?? { fitContext: { contextSize: context } },
+    });
+    const window = await model.createContext({
+      contextSize: context,
+      threads: threads ?? llama.cpuMathCores,
+      flashAttention: true,
+    });
+    const tokenPredictor =
+      draft_tokens > 0
+        ? new InputLookupTokenPredictor({ patternLength: { min: 2 }, predictionLength: { max: draft_tokens } })
+        : undefined;
+    const chatWrapper = resolveChatWrapper(model, {
+      customWrapperSettings: thinks ? {} : { qwen: { thoughts: 'discourage' } },
+    });
+    const vramBytes = model.gpuLayers > 0 ? Math.max(1, (await llama.getVramState()).used - before.used) : 0;
+    const chat = new LlamaChat({ contextSequence: window.getSequence({ tokenPredictor }), chatWrapper });
+    return new Inference(chat, { context: window.contextSize, vramBytes, pid: process.pid });
+  }
+
+  count(prompt: Prompt): number {
+    return this.#tokensOf(prompt).length;
+  }
+
+  async chat(
+    { prompt, maxOutput, profile }: Order & { type: 'chat' },
+    emit: (piece: Piece) => void,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const { sequence } = this.#chat;
+    const tokens = this.#tokensOf(prompt);
+    // The library cannot be told not to erase old history from a full window, so the window must never fill.
+    if (tokens.length + maxOutput + 1 >= sequence.contextSize)
+      throw new Error('The prompt and its reply do not fit the context.');
+    const cached = Math.min(sequence.compareContextTokens(tokens).firstDifferentIndex, tokens.length - 1);
+
+    let written = 0;
+    const functions = toFunctions(prompt);
+    const { functionCalls = [], metadata } = await this.#chat.generateResponse(toHistory(prompt), {
+      signal,
+      functions,
+      maxTokens: maxOutput,
+      temperature: profile.temperature ?? TEMPERATURE,
+      seed: profile.seed ?? randomInt(2 ** 31),
+      // Code repeats itself by nature; a penalty bends a copied line.
+      repeatPenalty: false,
+      contextShift: { size: 1 },
+      budgets: {
+        thoughtTokens:
+          profile.reasoning_budget ?? Math.floor(maxOutput * THINKING_SHARES[profile.reasoning_effort ?? 'high']),
+      },
+      onResponseChunk(chunk) {
+        written += chunk.tokens.length;
+        emit(chunk.type === 'segment' ? { reasoning: chunk.text } : { text: chunk.text });
+      },
+      // A sign of life while a call is written; the whole call follows.
+      onFunctionCallParamsChunk: ({ callIndex }) => emit({ call: { index: callIndex } }),
+    });
+
+    for (const [index, { functionName, params }] of functionCalls.entries())
+      emit({ call: { index, name: functionName, arguments: params } });
+    const output = functions ? Math.max(written, sequence.nextTokenIndex - tokens.length) : written;
+    const usage = { input_tokens: tokens.length, cached_input_tokens: cached, output_tokens: output };
+    emit({ usage, end: metadata.stopReason === 'maxTokens' ? 'length' : 'stop' });
+  }
+
+  #tokensOf(prompt: Prompt): Token[] {
+    const { chatWrapper, model } = this.#chat;
+    const state = chatWrapper.generateContextState({
+      chatHistory: toHistory(prompt),
+      availableFunctions: toFunctions(prompt),
+    });
+    return state.contextText.tokenize(model.tokenizer);
+  }
+}
