@@ -11,7 +11,7 @@ const PROGRAMS = {
   engine: 'main/models/embedded/engine-process.ts',
 };
 
-/** Bundled CommonJS libraries call `require` for Node's own modules, and an ES module has none. */
+/** Bundled CommonJS libraries use `require` and `__dirname`, and an ES module has neither. */
 const REQUIRE =
   "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);";
 
@@ -30,16 +30,17 @@ const bundles: BuildOptions[] = [
     keepNames: true,
     external: ['electron', 'original-fs', 'better-sqlite3', 'node-llama-cpp', '*.node'],
     banner: { js: REQUIRE },
+    define: { __dirname: 'import.meta.dirname', __filename: 'import.meta.filename' },
   },
   // A sandboxed preload script cannot be an ES module.
   {
-    entryPoints: ['preload/bridge.ts'].filter((path) => existsSync(`${root}/${path}`)),
+    entryPoints: ['preload/bridge.ts'],
     outfile: 'dist/preload.cjs',
     format: 'cjs',
     external: ['electron'],
   },
   {
-    entryPoints: ['renderer/main.tsx'].filter((path) => existsSync(`${root}/${path}`)),
+    entryPoints: ['renderer/main.tsx'],
     outdir: 'dist/renderer',
     splitting: true,
     format: 'esm',
@@ -52,4 +53,4 @@ await rm('dist', { recursive: true, force: true });
 await Promise.all(bundles.map((bundle) => build({ ...common, absWorkingDir: root, ...bundle }))).catch(() =>
   process.exit(1),
 );
-if (existsSync('renderer/index.html')) await cp('renderer/index.html', 'dist/renderer/index.html');
+await cp('renderer/index.html', 'dist/renderer/index.html');
