@@ -120,11 +120,11 @@ test('a report that is cut short anywhere holds a failure', () => {
   }
 });
 
-test('output loses timings, addresses and temporary names, but no asserted value, and keeps within its limit', () => {
+test('output loses timings, addresses and temporary names, but no asserted value, and keeps within its limit', async () => {
   const output = '<Fee at 0x7f3a12bc40> in /tmp/tmpa1b2c3d4/x\n\n-----\nRan 2 tests in 0.013s\n';
   expect(describeOutput({ output } as CommandResult)).toBe('<Fee> in <tmp>/x\nRan 2 tests');
   const assertion = "AssertionError: 'retry in 5s at /tmp/out' != '0xdeadbeef' '/srv/app/a.py'";
   expect(tidy(assertion, 500)).toBe(assertion);
   const isBounded = (lines: string[]) => tidy(lines.join('\n'), 100).length <= 103;
-  fc.assert(fc.property(fc.array(fc.string({ maxLength: 500, size: 'max' })), isBounded), { seed: 1 });
+  await fc.assert(fc.property(fc.array(fc.string({ maxLength: 500, size: 'max' })), isBounded), { seed: 1 });
 });

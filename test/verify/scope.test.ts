@@ -12,6 +12,7 @@ const snapshot = await snapshotOf({
   'app.py': '',
   'cli.js': '',
   'pkg/__init__.py': '',
+  'src/__init__.py': '',
   'test_app.py': '',
   'tests/data.json': '',
   'src/a.spec.ts': '',
@@ -66,7 +67,7 @@ test('any shell line can be followed', async () => {
 });
 
 test.each(
-  `test_app.py TEST_APP.py tests/data.json src/a.spec.ts unittest.py unittest/__init__.py tests/pytest.py logging.py
+  `test_app.py TEST_APP.py tests/data.json src/a.spec.ts unittest.py unittest/__init__.py tests/pytest.py src/pytest.py logging.py
   conftest.py pkg/conftest.py sitecustomize.py x.pth pytest.ini pyproject.toml x.dist-info/entry_points.txt
   node_modules/jest/index.js package.json vitest.config.ts tsconfig.json .eslintrc.json __mocks__/fs.js go.mod
   .cargo/config.toml build.rs Makefile`.split(/\s+/),

@@ -41,7 +41,8 @@ export async function protect({ task, snapshot, risky, environment }: JudgeSetup
   function shadowsRunner(path: string): boolean {
     const module = asPythonModule(path);
     if (!module || !runnerModules.has(module.name) || snapshot.files.has(path)) return false;
-    return module.folder === '' || !snapshot.files.has(`${module.folder}__init__.py`);
+    // Inside a package a name is harmless, unless the sandbox puts that folder itself on Python's path.
+    return /^$|(^|\/)(src|lib|python)\/$/.test(module.folder) || !snapshot.files.has(`${module.folder}__init__.py`);
   }
 
   function byDefault(path: string): string | null {
