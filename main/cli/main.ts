@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { type Reason, reasonOf } from '../../shared/fault.ts';
 import type { Receipt } from '../../shared/receipt.ts';
 import { installedPath } from '../platform/install.ts';
+import { addAgentCommands } from './commands/agents.ts';
 import { addControlCommands } from './commands/control.ts';
 import { addInspectCommands } from './commands/inspect.ts';
 import { addReviewCommands, Unfinished } from './commands/review.ts';
@@ -26,6 +27,7 @@ addInspectCommands(program.commandsGroup('Follow:'));
 addReviewCommands(program.commandsGroup('Review:'));
 addControlCommands(program.commandsGroup('Control:'));
 addSetupCommands(program.commandsGroup('Set up:'));
+addAgentCommands(program.commandsGroup('Coding agents:'));
 
 function fail(reason: Reason, receipt?: Receipt): void {
   if (program.opts().json) printJson({ ...receipt, error: reason });

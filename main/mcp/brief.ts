@@ -1,0 +1,53 @@
+import type { Call } from '../../shared/api.ts';
+import { hasEnded, hasSucceeded, type Receipt } from '../../shared/receipt.ts';
+
+/** In characters. Clients cut a result at about 10,000 tokens. */
+const SMALL_DIFF = 4000;
+const ALL_DIFFS = 24_000;
+const FAILURE = 1200;
+const LISTED = 12;
+
+export type Brief = Record<string, unknown>;
+
+/** The four states, and the reason if there is one. */
+export function states({ id, lane, execution, verification, review, integration, reason }: Receipt): Brief {
+  return { id, lane, execution, verification, review, integration, reason };
+}
+
+/** What a supervisor needs in order to decide, and no more. With `diffFrom`, a page of each diff however large. */
+export async function briefs(call: Call, receipts: Receipt[], diffFrom?: number): Promise<Brief[]> {
+  let room = ALL_DIFFS;
+  const diffOf = async (id: string): Promise<Brief> => {
+    const patch = Buffer.from(await call('patch', { id }), 'base64').toString();
+    const [from, isAsked] = [diffFrom ?? 0, diffFrom !== undefined];
+    const diff = isAsked || patch.length <= Math.min(SMALL_DIFF, room) ? patch.slice(from, from + room) : '';
+    room -= diff.length;
+    const rest = patch.length - from - diff.length;
+    return {
+      diff: diff || undefined,
+      more: rest > 0 ? `${rest} characters: wait with diff_from ${from + diff.length}` : undefined,
+    };
+  };
+
+  const all: Brief[] = [];
+  for (const receipt of receipts) {
+    const { id, name, step, candidate, evidence, answer } = receipt;
+    const brief: Brief = { ...states(receipt), name: name ?? undefined, step: step ?? undefined };
+    all.push(brief);
+    if (!hasEnded(receipt)) continue;
+
+    const detail = await call('job', { id });
+    const flags = detail.evidence?.flags
+      .slice(0, LISTED)
+      .map(({ path, line, message }) => [path, line, message].filter(Boolean).join(':'));
+    Object.assign(brief, {
+      candidate: candidate && { hash: candidate.hash, files: candidate.files.slice(0, LISTED) },
+      evidence: evidence ?? undefined,
+      flags: flags?.length ? flags : undefined,
+      answer: answer ?? undefined,
+      failure: hasSucceeded(receipt) ? undefined : detail.failure?.slice(0, FAILURE),
+      ...(candidate?.files.length ? await diffOf(id) : {}),
+    });
+  }
+  return all;
+}

@@ -1,0 +1,72 @@
+// Every word here is paid for in each of a supervisor's requests: the list and instructions stay under 3,000 bytes.
+import type { Tool } from '@modelcontextprotocol/sdk/types.js';
+
+export const INSTRUCTIONS =
+  'Delegate small coding tasks that a command can check to a free local model. One delegate call runs a batch and waits, ' +
+  'often for minutes. Do not poll, re-read files or rerun tests: "passed" was proved in a sandbox. Read the diffs, then ' +
+  'make one review call. Keep design work and unclear tasks.';
+
+const text = { type: 'string' };
+const texts = { type: 'array', items: text };
+const described = (schema: object, description: string): object => ({ ...schema, description });
+
+function object(properties: Record<string, object>, required: string[]): Tool['inputSchema'] {
+  return { type: 'object', properties, required };
+}
+
+/** Without these, Codex refuses to run a tool unattended. Applying is undoable, so nothing is destructive. */
+const annotations = { destructiveHint: false, openWorldHint: false };
+
+const task = object(
+  {
+    objective: text,
+    checks: described(texts, "Commands, no shell. Default: the repo's tests"),
+    write: described(texts, 'Globs. Tests are protected'),
+    context: described(texts, 'Files to show'),
+    files: described({ type: 'object', additionalProperties: text }, 'New tests: path to text'),
+    kind: { enum: ['fix', 'change', 'refactor', 'tests'] },
+    lane: described({ enum: ['implementation', 'advisory'] }, 'advisory: answer a question about context'),
+    max_words: { type: 'integer' },
+    name: text,
+    after: described(texts, 'Names or ids to build on'),
+  },
+  ['objective'],
+);
+
+const decision = object(
+  {
+    id: text,
+    hash: text,
+    decision: { enum: ['accept', 'repair', 'reject', 'escalate'] },
+    apply: described({ type: 'boolean' }, 'Write it to the repo'),
+    patch: described(text, 'For repair: unified diff on top of the candidate'),
+    reason: text,
+  },
+  ['id', 'decision'],
+);
+
+export const TOOLS: Tool[] = [
+  {
+    name: 'delegate',
+    description:
+      'Run tasks locally and wait for verified diffs. Safe to repeat. wait:false queues them and gives a forecast.',
+    inputSchema: object(
+      { repo: described(text, 'Absolute path'), tasks: { type: 'array', items: task }, wait: { type: 'boolean' } },
+      ['repo', 'tasks'],
+    ),
+    annotations,
+  },
+  {
+    name: 'wait',
+    description: 'Wait for jobs that are still running. diff_from reads a large diff from that offset.',
+    inputSchema: object({ ids: texts, diff_from: { type: 'integer' } }, ['ids']),
+    annotations: { ...annotations, readOnlyHint: true },
+  },
+  {
+    name: 'review',
+    description: "Decide on jobs. accept needs the candidate's hash.",
+    inputSchema: object({ decisions: { type: 'array', items: decision } }, ['decisions']),
+    annotations,
+  },
+  { name: 'cancel', description: 'Stop jobs.', inputSchema: object({ ids: texts }, ['ids']), annotations },
+];
