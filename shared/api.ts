@@ -7,6 +7,7 @@ import type { Reason } from './fault.ts';
 import type { Finding, Progress, Sample } from './machine.ts';
 import type { ModelInfo } from './models.ts';
 import type { Receipt, Usage } from './receipt.ts';
+import { type UsageResults, usageRequests } from './usage.ts';
 
 const text = z.string().min(1);
 const nothing = z.object({});
@@ -71,6 +72,7 @@ export const requests = {
   doctor: z.object({ repo: text.optional(), search_path }),
   /** The repository around a folder, and a check command for it. */
   inspectRepo: z.object({ dir: text }),
+  ...usageRequests,
 };
 
 export interface JobDetail {
@@ -99,7 +101,7 @@ export interface Totals extends Usage {
   unknown_requests: number;
 }
 
-export interface Results {
+export interface Results extends UsageResults {
   submit: Receipt[];
   example: { repo: string; task: { objective: string; checks: string[] } };
   wait: Receipt[];

@@ -9,6 +9,7 @@ import { addInspectCommands } from './commands/inspect.ts';
 import { addReviewCommands, Unfinished } from './commands/review.ts';
 import { addSetupCommands } from './commands/setup.ts';
 import { addSubmitCommands } from './commands/submit.ts';
+import { addUsageCommands } from './commands/usage.ts';
 import { exitStatusOf } from './exit-status.ts';
 import { printJson } from './terminal.ts';
 import { reasonLine } from './views/receipt.ts';
@@ -26,6 +27,7 @@ addSubmitCommands(program.commandsGroup('Delegate:'));
 addInspectCommands(program.commandsGroup('Follow:'));
 addReviewCommands(program.commandsGroup('Review:'));
 addControlCommands(program.commandsGroup('Control:'));
+addUsageCommands(program.commandsGroup('Account:'));
 addSetupCommands(program.commandsGroup('Set up:'));
 addAgentCommands(program.commandsGroup('Coding agents:'));
 

@@ -17,6 +17,7 @@ import { modelHandlers } from './model-handlers.ts';
 import { INTERRUPTED } from './pipeline/ending.ts';
 import { Queue } from './queue/queue.ts';
 import type { Services } from './services.ts';
+import { usageHandlers } from './usage-handlers.ts';
 
 const QUIET_BEFORE_CHORES_MS = 1500;
 
@@ -55,6 +56,7 @@ export class Controller {
     this.#handlers = {
       ...jobHandlers(services, this.#queue, signal),
       ...modelHandlers(services, signal),
+      ...usageHandlers(services),
       doctor: (request) => doctor(services, request, signal),
       samples: () => services.monitor.samples(),
       status: () => this.#status(),

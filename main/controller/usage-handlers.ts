@@ -1,0 +1,29 @@
+import type { Handlers } from '../../shared/api.ts';
+import type { UsageResults } from '../../shared/usage.ts';
+import { readConfig, readRepoConfig } from '../config/settings.ts';
+import { forecast } from '../usage/forecast.ts';
+import { chooseModel } from './intake/choose-model.ts';
+import type { Services } from './services.ts';
+
+export function usageHandlers({ home, store, repos, models }: Services): Handlers<keyof UsageResults> {
+  return {
+    async forecast({ model, kind, repo }) {
+      const config = await readConfig(home);
+      // Outside a repository there is simply no repository's default.
+      const root = repo && (await repos.findRoot(repo).catch(() => null));
+      const settings = root ? await readRepoConfig(root) : null;
+      const { name } = chooseModel({
+        override: model,
+        selection: store.setting('selected_model'),
+        repository: settings?.default_model,
+        default: config.default_model,
+      });
+      // A configured profile has a history even while its server is down.
+      const profile =
+        name !== null && Object.hasOwn(config.models, name)
+          ? { ...config.models[name], name }
+          : await models.resolve(config, name);
+      return forecast(store.db, { name: profile.name, weights: profile.model ?? null, kind: kind ?? null });
+    },
+  };
+}

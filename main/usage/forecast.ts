@@ -1,0 +1,49 @@
+import type { Forecast } from '../../shared/forecast.ts';
+import type { Kind } from '../../shared/task.ts';
+import type { Database } from '../store/database.ts';
+
+/** Hardware, servers and repositories change, so older jobs say little. */
+const MOST_SAMPLES = 200;
+const Z_95 = 1.959964;
+
+/** `Actor.client` of the jobs that a campaign or a qualification submits. */
+export const EVALUATION_CLIENT = 'evaluation';
+
+// A repair overwrites a job's verification and reason, so it is known only by its review.
+const TRIALS = `
+  SELECT receipt ->> 'verification' = 'passed' AND review != 'repaired' AS verified,
+         ended_at - (receipt ->> 'started_at') AS ms
+  FROM jobs
+  WHERE ended_at IS NOT NULL AND receipt ->> '$.model.name' = :name AND receipt ->> 'lane' = 'implementation'
+    AND (:kind IS NULL OR receipt ->> 'kind' = :kind)
+    AND (:weights IS NULL OR contract ->> '$.profile.model' = :weights)
+    AND receipt ->> '$.usage.requests' > 0
+    AND (receipt ->> 'verification' = 'passed' OR receipt ->> '$.reason.blame' = 'model')
+    AND (SELECT body ->> '$.by.client' FROM events WHERE job = jobs.id ORDER BY seq LIMIT 1) IS NOT '${EVALUATION_CLIENT}'
+  ORDER BY ended_at DESC LIMIT ${MOST_SAMPLES}`;
+
+export function wilsonInterval(successes: number, trials: number): [low: number, high: number] {
+  const square = Z_95 ** 2;
+  const centre = (successes + square / 2) / (trials + square);
+  const half = (Z_95 * Math.sqrt((successes * (trials - successes)) / trials + square / 4)) / (trials + square);
+  return [successes === 0 ? 0 : centre - half, successes === trials ? 1 : centre + half];
+}
+
+/** `weights` is the model that the profile names now: what it named before says nothing about this one. */
+export function forecast(store: Database, of: { name: string; weights: string | null; kind: Kind | null }): Forecast {
+  const trials = store.sql<{ verified: number; ms: number }>(TRIALS).all(of);
+  const samples = trials.length;
+  const verified = trials.filter((trial) => trial.verified).length;
+  const times = trials.map(({ ms }) => ms).sort((a, b) => a - b);
+  const timeWithin = (share: number): number | null => times[Math.ceil(share * samples) - 1] ?? null;
+  return {
+    model: of.name,
+    kind: of.kind,
+    samples,
+    verified,
+    chance: samples ? verified / samples : null,
+    interval: samples ? wilsonInterval(verified, samples) : null,
+    expected_ms: timeWithin(0.5),
+    slow_ms: timeWithin(0.9),
+  };
+}

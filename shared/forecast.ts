@@ -1,0 +1,29 @@
+import { formatDuration, plural } from './format.ts';
+import type { Kind } from './task.ts';
+
+/** What this machine's own history says of a profile's next job. With no history, every figure is null. */
+export interface Forecast {
+  model: string;
+  /** Null stands for implementation tasks of every kind. */
+  kind: Kind | null;
+  /** Jobs in which the model had a fair try. */
+  samples: number;
+  /** Those that were verified and not repaired. */
+  verified: number;
+  chance: number | null;
+  /** Wilson's, at 95%. */
+  interval: [low: number, high: number] | null;
+  /** The median from a job's start to its end, whatever came of it. */
+  expected_ms: number | null;
+  /** Nine in ten were over within this time. */
+  slow_ms: number | null;
+}
+
+const percent = (share: number): string => `${Math.round(share * 100)}%`;
+
+export function forecastText({ model, kind, samples, verified, chance, interval, expected_ms }: Forecast): string {
+  const jobs = kind ? `${kind} job` : 'job';
+  if (chance === null || !interval) return `No forecast: ${model} has no history of ${jobs}s on this machine.`;
+  const odds = `${percent(chance)} chance, 95% interval ${interval.map(percent).join(' to ')}`;
+  return `${model}: ${verified} of ${plural(samples, jobs)} verified (${odds}); expect ${formatDuration(expected_ms)}.`;
+}
