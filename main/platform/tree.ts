@@ -8,6 +8,11 @@ export interface Snapshot {
   readonly root: string;
   /** In order of path. A view of shared, stored folders: look up or iterate, but do not copy it. */
   readonly files: ReadonlyMap<string, FileEntry>;
+  /**
+   * The paths that pass a test of the path alone, in order. Given the same function again, such as one declared at
+   * the top of a module, it tests only the files of folders that have changed since.
+   */
+  where(test: (path: string) => boolean): readonly string[];
   /** Throws `too-large` past 32 MiB. */
   read(path: string): Promise<Buffer>;
   /** Where a file's bytes lie on disk, to stream or copy them. Never written to. */

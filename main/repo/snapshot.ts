@@ -11,6 +11,7 @@ export function openSnapshot(objects: Objects, trees: Trees, root: string, id: s
     id,
     root,
     files,
+    where: (test) => trees.where(id, test),
     async read(path) {
       const entry = files.get(path);
       if (!entry) throw new Fault('no-such-file', 'task', `The snapshot has no file ${path}.`, 'Check the path.');

@@ -15,6 +15,13 @@ export type Folder = ReadonlyMap<string, FileEntry | FolderEntry>;
 
 type Row = [name: string, mode: FileMode | 'folder', hash: string, size: number];
 
+/** The paths below a folder that passed a test. */
+interface Selection {
+  id: string;
+  paths: string[];
+  inner: Map<string, Selection>;
+}
+
 const CACHED_ENTRIES = 600_000;
 const CACHED_MS = 120_000;
 const EMPTY: Folder = new Map();
@@ -27,6 +34,7 @@ export function sameEntry(a: FileEntry | FolderEntry | null, b: FileEntry | Fold
 export class Trees {
   readonly #objects: Objects;
   readonly #cache = new Map<string, Folder>();
+  readonly #selections = new WeakMap<object, Selection>();
   #cachedEntries = 0;
   #expiry: NodeJS.Timeout | undefined;
 
@@ -64,6 +72,24 @@ export class Trees {
     if (slash === 0 || slash === path.length) return this.get(id).get(path);
     const inner = this.get(id).get(path.slice(0, slash));
     return inner && this.find(inner.hash, path.slice(slash));
+  }
+
+  where(id: string, test: (path: string) => boolean): readonly string[] {
+    const select = (folder: string, prefix: string, last: Selection | undefined): Selection => {
+      if (last?.id === folder) return last;
+      const selection: Selection = { id: folder, paths: [], inner: new Map() };
+      for (const [name, { mode, hash }] of this.get(folder)) {
+        if (mode === 'folder') {
+          const inner = select(hash, prefix + name, last?.inner.get(name));
+          selection.inner.set(name, inner);
+          for (const path of inner.paths) selection.paths.push(path);
+        } else if (test(prefix + name)) selection.paths.push(prefix + name);
+      }
+      return selection;
+    };
+    const selection = select(id, '', this.#selections.get(test));
+    this.#selections.set(test, selection);
+    return selection.paths;
   }
 
   /** Writes only the folders on the way to an edit. Null deletes. */

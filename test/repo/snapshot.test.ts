@@ -258,3 +258,15 @@ test('never points to a copy that a power cut left short, and copies it afresh',
   expect(() => taken.locate(entry)).toThrow('missing or damaged');
   expect(readFileSync((await snapshot()).locate(entry), 'utf8')).toBe('whole');
 });
+
+test('selects paths, testing again only those of folders that changed', async () => {
+  const { repos, snapshot } = workbench({ 'a/x.py': '', 'a/y.md': '', 'b/x.py': '', 'b/y.md': '' });
+  const first = await snapshot();
+  const isPython = vi.fn((path: string) => path.endsWith('.py'));
+  expect(first.where(isPython)).toEqual(['a/x.py', 'b/x.py']);
+  isPython.mockClear();
+  const second = await repos.derive(first, overlayOf({ 'b/x.py': null, 'b/z.py': '' }));
+  expect(second.where(isPython)).toEqual(['a/x.py', 'b/z.py']);
+  expect(isPython.mock.calls.flat()).toEqual(['b/y.md', 'b/z.py']);
+  expect(first.where(isPython)).toEqual(['a/x.py', 'b/x.py']);
+});
