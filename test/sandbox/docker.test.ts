@@ -7,7 +7,10 @@ import { sha256 } from '../../main/platform/hash.ts';
 import { findEndpoint } from '../../main/sandbox/docker/endpoint.ts';
 import { sandboxSettingsSchema } from '../../shared/sandbox.ts';
 import { testDocker } from '../support/docker.ts';
+import { CHECK, exampleRepo, FIX, OBJECTIVE } from '../support/example.ts';
 import { overlayOf, snapshotOf, type TestFiles, tempFolder, tempHome, writeFiles } from '../support/repo.ts';
+import { startScriptedModel } from '../support/scripted-model.ts';
+import { newUser } from '../support/user.ts';
 import { docker, labelOf } from './engine.ts';
 import { engineProxy } from './engine-proxy.ts';
 import {
@@ -41,6 +44,16 @@ function using(at: string) {
     runOne(await sandboxes.open(await choose(options, on), on, progress, never), command);
   return { sandboxes, progress, choose, run };
 }
+
+test('the built command line takes a job through Docker and leaves no container', async () => {
+  const model = await startScriptedModel([FIX]);
+  const user = newUser(`${model.profile()}\n[sandbox]\nimage = "${image}"\n`, { DOCKER_HOST: host });
+  onTestFinished(() => user.stop().finally(model.stop));
+  const { json } = await user.cli(exampleRepo(), 'run', OBJECTIVE, '--check', CHECK, '--json');
+  expect(json).toMatchObject({ verification: 'passed', sandbox: { engine: 'docker', image } });
+  await user.stop();
+  await eventually(() => docker('ps', '--all', '--quiet', '--filter', labelOf(user.home))).toEqual([]);
+});
 
 describe('restrictions', () => {
   test('are all on the container, as the docker command reads it', async () => {

@@ -19,7 +19,7 @@ const made: { sandboxes: Sandboxes; home: Home }[] = [];
 let usedDocker = false;
 afterAll(async () => {
   await Promise.all(made.map(({ sandboxes }) => sandboxes.close()));
-  if (usedDocker) await Promise.all(made.map(({ home }) => removeVolumes(home)));
+  if (usedDocker) await Promise.all([...new Set(made.map(({ home }) => home))].map(removeVolumes));
 });
 
 export function testSandboxes(home: Home = tempHome(), given: Parameters<typeof createSandboxes>[1] = {}) {

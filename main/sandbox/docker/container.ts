@@ -3,7 +3,7 @@ import type Docker from 'dockerode';
 import type { Limits } from '../../../shared/sandbox.ts';
 import { Shell } from '../cell/shell.ts';
 import type { Cell, Mount, Tally, Usage } from '../driver.ts';
-import type { DockerEngine } from './engine.ts';
+import { type DockerEngine, nullIfMissing } from './engine.ts';
 import { requireHeld, restrictions, USER } from './restrictions.ts';
 
 const COUNTERS = [
@@ -44,7 +44,7 @@ export async function startContainer({ docker, labels }: DockerEngine, spec: Con
   const remove = (): Promise<void> => {
     stream?.destroy();
     // What cannot be removed now keeps its label, and the next sweep takes it.
-    removal ??= container.remove({ force: true, v: true }).catch(() => {});
+    removal ??= removeContainer(container).catch(() => {});
     return removal;
   };
   try {
@@ -88,6 +88,16 @@ function attach(docker: Docker, id: string): Promise<Duplex> {
   return new Promise((resolve, reject) => {
     docker.modem.dial(request, (error, stream) => (error ? reject(error) : resolve(stream as Duplex)));
   });
+}
+
+/** Resolves once it has gone, even if its removal was already under way. */
+export async function removeContainer(container: Docker.Container): Promise<void> {
+  await container
+    .remove({ force: true, v: true })
+    .catch((error) =>
+      /already in progress/.test(error.message) ? container.wait({ condition: 'removed' }) : Promise.reject(error),
+    )
+    .catch(nullIfMissing);
 }
 
 export function volumeMount({ source, at, writable }: ContainerSpec['volumes'][number]): Docker.MountSettings {

@@ -3,7 +3,7 @@ import { Readable } from 'node:stream';
 import { pack } from 'tar-stream';
 import { sha256 } from '../../platform/hash.ts';
 import type { Mount, Shelf } from '../driver.ts';
-import { type ContainerSpec, startContainer, volumeMount } from './container.ts';
+import { type ContainerSpec, removeContainer, startContainer, volumeMount } from './container.ts';
 import { CONTROLLER_LABEL, type DockerEngine, HOME_LABEL, nullIfMissing } from './engine.ts';
 import { USER_ID } from './restrictions.ts';
 
@@ -87,7 +87,7 @@ export async function removeOrphans({ docker, labels }: DockerEngine, whose: 'ea
   const isOrphan = ({ Labels }: { Labels: Record<string, string> }): boolean =>
     whose === 'all' || Labels[CONTROLLER_LABEL] !== labels[CONTROLLER_LABEL];
   const containers = (await docker.listContainers({ all: true, filters })).filter(isOrphan);
-  await Promise.all(containers.map(({ Id }) => docker.getContainer(Id).remove({ force: true, v: true })));
+  await Promise.all(containers.map(({ Id }) => removeContainer(docker.getContainer(Id))));
   const volumes = ((await docker.listVolumes({ filters })).Volumes ?? []).filter(isOrphan);
-  await Promise.all(volumes.map(({ Name }) => docker.getVolume(Name).remove()));
+  await Promise.all(volumes.map(({ Name }) => docker.getVolume(Name).remove().catch(nullIfMissing)));
 }
