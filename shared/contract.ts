@@ -13,6 +13,8 @@ export interface Contract {
   builds_on: string[];
   /** Null for a task that is handed back. */
   profile: Profile | null;
+  /** The profiles that take over, in order, when the one before has failed. */
+  ladder: Profile[];
   /** Null where no check runs. */
   sandbox: SandboxPlan | null;
   /** Globs that the repository keeps from local models. */

@@ -5,6 +5,8 @@ const count = z.int().positive();
 
 const limitsSchema = z.strictObject({
   attempts: count.max(100).default(2),
+  /** Candidates that are sampled afresh in place of the first attempt. */
+  samples: count.max(20).default(1),
   requests: count.default(8),
   output_tokens: count.default(65_536),
   tool_calls: count.default(120),
@@ -35,6 +37,8 @@ export const taskSchema = z.strictObject({
   name: z.string().min(1).optional(),
   after: listOf(z.string().min(1)).default([]),
   model: z.string().min(1).optional(),
+  /** Profiles that take over, in order, when the one before has failed. */
+  ladder: listOf(z.string().min(1)).default([]),
   limits: limitsSchema.prefault({}),
 });
 

@@ -6,6 +6,14 @@ import type { Prompt, Reply } from '../models/model.ts';
 import type { Overlay, Snapshot } from '../platform/tree.ts';
 import type { Judge } from '../verify/judge.ts';
 
+/** Left free in every request, against what a count may miss. */
+export const MARGIN_TOKENS = 1024;
+
+/** The most tokens that a prompt may have. */
+export function promptRoom({ context, max_output }: Profile): number {
+  return context - max_output - MARGIN_TOKENS;
+}
+
 /** A model behind the controller's bounds, budgets and records. */
 export interface MeteredModel {
   readonly profile: Profile;

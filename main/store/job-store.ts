@@ -3,6 +3,7 @@ import type { Candidate, Change } from '../../shared/candidate.ts';
 import type { Contract } from '../../shared/contract.ts';
 import type { Evidence } from '../../shared/evidence.ts';
 import { Fault } from '../../shared/fault.ts';
+import type { Profile } from '../../shared/models.ts';
 import type { Receipt } from '../../shared/receipt.ts';
 import type { Database } from './database.ts';
 
@@ -10,6 +11,8 @@ import type { Database } from './database.ts';
 export interface Work {
   /** The snapshot that the candidate is measured from: the contract's, with the parents' candidates. */
   base?: string;
+  /** How many steps of its ladder the job has climbed. */
+  rung?: number;
   candidate?: Candidate;
   evidence?: Evidence;
   failure?: string;
@@ -26,6 +29,11 @@ export interface Job {
   contract: Contract;
   batch: string;
   work: Work;
+}
+
+/** The profile that works on the job now. Null for one that was handed back. */
+export function profileOf({ contract, work }: Job): Profile | null {
+  return [contract.profile, ...contract.ladder][work.rung ?? 0] ?? null;
 }
 
 type Row = Record<keyof Job, string>;

@@ -17,11 +17,11 @@ export class RequestStore {
   }
 
   /** Returns the request's number within its job. */
-  intend(job: string, promptHash: string): number {
+  intend(job: string, model: string, promptHash: string): number {
     const number = this.usageOf(job).requests + 1;
     this.#db
-      .sql('INSERT INTO requests (job, number, sent_at, prompt_hash) VALUES (?, ?, ?, ?)')
-      .run(job, number, Date.now(), promptHash);
+      .sql('INSERT INTO requests (job, number, sent_at, model, prompt_hash) VALUES (?, ?, ?, ?, ?)')
+      .run(job, number, Date.now(), model, promptHash);
     return number;
   }
 

@@ -47,6 +47,7 @@ export const migrations = [
     job                 TEXT NOT NULL REFERENCES jobs (id),
     number              INTEGER NOT NULL,
     sent_at             INTEGER NOT NULL,
+    model               TEXT NOT NULL,
     prompt_hash         TEXT NOT NULL,
     ending              TEXT,
     input_tokens        INTEGER,

@@ -71,6 +71,40 @@ test('a second attempt starts from the best candidate, and a failed job keeps it
   expect((await call('job', receipt)).failure).toContain('test_no_offset_is_utc');
 });
 
+test('samples start afresh with other seeds, and stop at the first that is verified', async () => {
+  const { run, model, events } = await startRig([WRONG_FIX, FIX], { profile: { seed: 5, temperature: 0 } });
+  const receipt = await run({ limits: { samples: 3, requests: 1 } });
+
+  expect(receipt).toMatchObject({ verification: 'passed', usage: { requests: 2 } });
+  expect(model.requests[1].prompt).toBe(model.requests[0].prompt);
+  expect(model.requests.map(({ body }) => [body.options.seed, body.options.temperature])).toEqual([
+    [5, 0],
+    [7, 0.7],
+  ]);
+  expect(await events(receipt, 'note')).toMatchObject([{ message: 'Sample 2 of 3 starts afresh.' }]);
+});
+
+test('the next profile of a ladder takes over from the best candidate, on the record', async () => {
+  const { run, events } = await startRig([
+    WRONG_FIX,
+    block('clock.py', '        return None', `        ${FIXED_LINE}`),
+  ]);
+  const receipt = await run({ ladder: ['other'], limits: { attempts: 1, requests: 1 } });
+
+  expect(receipt).toMatchObject({ verification: 'passed', model: { name: 'other' }, usage: { requests: 2 } });
+  expect((await events(receipt, 'admitted')).map(({ model }) => model)).toEqual(['scripted', 'other']);
+  expect((await events(receipt, 'attempt-started')).map(({ attempt }) => attempt)).toEqual([1, 2]);
+  expect((await events(receipt, 'note'))[0].message).toContain('other takes over from scripted');
+});
+
+test('a ladder is not climbed for a fault that is not the model’s', async () => {
+  const { run } = await startRig([{ text: FIX, fault: 'reset' }]);
+  expect(await run({ ladder: ['other'], limits: { retries: 0 } })).toMatchObject({
+    execution: 'failed',
+    model: { name: 'scripted' },
+  });
+});
+
 test('a claim of success verifies nothing', async () => {
   const { run } = await startRig(['Fixed, all tests pass.']);
   expect(await run()).toMatchObject({

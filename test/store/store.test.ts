@@ -35,7 +35,7 @@ test('a job’s total is unknown when any part is, and the counters say what the
   const { requests } = storeWith({ id: 'a' });
   requests.conclude(
     'a',
-    requests.intend('a', 'x'),
+    requests.intend('a', 'm', 'x'),
     'stop',
     { input_tokens: 7, cached_input_tokens: null, output_tokens: 3 },
     20,
@@ -47,7 +47,7 @@ test('a job’s total is unknown when any part is, and the counters say what the
     output_tokens: 3,
     inference_ms: 20,
   });
-  requests.intend('a', 'y');
+  requests.intend('a', 'm', 'y');
   expect(requests.usageOf('a')).toMatchObject({ requests: 2, input_tokens: null, output_tokens: null });
   expect(requests.totalsSince(0)).toMatchObject({
     requests: 2,

@@ -7,6 +7,7 @@ import type { Prompt } from '../../models/model.ts';
 import { matcher } from '../../platform/globs.ts';
 import type { Snapshot } from '../../platform/tree.ts';
 import type { MeteredModel } from '../attempt.ts';
+import { promptRoom } from '../attempt.ts';
 import { type Excerpt, isBinary, isWhole, linesOf, MAX_FILE_BYTES, whole } from '../excerpt.ts';
 import { Workspace } from '../workspace.ts';
 import { type Clues, findLeads } from './leads.ts';
@@ -27,7 +28,6 @@ const MAX_OUTLINE_BYTES = 600;
 const FIRST_PROMPT_SHARE = 0.7;
 /** More than code averages with any common tokenizer, so what this refuses really cannot fit. */
 const MOST_BYTES_PER_TOKEN = 4.5;
-const RESERVED_TOKENS = 1024;
 
 /** The tree without the task's held-out files, for where there is no judge to say what is hidden. */
 export function visibleTo(task: FrozenTask, snapshot: Snapshot): Workspace {
@@ -67,7 +67,7 @@ function tooLarge(bytes: number, room: number, { name }: Profile): Reason {
 
 /** Whether what the task names outright could fit at all. Files to `write` do not count: they are shown by range. */
 export async function checkFit(task: FrozenTask, snapshot: Snapshot, profile: Profile): Promise<Reason | null> {
-  const room = profile.context - profile.max_output - RESERVED_TOKENS;
+  const room = promptRoom(profile);
   const most = room * MOST_BYTES_PER_TOKEN;
   const named = await namedFiles(visibleTo(task, snapshot), task, most);
   const bytes = named.bytes + Buffer.byteLength(task.objective);

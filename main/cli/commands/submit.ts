@@ -16,6 +16,7 @@ interface TaskOptions {
   protect?: string[];
   target?: string[];
   after?: string[];
+  ladder?: string[];
   kind?: string;
   base?: string;
   model?: string;
@@ -27,8 +28,20 @@ const gather = (value: string, earlier: string[] = []): string[] => [...earlier,
 
 /** Options on the command line override the same keys of a task file. */
 async function tasksOf({ args: [objective], options }: Context<TaskOptions>): Promise<Given[]> {
-  const { task, check: checks, target: targets, write, context, protect, after, kind, base, model } = options;
-  const flags = Object.entries({ objective, checks, targets, write, context, protect, after, kind, base, model });
+  const { task, check: checks, target: targets, write, context, protect, after, ladder, kind, base, model } = options;
+  const flags = Object.entries({
+    objective,
+    checks,
+    targets,
+    write,
+    context,
+    protect,
+    after,
+    ladder,
+    kind,
+    base,
+    model,
+  });
   const given = Object.fromEntries(flags.filter(([, value]) => value !== undefined));
   if (task) {
     const { readTaskFile } = await import('../../config/task-file.ts');
@@ -76,6 +89,7 @@ function taskCommand(program: Command, name: string): Command {
     .option('--base <revision>', 'start from a commit instead of the working tree')
     .option('--after <id>', 'build on the candidate of another job', gather)
     .option('--model <name>', 'the profile to use')
+    .option('--ladder <name>', 'a profile that takes over if the one before fails; may be repeated', gather)
     .option('--task <file>', 'a task, or a list of tasks, as YAML or JSON');
 }
 

@@ -47,6 +47,7 @@ export async function draftContract(
     snapshot: snapshot.id,
     risky: settings.risky,
     profile: null,
+    ladder: [],
     sandbox: null,
   };
   const risk = riskOf(task, project);
@@ -63,10 +64,12 @@ export async function draftContract(
     default: config.default_model,
   });
   const profile = await services.models.resolve(config, name);
+  const ladder = await Promise.all(task.ladder.map((rung) => services.models.resolve(config, rung)));
   const model = { name: profile.name, rule };
-  const allowed = settings.allowed_models ?? [profile.name];
-  const handoff = allowed.includes(profile.name)
-    ? await checkFit(task, snapshot, profile)
-    : notAllowed(profile.name, allowed);
-  return handoff ? { terms, model, handoff } : { terms: { ...terms, profile, sandbox }, model, handoff };
+  const allowed = settings.allowed_models;
+  const barred = [profile, ...ladder].find((each) => allowed && !allowed.includes(each.name));
+  const handoff = barred
+    ? notAllowed(barred.name, allowed ?? [])
+    : await checkFit(task, snapshot, ladder.at(-1) ?? profile);
+  return handoff ? { terms, model, handoff } : { terms: { ...terms, profile, ladder, sandbox }, model, handoff };
 }

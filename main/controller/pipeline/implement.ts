@@ -1,4 +1,5 @@
 import { Fault, type Reason, reasonOf } from '../../../shared/fault.ts';
+import type { Profile } from '../../../shared/models.ts';
 import type { Head, Outcome } from '../../agent/attempt.ts';
 import { runAttempt } from '../../agent/index.ts';
 import type { Overlay } from '../../platform/tree.ts';
@@ -7,6 +8,8 @@ import type { JobRun } from './job-run.ts';
 import { Meter } from './meter.ts';
 import { resultOf } from './result.ts';
 import { openWorkbench, type Workbench } from './workbench.ts';
+
+const SAMPLING_TEMPERATURE = 0.7;
 
 /** Loads the model while the baseline runs. Whichever fails first stops the other. */
 async function prepare(run: JobRun): Promise<Workbench> {
@@ -34,13 +37,23 @@ async function prepare(run: JobRun): Promise<Workbench> {
   }
 }
 
-/** The candidate that a reviewer sent back, with the note. */
-async function revisionHead({ services, job }: JobRun, bench: Workbench): Promise<Head | null> {
+/** Where the job's first attempt begins: at what a smaller model left, or at what a reviewer sent back. */
+async function firstHead({ services, job }: JobRun, bench: Workbench): Promise<Head | null> {
   const { revises } = job.contract;
-  if (!revises) return null;
-  const changes = services.store.jobs.get(revises.job).work.candidate?.changes ?? [];
-  const overlay = bench.withoutSupplied(await services.repos.merge(changes, bench.base));
-  return { overlay, report: `A reviewer sent this work back: ${revises.note}` };
+  const candidate = job.work.candidate ?? (revises && services.store.jobs.get(revises.job).work.candidate);
+  if (!candidate) return null;
+  const overlay = bench.withoutSupplied(await services.repos.merge(candidate.changes, bench.base));
+  return { overlay, report: lines(revises && `A reviewer sent this work back: ${revises.note}`, job.work.failure) };
+}
+
+function lines(...parts: (string | null | undefined)[]): string {
+  return parts.filter(Boolean).join('\n');
+}
+
+/** A further sample must not be the first over again. */
+function resampled(profile: Profile, sample: number): Profile {
+  const seed = profile.seed === undefined ? undefined : (profile.seed + sample) % 2 ** 31;
+  return { ...profile, seed, temperature: Math.max(profile.temperature ?? 0, SAMPLING_TEMPERATURE) };
 }
 
 /** The implementation lane: attempts, each from the best try so far, until one is verified or none is left. */
@@ -56,29 +69,36 @@ class Attempts {
 
   /** Returns the last verdict's reason. Throws when the last attempt never got as far as a verdict. */
   async run(): Promise<Reason | null> {
-    const first = await revisionHead(this.#run, this.#bench);
+    const run = this.#run;
+    const { samples, attempts } = run.job.contract.task.limits;
+    const first = await firstHead(run, this.#bench);
     let head = first;
-    for (let left = this.#run.job.contract.task.limits.attempts - 1; ; left--) {
-      const outcome = await this.#attempt(head);
+    for (let number = 1; ; number++) {
+      const isSample = number > 1 && number <= samples;
+      const isLast = number === samples + attempts - 1;
+      if (isSample) run.emit({ type: 'note', message: `Sample ${number} of ${samples} starts afresh.` });
+      const outcome = await (isSample ? this.#attempt(first, resampled(run.profile, number)) : this.#attempt(head));
       if (outcome.done) {
         const { verification, reason, report } = await this.#verify(outcome.overlay);
-        if (verification !== 'failed' || left === 0) return reason;
+        if (verification !== 'failed' || isLast) return reason;
         head = { overlay: outcome.overlay, report };
         continue;
       }
 
       const { reason } = outcome;
-      if (left === 0 || reason.blame !== 'model' || reason.code === 'gave-up' || this.#run.requests === 0) {
+      const isHopeless =
+        reason.blame !== 'model' || run.requests === 0 || (reason.code === 'gave-up' && number >= samples);
+      if (isLast || isHopeless) {
         await this.#keepBest();
         throw Fault.from(reason);
       }
       const failure = this.#best?.report ?? this.#bench.judge.baselineReport;
-      const report = [first?.report, failure, `An earlier try ended: ${reason.message}`].filter(Boolean).join('\n');
+      const report = lines(first?.report, failure, `An earlier try ended: ${reason.message}`);
       head = { overlay: this.#best?.overlay ?? first?.overlay ?? new Map(), report };
     }
   }
 
-  #attempt(head: Head | null): Promise<Outcome> {
+  #attempt(head: Head | null, profile?: Profile): Promise<Outcome> {
     const run = this.#run;
     const { snapshot, judge } = this.#bench;
     const { kind, scope, baselineReport } = judge;
@@ -87,7 +107,15 @@ class Attempts {
     return run
       .attempt(
         (signal) =>
-          runAttempt({ task, snapshot, head, model: new Meter(run, signal), judge: watched, emit: run.emit, signal }),
+          runAttempt({
+            task,
+            snapshot,
+            head,
+            model: new Meter(run, signal, profile),
+            judge: watched,
+            emit: run.emit,
+            signal,
+          }),
         (outcome) => (outcome.done ? null : outcome.reason),
       )
       .catch((error: unknown) => ({ done: false, reason: reasonOf(error) }));
@@ -109,6 +137,7 @@ class Attempts {
     // Kept unverified first, in case the job is cancelled meanwhile.
     run.result = await resultOf(run.services, this.#bench, edits, null);
     const verdict = await this.#bench.judge.verify(edits, run.signal);
+    if (this.#best?.green && verdict.verification === 'failed') this.#best.report = verdict.report;
     run.result = await resultOf(run.services, this.#bench, edits, verdict);
     return verdict;
   }
@@ -119,7 +148,7 @@ class Attempts {
     const { judge } = this.#bench;
     const best = this.#best;
     if (!best) {
-      run.result.work.failure ??= judge.baselineReport || undefined;
+      run.result.work.failure ??= run.job.work.failure ?? (judge.baselineReport || undefined);
       return;
     }
     // Green work that the model never called finished is no verified result.

@@ -7,7 +7,7 @@ import { readConfig } from '../../config/settings.ts';
 import type { Model } from '../../models/model.ts';
 import type { Watch } from '../../monitor/monitor.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
-import type { Job } from '../../store/job-store.ts';
+import { type Job, profileOf } from '../../store/job-store.ts';
 import type { Services } from '../services.ts';
 import type { Result } from './result.ts';
 
@@ -33,14 +33,18 @@ export class JobRun {
   readonly #watch: Watch;
   #identity: Identity | null = null;
   #modelPid: number | null = null;
-  #attempts = 0;
+  #attempts: number;
 
   constructor(services: Services, job: Job, signal: AbortSignal) {
-    if (!job.contract.profile) throw new Error(`Job ${job.receipt.id} has no model.`);
+    const profile = profileOf(job);
+    if (!profile) throw new Error(`Job ${job.receipt.id} has no model.`);
     this.services = services;
     this.job = job;
     this.id = job.receipt.id;
-    this.profile = job.contract.profile;
+    this.profile = profile;
+    this.#attempts = job.work.rung
+      ? services.store.events.of(this.id).filter(({ type }) => type === 'attempt-started').length
+      : 0;
     this.model = services.models.open(this.profile);
     this.emit = services.journal.emitter(this.id);
     this.signal = AbortSignal.any([signal, this.#failed.signal]);

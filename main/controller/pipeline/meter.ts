@@ -1,13 +1,12 @@
 import { Fault, reasonOf } from '../../../shared/fault.ts';
 import { formatCount, plural } from '../../../shared/format.ts';
 import type { Profile } from '../../../shared/models.ts';
-import type { MeteredModel } from '../../agent/attempt.ts';
+import { MARGIN_TOKENS, type MeteredModel, promptRoom } from '../../agent/attempt.ts';
 import type { Prompt, Reply } from '../../models/model.ts';
 import { sha256 } from '../../platform/hash.ts';
 import type { JobRun } from './job-run.ts';
 import { liveText } from './live-text.ts';
 
-const MARGIN_TOKENS = 1024;
 const LARGEST_RECORD_BYTES = 128 * 2 ** 20;
 const UNKNOWN = { input_tokens: null, cached_input_tokens: null, output_tokens: null };
 
@@ -21,11 +20,12 @@ export class Meter implements MeteredModel {
   #outputTokens = 0;
   #brokenStreams = 0;
 
-  constructor(run: JobRun, signal: AbortSignal) {
+  /** `profile` may differ from the job's in how it samples, and in nothing else. */
+  constructor(run: JobRun, signal: AbortSignal, profile: Profile = run.profile) {
     this.#run = run;
     this.#signal = signal;
-    this.profile = run.profile;
-    this.room = run.profile.context - run.profile.max_output - MARGIN_TOKENS;
+    this.profile = profile;
+    this.room = promptRoom(profile);
   }
 
   async countTokens(prompt: Prompt): Promise<number> {
@@ -83,10 +83,11 @@ export class Meter implements MeteredModel {
   }
 
   async #send(prompt: Prompt, maxOutput: number, count: { tokens: number; exact: boolean }): Promise<Reply> {
-    const { services, id, model } = this.#run;
+    const { services, id } = this.#run;
+    const model = services.models.open(this.profile);
     const { journal, store } = services;
     const request = journal.commit(() => {
-      const request = store.requests.intend(id, sha256(JSON.stringify(prompt)));
+      const request = store.requests.intend(id, this.profile.name, sha256(JSON.stringify(prompt)));
       const changes = { step: 'Asking the model', usage: store.requests.usageOf(id) };
       journal.record(id, changes, { type: 'request-sent', request, prompt_tokens: count.tokens, exact: count.exact });
       return request;

@@ -25,20 +25,30 @@ async function work(run: JobRun): Promise<Ending> {
   }
 }
 
-/** On a full disk this waits for space, holding the slot, so that the result is not lost and the queue not spent. */
-async function store(
-  { services, id, result, requests }: JobRun,
+/** Ends the job, or queues it again for the next profile of its ladder when this one was not up to it. */
+function conclude(
+  { services, id, job, profile, result, requests, signal }: JobRun,
   { execution, reason }: Ending,
-  signal: AbortSignal,
-): Promise<void> {
-  const neverFitted = requests === 0 && (reason?.code === 'context-full' || reason?.code === 'too-large');
+): void {
+  const { journal, store } = services;
+  const rung = job.work.rung ?? 0;
+  const didNotFit = reason?.code === 'context-full' || reason?.code === 'too-large';
+  const next = (reason?.blame === 'model' || didNotFit) && !signal.aborted ? job.contract.ladder[rung] : undefined;
+  store.jobs.keep(id, { ...result.work, rung: next ? rung + 1 : rung });
+  if (!next) {
+    journal.end(id, execution, reason, { ...result.receipt, ...(didNotFit && requests === 0 && { lane: 'handoff' }) });
+    return;
+  }
+  const message = `${next.name} takes over from ${profile.name}. ${reason?.message}`;
+  const model = { name: next.name, rule: 'override' } as const;
+  journal.record(id, { ...result.receipt, execution: 'queued', step: null, model }, { type: 'note', message });
+}
+
+/** On a full disk this waits for space, holding the slot, so that the result is not lost and the queue not spent. */
+async function store(run: JobRun, ending: Ending, signal: AbortSignal): Promise<void> {
   for (;;) {
     try {
-      services.journal.commit(() => {
-        services.store.jobs.keep(id, result.work);
-        services.journal.end(id, execution, reason, { ...result.receipt, ...(neverFitted && { lane: 'handoff' }) });
-      });
-      return;
+      return run.services.journal.commit(() => conclude(run, ending));
     } catch {
       await sleep(RETRY_STORE_MS, null, { signal });
     }

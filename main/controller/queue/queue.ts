@@ -1,6 +1,7 @@
 import { Fault, type Reason } from '../../../shared/fault.ts';
 import { hasEnded, type Receipt } from '../../../shared/receipt.ts';
 import { readConfig } from '../../config/settings.ts';
+import { profileOf } from '../../store/job-store.ts';
 import { CANCELLED, executionFor, INTERRUPTED } from '../pipeline/ending.ts';
 import { runJob } from '../pipeline/run-job.ts';
 import type { Services } from '../services.ts';
@@ -49,7 +50,7 @@ export class Queue {
     const { store, journal } = this.#services;
     for (const { id } of store.jobs.running()) {
       journal.end(id, 'interrupted', INTERRUPTED);
-      const { profile } = store.jobs.get(id).contract;
+      const profile = profileOf(store.jobs.get(id));
       if (profile && store.requests.hasOpenIntent(id)) this.#occupy(ticketFor(id, profile), async () => true);
     }
     journal.listen((push) => push.type === 'job' && this.#notice(push.receipt));
@@ -82,7 +83,7 @@ export class Queue {
     if (execution === 'running') return;
     if (execution !== 'queued') this.#waiting.delete(id);
     else if (!this.#waiting.has(id)) {
-      const { profile } = this.#services.store.jobs.get(id).contract;
+      const profile = profileOf(this.#services.store.jobs.get(id));
       if (profile) this.#waiting.set(id, { ticket: ticketFor(id, profile), parents: new Set(after) });
     } else return;
     this.#pump();
@@ -123,7 +124,8 @@ export class Queue {
         this.#lastModels,
       );
       if (!next) break;
-      this.#services.journal.update(next.id, { execution: 'running', started_at: Date.now(), step: 'Starting' });
+      const started_at = this.#services.store.jobs.receipt(next.id).started_at ?? Date.now();
+      this.#services.journal.update(next.id, { execution: 'running', started_at, step: 'Starting' });
       ready = passOver(ready, next);
       this.#waiting.delete(next.id);
       this.#occupy(next, (signal) => runJob(this.#services, next.id, signal));
@@ -147,7 +149,7 @@ export class Queue {
       const awaited = receipts.find((parent) => !hasEnded(parent));
       if (failure) journal.end(ticket.id, 'refused', failure);
       else if (awaited) journal.waiting(ticket.id, `Waiting for job ${awaited.id}`);
-      else ready.push(ticket);
+      else if (!this.#slots.has(ticket.id)) ready.push(ticket);
     }
     return ready;
   }
@@ -155,12 +157,12 @@ export class Queue {
   /** `work` says whether the server may still be busy with a request; if so, the slot is kept until it is not. */
   #occupy(ticket: Ticket, work: (signal: AbortSignal) => Promise<boolean>): void {
     const { store, models } = this.#services;
+    const profile = profileOf(store.jobs.get(ticket.id));
     const abort = new AbortController();
     const stop = (): void => abort.abort(this.#closing.signal.reason);
     this.#closing.signal.addEventListener('abort', stop);
     const released = work(abort.signal)
       .then(async (mayBeBusy) => {
-        const { profile } = store.jobs.get(ticket.id).contract;
         if (mayBeBusy && profile) await models.open(profile).settle(this.#closing.signal);
       })
       .catch(() => {})
