@@ -4,6 +4,7 @@ import { chromium } from '@playwright/test';
 import { installedPath } from '../main/platform/install.ts';
 import { run } from '../main/platform/run.ts';
 import { CHECK, exampleRepo, FIXED_LINE, OBJECTIVE } from '../test/support/example.ts';
+import { ggufFile } from '../test/support/ollama.ts';
 import { tempFolder } from '../test/support/repo.ts';
 import { freePort, startServer } from '../test/support/server-process.ts';
 import { expect, test } from './support/dock.ts';
@@ -62,6 +63,25 @@ test('the packaged command starts a headless controller when there is no dock', 
     const receipt = await understudy(installation, 'run', OBJECTIVE, '--check', CHECK, '--repo', exampleRepo());
     expect(receipt).toMatchObject({ verification: 'passed' });
     expect((await understudy(installation, 'status')).host).toBe('headless');
+  } finally {
+    await installation.stop();
+  }
+});
+
+test('the packaged engine runs a real model', async ({ installation }) => {
+  const model = JSON.stringify(await ggufFile());
+  installation.configure(`[models.small]\nbackend = "embedded"\nmodel = ${model}\ncontext = 4096\nmax_output = 16\n`);
+  try {
+    const receipt = await understudy(
+      installation,
+      'ask',
+      'What is two plus two?',
+      '--model',
+      'small',
+      '--repo',
+      exampleRepo(),
+    );
+    expect(receipt.usage.output_tokens, JSON.stringify(receipt.reason)).toBeGreaterThan(0);
   } finally {
     await installation.stop();
   }
