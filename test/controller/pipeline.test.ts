@@ -212,9 +212,13 @@ test('answers a question with no sandbox, even where none can be had', async () 
 });
 
 test('works out test strength once the queue is quiet', async () => {
-  const idle = `        ${FIXED_LINE}\n    if len(text) > 99:\n        raise ValueError(text)`;
-  const { run, call } = await startRig([block('clock.py', '        return moment', idle)]);
+  const unneeded = block(
+    'clock.py',
+    '    moment = datetime.fromisoformat(text)',
+    '    moment = datetime.fromisoformat(text.strip())',
+  );
+  const { run, call } = await startRig([unneeded + FIX]);
   const receipt = await run();
-  const flagged = async () => (await call('job', receipt)).evidence.flags.map(({ line }) => line);
-  await expect.poll(flagged, { timeout: 50_000 }).toContain(9);
+  const flags = async () => (await call('job', receipt)).evidence.flags;
+  await expect.poll(flags, { timeout: 50_000 }).toMatchObject([{ code: 'untested-change', path: 'clock.py', line: 6 }]);
 });
