@@ -8,6 +8,7 @@ const PROGRAMS = {
   app: 'main/app/main.ts',
   cli: 'main/cli/main.ts',
   headless: 'main/headless.ts',
+  usage: 'main/usage/usage-process.ts',
   engine: 'main/models/embedded/engine-process.ts',
 };
 

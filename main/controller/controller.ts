@@ -56,7 +56,7 @@ export class Controller {
     this.#handlers = {
       ...jobHandlers(services, this.#queue, signal),
       ...modelHandlers(services, signal),
-      ...usageHandlers(services),
+      ...usageHandlers(services, signal),
       doctor: (request) => doctor(services, request, signal),
       samples: () => services.monitor.samples(),
       status: () => this.#status(),
