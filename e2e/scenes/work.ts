@@ -116,7 +116,8 @@ export function largeJob(lines: number) {
   return {
     objective: 'Rescale the table',
     repo: exampleRepo({ 'table.py': `${table(2)}\n` }),
-    reply: FIX + block('table.py', table(2), table(3)),
+    // A true count would be past the profile's output limit.
+    reply: { text: FIX + block('table.py', table(2), table(3)), pieceSize: 4096, usage: { input: 900, output: 900 } },
   };
 }
 

@@ -1,7 +1,7 @@
 import { askShell, dismissNotice, open, perform, useDock } from '../state/dock.ts';
 import { chordOf } from './chords.ts';
 
-export function isTyping(target: EventTarget | null): target is HTMLElement {
+function isTyping(target: EventTarget | null): target is HTMLElement {
   return target instanceof HTMLElement && target.matches('textarea, select, input:not([type=radio], [type=checkbox])');
 }
 

@@ -20,7 +20,7 @@ export function DownloadOffer(): ReactNode {
 
   async function decline(): Promise<void> {
     useOffer.setState({ offer: null });
-    if (model && progress) await call('cancelDownload', { name: model.name });
+    if (model) await call('cancelDownload', { name: model.name });
   }
 
   return (
