@@ -63,7 +63,7 @@ test('offers a missing model, says when it is refused, cancels a download, and s
   const form = await jobs.newTask();
   await form.field('Repository').fill(exampleRepo());
   await form.field('Objective').fill(OBJECTIVE);
-  await form.useModel(SMALL);
+  await form.chooseModel(SMALL);
   await form.press('Submit');
   await agree();
   const job = new JobPage(dock.page);

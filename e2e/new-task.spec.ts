@@ -19,7 +19,7 @@ test('a dropped repository, one line and the suggested check make a job, with a 
   await expect(form.field('Check')).toHaveValue(/python3 -m (unittest|pytest)/);
   await expect(form.field('Objective')).toHaveValue(OBJECTIVE);
 
-  await form.useModel('other');
+  await form.chooseModel('other');
   const review = await form.submitAndReview();
   await expect(review.diff).toContainText(FIXED_LINE);
   await expect(await review.details()).toContainText(/NameotherChosen byThis job's override/);

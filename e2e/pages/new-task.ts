@@ -6,7 +6,7 @@ export class NewTaskPage extends View {
     return this.page.getByRole('textbox', { name, exact: true });
   }
 
-  useModel(name: string) {
+  chooseModel(name: string) {
     return this.page.getByRole('combobox', { name: 'Model' }).selectOption(name);
   }
 

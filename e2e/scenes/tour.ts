@@ -87,9 +87,17 @@ export async function* tour(dock: Dock): AsyncGenerator<string> {
     yield tab.toLowerCase();
   }
 
+  await jobs.press('Jobs');
+  await (await jobs.newTask()).field('Objective').fill('Use a model that is not here yet');
+  await form.chooseModel('qwen2.5-coder-1.5b');
+  await form.press('Submit');
+  await shown('Download a model?');
+  yield 'download-offer';
+  await jobs.press('Not now');
+
   await dock.finishedJob(awkward);
   storeHistory(dock, verified.id, 1000);
-  await jobs.press('Jobs');
+  await jobs.comeBack();
   await shown(/^1,0\d\d jobs$/);
   yield 'many-jobs';
   await jobs.review('An objective that goes on');

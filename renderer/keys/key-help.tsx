@@ -9,7 +9,7 @@ type Line = Pick<Action, 'label' | 'key'> & { group: string };
 
 /** Keys that belong to no button. */
 const MOVES: Line[] = [
-  { label: 'Hide, from the top', key: 'Escape', group: 'Dock' },
+  { label: 'Hide, from the job list', key: 'Escape', group: 'Dock' },
   { label: 'Move between jobs', key: '↑+↓', group: 'Jobs' },
   { label: 'Open a job', key: 'Enter', group: 'Jobs' },
 ];

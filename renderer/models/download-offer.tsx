@@ -11,7 +11,7 @@ import { ProgressBar } from '../ui/progress-bar.tsx';
 import { Prose } from '../ui/text.tsx';
 import { takeOffer, useOffer } from './with-model.ts';
 
-/** Asks before gigabytes are fetched. Closing it cancels the download, and the job that waited for it. */
+/** Asks before gigabytes are fetched. Closing it cancels the download, and whatever waited for it. */
 export function DownloadOffer(): ReactNode {
   const { offer } = useOffer();
   const model = offer?.model;
@@ -24,14 +24,14 @@ export function DownloadOffer(): ReactNode {
   }
 
   return (
-    <Dialog title="This job needs a model" onClose={() => perform(decline)}>
+    <Dialog title="Download a model?" onClose={() => perform(decline)}>
       <div className="offer">
         {offer.problem && <Problem reason={offer.problem} />}
         {model && (
           <>
             <p>
               <span className="strong">{model.name}</span> runs on this machine, in {formatBytes(model.memory_bytes)} of
-              memory. It is downloaded once, from Hugging Face, and then the job starts.
+              memory. It is downloaded once, from Hugging Face.
             </p>
             {model.note && (
               <p className="muted">

@@ -1,6 +1,6 @@
 import './models.css';
 import { Download, X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { reasonOf } from '../../shared/fault.ts';
 import { formatBytes, reveal } from '../../shared/format.ts';
 import type { ModelInfo } from '../../shared/models.ts';
@@ -12,6 +12,7 @@ import { ProgressBar } from '../ui/progress-bar.tsx';
 import { Scroller } from '../ui/scroller.tsx';
 import { dotted, Prose } from '../ui/text.tsx';
 import { useModels } from './use-models.ts';
+import { withModel } from './with-model.ts';
 
 const SOURCES: Record<ModelInfo['source'], string> = {
   configured: 'Configured',
@@ -23,8 +24,20 @@ const FITS = { fits: 'Fits', tight: 'Tight fit', 'too-large': 'Too large' };
 const FIT_TONES = { fits: 'good', tight: 'warn', 'too-large': 'bad' };
 
 export function ModelsPage(): ReactNode {
-  const { data, problem, reload } = useModels();
-  const select = (name: string | null): Promise<void> => perform(() => call('selectModel', { name }).then(reload));
+  const { data, problem } = useModels();
+  // Listing asks every server, which can take seconds, so a new selection shows before the list does.
+  const [chosen, setChosen] = useState<string | null>();
+  useEffect(() => setChosen(data?.selected), [data?.selected]);
+  const selected = chosen === undefined ? data?.selected : chosen;
+
+  async function select(name: string | null): Promise<void> {
+    setChosen(name);
+    await call('selectModel', { name }).catch((error: unknown) => {
+      setChosen(data?.selected);
+      throw error;
+    });
+  }
+
   const usual = data?.default ?? data?.models.find((model) => model.automatic)?.name;
 
   return (
@@ -34,8 +47,8 @@ export function ModelsPage(): ReactNode {
       {data && (
         <div className="models" role="radiogroup" aria-label="Model for new jobs">
           <section>
-            <p className="muted small">New jobs use the selected model. Jobs already submitted keep theirs.</p>
-            <Option name="No selection" isSelected={data.selected === null} onSelect={() => select(null)}>
+            <p className="muted small">The selection applies to jobs submitted from now on.</p>
+            <Option name="No selection" isSelected={selected === null} onSelect={() => select(null)}>
               <p className="muted small">The repository's default{usual && `, else ${reveal(usual)}`}</p>
             </Option>
           </section>
@@ -46,8 +59,8 @@ export function ModelsPage(): ReactNode {
                 <Model
                   key={model.name}
                   model={model}
-                  isSelected={model.name === data.selected}
-                  onSelect={() => select(model.name)}
+                  isSelected={model.name === selected}
+                  onSelect={() => withModel(model.name, (name) => select(name ?? null))}
                 />
               ))}
             </section>
@@ -67,7 +80,7 @@ function Option(props: OptionProps & { name: string; aside?: ReactNode; children
   return (
     <div className="model">
       <label className="row">
-        <input type="radio" name="model" checked={props.isSelected} onChange={props.onSelect} />
+        <input type="radio" name="model" checked={props.isSelected} onChange={() => perform(props.onSelect)} />
         <span className="truncate" title={props.name}>
           {props.name}
         </span>

@@ -6,7 +6,7 @@ import { call } from '../state/bridge.ts';
 
 type Start = (model: string | undefined) => Promise<void>;
 
-/** A job that cannot start until a model is downloaded. */
+/** A job, or a selection, that cannot start until a model is downloaded. */
 interface Offer {
   /** Null when none is left to offer. */
   model: ModelInfo | null;
@@ -26,7 +26,7 @@ function missing({ models }: Results['models'], name: string | null | undefined)
   );
 }
 
-/** Starts a job. If its model is yet to be downloaded, offers that, and starts the job afterwards. */
+/** Calls `start`. If its model is yet to be downloaded, offers that, and calls it again afterwards. */
 export async function withModel(override: string | undefined, start: Start): Promise<void> {
   try {
     await start(override);

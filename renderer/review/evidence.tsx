@@ -66,9 +66,11 @@ export function EvidenceList({ evidence, sandbox }: { evidence: Evidence; sandbo
         title={evidence.protected_intact ? 'Protected files intact' : 'A protected file changed'}
       />
       {held_out && <Point mark={markOf(held_out === 'passed')} title={`Held-out checks ${held_out}`} />}
-      {contrast === 'shown' && <Point mark={markOf(true)} title="New tests fail on the old code" />}
+      {kind === 'change' && contrast === 'shown' && (
+        <Point mark={markOf(true)} title="New tests fail on the old code" />
+      )}
       {contrast === 'inconclusive' && (
-        <Point mark={DOUBT} title="Weaker evidence" detail="No new test was seen to fail on the old code." />
+        <Point mark={DOUBT} title="Weaker evidence" detail="No single test was seen to fail on the old code." />
       )}
       {mutants && mutants.total > 0 && (
         <Point
