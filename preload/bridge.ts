@@ -4,6 +4,7 @@ import { type Bridge, CHANNELS, type DockPush, type Outcome } from '../shared/br
 const bridge: Bridge = {
   call: (method, params) => ipcRenderer.invoke(CHANNELS.call, { method, params }),
   shell: (request) => ipcRenderer.invoke(CHANNELS.shell, request),
+  agents: (request) => ipcRenderer.invoke(CHANNELS.agents, request),
   async pickFolder() {
     const picked: Outcome<string | null> = await ipcRenderer.invoke(CHANNELS.pickFolder);
     return picked.ok ? picked.value : null;

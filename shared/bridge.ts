@@ -22,6 +22,30 @@ export type ShellRequest =
   | { type: 'start-at-login'; on: boolean }
   | { type: 'shortcut'; action: ShortcutAction; accelerator: string };
 
+export const AGENT_NAMES = ['codex', 'claude', 'cursor', 'opencode'] as const;
+export type AgentName = (typeof AGENT_NAMES)[number];
+
+/** How a coding agent's own settings stand. `guided` means that its instructions hold the guidance. */
+export interface AgentLink {
+  agent: AgentName;
+  title: string;
+  connected: boolean;
+  settings_file: string;
+  guided: boolean;
+  instructions_file: string | null;
+  problem: Reason | null;
+}
+
+export interface Agents {
+  links: AgentLink[];
+  guidance: string;
+}
+
+export type AgentsRequest =
+  | { type: 'list' }
+  | { type: 'connect'; agent: AgentName; guidance?: boolean }
+  | { type: 'disconnect'; agent: AgentName };
+
 export type Destination = { view: 'jobs' | 'new-task' | 'models' | 'settings' } | { view: 'job'; id: string };
 
 export type DockPush =
@@ -39,10 +63,17 @@ export type Outcome<T> = { ok: true; value: T } | { ok: false; reason: Reason };
 export interface Bridge {
   call<M extends Method>(method: M, params: Params<M>): Promise<Outcome<Results[M]>>;
   shell(request: ShellRequest): Promise<Outcome<ShellState>>;
+  agents(request: AgentsRequest): Promise<Outcome<Agents>>;
   pickFolder(): Promise<string | null>;
   pathOf(dropped: File): string;
   onPush(listener: (push: DockPush) => void): () => void;
 }
 
 /** The IPC channels behind the bridge. */
-export const CHANNELS = { call: 'call', shell: 'shell', pickFolder: 'pick-folder', push: 'push' } as const;
+export const CHANNELS = {
+  call: 'call',
+  shell: 'shell',
+  agents: 'agents',
+  pickFolder: 'pick-folder',
+  push: 'push',
+} as const;

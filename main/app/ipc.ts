@@ -1,8 +1,16 @@
 import { type BrowserWindow, dialog, ipcMain } from 'electron';
 import * as z from 'zod';
 import { type Call, type Method, type Params, requests } from '../../shared/api.ts';
-import { CHANNELS, type Outcome, type ShellRequest, type ShellState } from '../../shared/bridge.ts';
+import {
+  AGENT_NAMES,
+  type AgentsRequest,
+  CHANNELS,
+  type Outcome,
+  type ShellRequest,
+  type ShellState,
+} from '../../shared/bridge.ts';
 import { Fault, reasonOf } from '../../shared/fault.ts';
+import { openHome } from '../platform/home.ts';
 import { PAGE_ORIGIN } from './page.ts';
 
 /** The controller checks `params` against the method's own schema. */
@@ -13,6 +21,11 @@ const shellSchema: z.ZodType<ShellRequest> = z.discriminatedUnion('type', [
   z.object({ type: z.literal('resize'), size: z.enum(['strip', 'panel', 'wide']) }),
   z.object({ type: z.literal('start-at-login'), on: z.boolean() }),
   z.object({ type: z.literal('shortcut'), action: z.enum(['toggle', 'cancel']), accelerator: z.string().max(80) }),
+]);
+
+const agentsSchema: z.ZodType<AgentsRequest> = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('list') }),
+  z.object({ type: z.enum(['connect', 'disconnect']), agent: z.enum(AGENT_NAMES), guidance: z.boolean().optional() }),
 ]);
 
 interface Services {
@@ -47,6 +60,9 @@ export function serveBridge(window: BrowserWindow, services: Services): void {
     return services.call(method, params as Params<Method>);
   });
   handle(CHANNELS.shell, shellSchema, services.shell);
+  handle(CHANNELS.agents, agentsSchema, async (request) =>
+    (await import('../connect/connect.ts')).answerAgents(openHome(), request),
+  );
   handle(CHANNELS.pickFolder, z.undefined(), async () => {
     const picked = await dialog.showOpenDialog(window, { title: 'Choose a repository', properties: ['openDirectory'] });
     return picked.filePaths[0] ?? null;

@@ -1,5 +1,6 @@
 import './settings.css';
 import type { ReactNode } from 'react';
+import { AgentSettings } from '../agents/agent-settings.tsx';
 import { askShell, open, perform, useDock } from '../state/dock.ts';
 import { Button } from '../ui/button.tsx';
 import { Scroller } from '../ui/scroller.tsx';
@@ -10,6 +11,7 @@ export function SettingsPage(): ReactNode {
   if (!shell) return null;
   return (
     <Scroller label="Settings">
+      <AgentSettings />
       <section>
         <h2 className="caption">Shortcuts from any program</h2>
         <ShortcutSetting action="toggle" {...shell.shortcuts.toggle} />
