@@ -1,5 +1,4 @@
 // Bundles the product into dist/. Libraries are bundled too, apart from those with native code.
-import { existsSync } from 'node:fs';
 import { cp, rm } from 'node:fs/promises';
 import { type BuildOptions, build } from 'esbuild';
 import { root } from './root.js';
@@ -16,12 +15,15 @@ const PROGRAMS = {
 const REQUIRE =
   "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);";
 
+/** dockerode loads these at once, for BuildKit and SSH. We use neither through it, and they cost more than it does. */
+const LEFT_OUT = ['@grpc/grpc-js', '@grpc/proto-loader', 'protobufjs', 'ssh2'];
+
 // V8 keeps a script's text in memory, so minifying also shrinks the controller.
 const common = { bundle: true, minify: true, legalComments: 'external', logLevel: 'warning' } satisfies BuildOptions;
 
 const bundles: BuildOptions[] = [
   {
-    entryPoints: Object.fromEntries(Object.entries(PROGRAMS).filter(([, path]) => existsSync(`${root}/${path}`))),
+    entryPoints: PROGRAMS,
     outdir: 'dist',
     chunkNames: 'chunks/[name]-[hash]',
     splitting: true,
@@ -30,6 +32,7 @@ const bundles: BuildOptions[] = [
     target: 'node22',
     keepNames: true,
     external: ['electron', 'original-fs', 'better-sqlite3', 'node-llama-cpp', '*.node'],
+    alias: Object.fromEntries(LEFT_OUT.map((name) => [name, './scripts/left-out.cjs'])),
     banner: { js: REQUIRE },
     define: { __dirname: 'import.meta.dirname', __filename: 'import.meta.filename' },
   },

@@ -1,8 +1,8 @@
 import { cachePath, isCached } from '../../bin/runtime/cache.js';
-import { SetupError } from '../../bin/runtime/programs.js';
+import { SetupError, succeeds } from '../../bin/runtime/programs.js';
 import { ensureElectron } from '../../scripts/parts/electron.ts';
 import { ensureBubblewrap } from '../../scripts/parts/sandbox.ts';
-import { confirm } from '../../scripts/parts/system.ts';
+import { confirm, ensurePrograms, installPackages } from '../../scripts/parts/system.ts';
 import { ensureDisplayPrograms } from './display.ts';
 import { testDocker } from './docker.ts';
 import { llamaServerProgram } from './llama-server.ts';
@@ -15,10 +15,18 @@ export async function prepareRealParts(): Promise<void> {
     throw new SetupError('Nothing was fetched. `npm test -- test/FOLDER` runs one part of the tests.');
   }
   if (process.platform === 'linux') await ensureBubblewrap();
+  await ensureTestRunners();
   await ensureDisplayPrograms();
   await ensureElectron();
   await testDocker();
   await ollamaProgram();
   await llamaServerProgram();
   await ggufFile();
+}
+
+/** In the OS sandbox, the verifier's tests run the host's own test runners. */
+async function ensureTestRunners(): Promise<void> {
+  const purpose = 'Testing the verifier';
+  await ensurePrograms(purpose, { python3: 'python3', go: 'golang-go', cargo: 'cargo' });
+  if (!(await succeeds('python3', ['-c', 'import pytest']))) await installPackages(purpose, ['python3-pytest']);
 }
