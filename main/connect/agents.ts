@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { AgentName } from '../../shared/bridge.ts';
-import { LONG_WAIT_SECONDS, USUAL_WAIT_SECONDS } from '../mcp/clients.ts';
+import { LONG_WAIT_SECONDS, TIMEOUT_SECONDS, USUAL_WAIT_SECONDS } from '../mcp/clients.ts';
 import { installedPath } from '../platform/install.ts';
 import { type Format, isTable, type Table } from './format.ts';
 import { jsonc } from './jsonc.ts';
@@ -26,9 +26,6 @@ export interface Agent {
   instructions(): Places | null;
   describe(command: string, args: string[]): Table;
 }
-
-/** A minute more than the wait, to gather the results in. */
-const TIMEOUT_SECONDS = LONG_WAIT_SECONDS + 60;
 
 /** Codex gives a server next to none of its environment. These decide which settings and engine a controller finds. */
 const CODEX_FORWARDS = [
@@ -55,6 +52,8 @@ export const AGENTS: Record<AgentName, Agent> = {
       args,
       startup_timeout_sec: 30,
       tool_timeout_sec: TIMEOUT_SECONDS,
+      // Plain tools: no request to look them up, and no script around them that yields every 30 seconds.
+      omit_tools_from: ['code_mode', 'deferred'],
       env_vars: CODEX_FORWARDS,
     }),
   },
@@ -66,7 +65,8 @@ export const AGENTS: Record<AgentName, Agent> = {
     waitSeconds: LONG_WAIT_SECONDS,
     settings: () => places(join(folder('CLAUDE_CONFIG_DIR', ''), '.claude.json')),
     instructions: () => places(join(folder('CLAUDE_CONFIG_DIR', '.claude'), 'CLAUDE.md')),
-    describe: (command, args) => ({ type: 'stdio', command, args, timeout: 1000 * TIMEOUT_SECONDS }),
+    // Without `alwaysLoad`, looking the tools up costs a request.
+    describe: (command, args) => ({ type: 'stdio', command, args, timeout: 1000 * TIMEOUT_SECONDS, alwaysLoad: true }),
   },
   cursor: {
     title: 'Cursor',

@@ -3,6 +3,8 @@ import type { Actor } from '../../shared/receipt.ts';
 /** What the SDK's own client allows, less a margin. */
 export const USUAL_WAIT_SECONDS = 50;
 export const LONG_WAIT_SECONDS = 1500;
+/** A minute more than the long wait, to gather the results in. */
+export const TIMEOUT_SECONDS = LONG_WAIT_SECONDS + 60;
 
 /** How long a call may wait before this client gives it up. `understudy connect` sets both sides explicitly. */
 export function waitSeconds(client: string | undefined, hearsProgress: boolean, env: NodeJS.ProcessEnv): number {

@@ -1,10 +1,13 @@
 // Every word here is paid for in each of a supervisor's requests: the list and instructions stay under 3,000 bytes.
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
+import { TIMEOUT_SECONDS } from './clients.ts';
 
+/** Where Codex keeps the tools inside `exec`, the model sees only the first 250 characters, and no schema. */
 export const INSTRUCTIONS =
-  'Delegate small coding tasks that a command can check to a free local model. One delegate call runs a batch and waits, ' +
-  'often for minutes. Do not poll, re-read files or rerun tests: "passed" was proved in a sandbox. Read the diffs, then ' +
-  'make one review call. Keep design work and unclear tasks.';
+  'Give small coding tasks that a command can check to a free local model: delegate({repo,tasks:[{objective,checks:[cmd]}]}). ' +
+  `It waits for minutes, so begin an exec script with // @exec: {"yield_time_ms":${1000 * TIMEOUT_SECONDS}}\n` +
+  'Batch tasks in one call. Do not poll, re-read files or rerun tests: "passed" was proved in a sandbox. Read the diffs, ' +
+  'then make one review call. Keep design work and unclear tasks for yourself.';
 
 const text = { type: 'string' };
 const texts = { type: 'array', items: text };

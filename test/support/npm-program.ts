@@ -27,5 +27,5 @@ export async function claudeProgram() {
 }
 
 export async function ccusageProgram() {
-  return [process.execPath, join(await installed('ccusage', '20.0.26'), 'ccusage/src/cli.js')];
+  return [process.execPath, join(await installed('ccusage', '20.0.24'), 'ccusage/src/cli.js')];
 }

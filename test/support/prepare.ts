@@ -6,11 +6,12 @@ import { confirm, ensurePrograms, installPackages } from '../../scripts/parts/sy
 import { ensureDisplayPrograms } from './display.ts';
 import { testDocker } from './docker.ts';
 import { llamaServerProgram } from './llama-server.ts';
+import { ccusageProgram, claudeProgram, codexProgram } from './npm-program.ts';
 import { ggufFile, ollamaProgram } from './ollama.ts';
 
 /** Fetches all that the tests run on beforehand, where there is a terminal to ask on and no test's clock is running. */
 export async function prepareRealParts(): Promise<void> {
-  const question = `The tests need model servers, a small model and a Docker image, about 2 GB in ${cachePath()}. Fetch them?`;
+  const question = `The tests need model servers, a small model, two coding agents and a Docker image, about 3 GB in ${cachePath()}. Fetch them?`;
   if (!isCached('smollm2-135m') && !(await confirm(question))) {
     throw new SetupError('Nothing was fetched. `npm test -- test/FOLDER` runs one part of the tests.');
   }
@@ -22,6 +23,9 @@ export async function prepareRealParts(): Promise<void> {
   await ollamaProgram();
   await llamaServerProgram();
   await ggufFile();
+  await codexProgram();
+  await claudeProgram();
+  await ccusageProgram();
 }
 
 /** In the OS sandbox, the verifier's tests run the host's own test runners. */
