@@ -1,19 +1,12 @@
 import { randomInt } from 'node:crypto';
-import {
-  getLlama,
-  InputLookupTokenPredictor,
-  LlamaChat,
-  LlamaLogLevel,
-  resolveChatWrapper,
-  type Token,
-} from 'node-llama-cpp';
+import { getLlama, LlamaChat, LlamaLogLevel, resolveChatWrapper, type Token } from 'node-llama-cpp';
 import type { Piece } from '../backend.ts';
 import type { Loaded, Prompt } from '../model.ts';
 import { toFunctions, toHistory } from './history.ts';
 import type { EngineSettings, Order } from './protocol.ts';
+import { canSpeculate, speculate } from './speculation.ts';
 
-/** An edit mostly copies its input, so the prompt itself is a good source of guesses at the next tokens. */
-const DRAFT_TOKENS = 8;
+const DRAFT_TOKENS = 16;
 const TEMPERATURE = 0.2;
 /** The share of a reply that may go to thinking, so that there is always room left for the answer. */
 const THINKING_SHARES = { off: 0, low: 0.15, medium: 0.4, high: 0.75 };
@@ -28,14 +21,7 @@ export class Inference {
     this.loaded = loaded;
   }
 
-  static async load({
-    path,
-    context,
-    gpu_layers,
-    draft_tokens = DRAFT_TOKENS,
-    threads,
-    thinks,
-  }: EngineSettings): Promise<Inference> {
+  static async load({ path, context, gpu_layers, draft_tokens, threads, thinks }: EngineSettings): Promise<Inference> {
     const llama = await getLlama({
       build: 'never',
       gpu: gpu_layers === 0 ? false : 'auto',
@@ -53,15 +39,14 @@ export class Inference {
       threads: threads ?? llama.cpuMathCores,
       flashAttention: true,
     });
-    const tokenPredictor =
-      draft_tokens > 0
-        ? new InputLookupTokenPredictor({ patternLength: { min: 2 }, predictionLength: { max: draft_tokens } })
-        : undefined;
+    const sequence = window.getSequence();
+    if (canSpeculate(sequence) && draft_tokens !== 0) speculate(sequence, draft_tokens ?? DRAFT_TOKENS);
+    else if (draft_tokens) throw new Error('it has recurrent layers, so the profile cannot set draft_tokens.');
     const chatWrapper = resolveChatWrapper(model, {
       customWrapperSettings: thinks ? {} : { qwen: { thoughts: 'discourage' } },
     });
     const vramBytes = model.gpuLayers > 0 ? Math.max(1, (await llama.getVramState()).used - before.used) : 0;
-    const chat = new LlamaChat({ contextSequence: window.getSequence({ tokenPredictor }), chatWrapper });
+    const chat = new LlamaChat({ contextSequence: sequence, chatWrapper });
     return new Inference(chat, { context: window.contextSize, vramBytes, pid: process.pid });
   }
 
