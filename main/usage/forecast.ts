@@ -9,16 +9,17 @@ const Z_95 = 1.959964;
 /** `Actor.client` of the jobs that a campaign or a qualification submits. */
 export const EVALUATION_CLIENT = 'evaluation';
 
-// A repair overwrites a job's verification and reason, so it is known only by its review.
+// A repair overwrites a job's verification and reason, so it is known only by its review. A job is a trial of the
+// profile that it began with, and one that another profile had to take over is a failure of that.
 const TRIALS = `
-  SELECT receipt ->> 'verification' = 'passed' AND review != 'repaired' AS verified,
+  SELECT receipt ->> 'verification' = 'passed' AND review != 'repaired' AND NOT stepped_up AS verified,
          ended_at - (receipt ->> 'started_at') AS ms
-  FROM jobs
-  WHERE ended_at IS NOT NULL AND receipt ->> '$.model.name' = :name AND receipt ->> 'lane' = 'implementation'
+  FROM (SELECT *, receipt ->> '$.model.name' != :name AS stepped_up FROM jobs) AS jobs
+  WHERE ended_at IS NOT NULL AND contract ->> '$.profile.name' = :name AND receipt ->> 'lane' = 'implementation'
     AND (:kind IS NULL OR receipt ->> 'kind' = :kind)
     AND (:weights IS NULL OR contract ->> '$.profile.model' = :weights)
     AND receipt ->> '$.usage.requests' > 0
-    AND (receipt ->> 'verification' = 'passed' OR receipt ->> '$.reason.blame' = 'model')
+    AND (receipt ->> 'verification' = 'passed' OR receipt ->> '$.reason.blame' = 'model' OR stepped_up)
     AND (SELECT body ->> '$.by.client' FROM events WHERE job = jobs.id ORDER BY seq LIMIT 1) IS NOT '${EVALUATION_CLIENT}'
   ORDER BY ended_at DESC LIMIT ${MOST_SAMPLES}`;
 

@@ -10,7 +10,6 @@ import { QUARTER_HOUR_MS } from './spend.ts';
 export interface LedgerJob {
   id: string;
   repo: string;
-  model: string | null;
   outcome: JobOutcome;
   /** Shared by a job's retries, and by jobs that ask the same of the same snapshot, whatever their model. */
   contract: string;
@@ -27,6 +26,7 @@ export interface Dealing extends Actor {
 
 export interface LocalSlice extends Spend {
   job: string;
+  model: string;
   at: number;
 }
 
@@ -53,7 +53,6 @@ export function readJobs(store: Database): Map<string, LedgerJob> {
     jobs.set(receipt.id, {
       id: receipt.id,
       repo: receipt.repo,
-      model: receipt.model?.name ?? null,
       outcome: outcomeOf(receipt),
       contract: jobs.get(receipt.retry_of ?? '')?.contract ?? sha256(row.terms),
       isEvaluation,
@@ -75,9 +74,9 @@ export function readDealings(store: Database): Dealing[] {
 export function readLocalSlices(store: Database): LocalSlice[] {
   return store
     .sql<LocalSlice>(`
-      SELECT job, min(sent_at) AS at, count(*) AS requests,
+      SELECT job, model, min(sent_at) AS at, count(*) AS requests,
              count(*) - count(input_tokens + output_tokens) AS incomplete_requests, sum(input_tokens) AS input_tokens,
              sum(cached_input_tokens) AS cached_input_tokens, sum(output_tokens) AS output_tokens
-      FROM requests GROUP BY job, sent_at / ${QUARTER_HOUR_MS}`)
+      FROM requests GROUP BY job, model, sent_at / ${QUARTER_HOUR_MS}`)
     .all();
 }

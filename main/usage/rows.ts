@@ -13,8 +13,8 @@ function merged<Slice extends Spend>(slices: Slice[], label: (slice: Slice) => L
 }
 
 export function localRows(slices: LocalSlice[], jobs: Map<string, LedgerJob>): LedgerRow[] {
-  return merged(slices, ({ job, at }) => {
-    const { repo, model, outcome, isEvaluation } = jobs.get(job) as LedgerJob;
+  return merged(slices, ({ job, model, at }) => {
+    const { repo, outcome, isEvaluation } = jobs.get(job) as LedgerJob;
     return {
       side: 'local',
       day: dayOf(at),

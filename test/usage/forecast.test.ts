@@ -39,3 +39,12 @@ test("counts the profile's fair tries, and a repaired job as none of its success
   rig.user.configure(rig.model.profile('scripted').replace(rig.model.model, 'newer-weights'));
   expect(await rig.call('forecast', { model: 'scripted' })).toMatchObject({ samples: 0 });
 });
+
+test('a job that another profile had to take over is a failure of the first', async () => {
+  const rig = await startRig([WRONG_FIX, FIX]);
+  const job = await rig.run({ ladder: ['other'], limits: { attempts: 1, requests: 1 } });
+  expect(job).toMatchObject({ verification: 'passed', model: { name: 'other' } });
+  expect(await rig.call('forecast')).toMatchObject({ samples: 1, verified: 0 });
+  expect(await rig.call('forecast', { model: 'other' })).toMatchObject({ samples: 0 });
+  expect((await rig.call('usage')).by.model.map(({ key }) => key).sort()).toEqual(['other', 'scripted']);
+});
