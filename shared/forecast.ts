@@ -24,6 +24,6 @@ const percent = (share: number): string => `${Math.round(share * 100)}%`;
 export function forecastText({ model, kind, samples, verified, chance, interval, expected_ms }: Forecast): string {
   const jobs = kind ? `${kind} job` : 'job';
   if (chance === null || !interval) return `No forecast: ${model} has no history of ${jobs}s on this machine.`;
-  const odds = `${percent(chance)} chance, 95% interval ${interval.map(percent).join(' to ')}`;
+  const odds = `${percent(chance)}; the chance is ${interval.map(percent).join(' to ')} at 95% confidence`;
   return `${model}: ${verified} of ${plural(samples, jobs)} verified (${odds}); expect ${formatDuration(expected_ms)}.`;
 }

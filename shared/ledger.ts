@@ -1,10 +1,16 @@
 import type { Contract } from './contract.ts';
-import { formatCommand, formatCount, plural } from './format.ts';
-import type { Account, CostPerAccepted, Savings, Spend, Turn } from './usage.ts';
+import { formatBytes, formatCommand, formatCount, plural } from './format.ts';
+import type { Account, CostPerAccepted, Dimension, Imported, Savings, Spend, Turn } from './usage.ts';
 
 // The ledger's figures and wording, as the dock and the terminal share them.
 
-export const ACCOUNT_NAMES: Record<Account, string> = {
+/** A headline figure, and what it rests on. */
+export interface Remark {
+  figure: string;
+  basis: string;
+}
+
+const ACCOUNT_NAMES: Record<Account, string> = {
   operating: 'operating',
   mixed: 'mixed with other work',
   evaluation: 'evaluation',
@@ -12,6 +18,10 @@ export const ACCOUNT_NAMES: Record<Account, string> = {
   'cloud-only': 'cloud-only runs',
   unbound: 'not bound to a job',
 };
+
+export function groupName(by: Dimension, key: string | null): string {
+  return by === 'account' ? ACCOUNT_NAMES[key as Account] : (key ?? 'unknown');
+}
 
 export function accountOf({ purpose, mixed }: Pick<Turn, 'purpose' | 'mixed'>): Account {
   return purpose === null ? 'unbound' : mixed ? 'mixed' : purpose;
@@ -27,7 +37,17 @@ export function dayOf(at: number): string {
   return new Date(at - new Date(at).getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }
 
-export function perAcceptedText(cost: CostPerAccepted): { figure: string; basis: string } {
+export function minuteOf(at: number): string {
+  return `${dayOf(at)} ${new Date(at).toTimeString().slice(0, 5)}`;
+}
+
+export function importedText({ logs, changed, bytes, unreadable_lines }: Imported): string {
+  const news = changed === 0 ? 'nothing new' : `${formatBytes(bytes)} new in ${formatCount(changed)}`;
+  const damage = unreadable_lines ? ` Passed over ${plural(unreadable_lines, 'unreadable line')}.` : '';
+  return `${plural(logs, 'log')}, ${news}.${damage}`;
+}
+
+export function perAcceptedText(cost: CostPerAccepted): Remark {
   const { jobs, accepted, repaired, tokens, tokens_with_mixed } = cost;
   const figure =
     tokens === tokens_with_mixed
@@ -43,7 +63,7 @@ export function perAcceptedText(cost: CostPerAccepted): { figure: string; basis:
   return { figure, basis: basis.filter(Boolean).join(' ') };
 }
 
-export function savingsText(savings: Savings | null, note: string | null): { figure: string; basis: string } {
+export function savingsText(savings: Savings | null, note: string | null): Remark {
   if (!savings) return { figure: 'not established', basis: note ?? '' };
   const { net_tokens: net, contracts, cloud_only, delegated, undelivered, shared_turns } = savings;
   const incomplete = cloud_only.incomplete_requests + delegated.incomplete_requests;

@@ -54,7 +54,9 @@ function claudeLog(options) {
       const blocks = [
         ...(random() < 0.5 ? [{ type: 'thinking', thinking: text(100, 2000), signature: opaque(400, 2500) }] : []),
         ...(random() < 0.5 ? [{ type: 'text', text: text(50, 1000) }] : []),
-        edits ? toolUse(call, 'Write', { content: text(300, 8000) }) : toolUse(call, 'Bash', { command: text(20, 200) }),
+        edits
+          ? toolUse(call, 'Write', { content: text(300, 8000) })
+          : toolUse(call, 'Bash', { command: text(20, 200) }),
       ];
       return [log.wait(8000), log.reply(`msg_${hex(24)}`, used, blocks), log.result(call, text(100, 25_000))];
     },

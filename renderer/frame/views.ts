@@ -1,4 +1,4 @@
-import { Boxes, Gauge, ListChecks, type LucideIcon, Settings } from 'lucide-react';
+import { Boxes, ChartColumn, Gauge, ListChecks, type LucideIcon, Settings } from 'lucide-react';
 import type { ComponentType } from 'react';
 import { JobPage } from '../job/job-page.tsx';
 import { JobsPage } from '../jobs/jobs-page.tsx';
@@ -8,6 +8,7 @@ import { NewTaskPage } from '../new-task/new-task-page.tsx';
 import { SettingsPage } from '../settings/settings-page.tsx';
 import { SetupPage } from '../setup/setup-page.tsx';
 import type { Route } from '../state/dock.ts';
+import { UsageTab } from '../usage/usage-tab.tsx';
 
 interface View {
   title: string;
@@ -21,6 +22,7 @@ export const VIEWS: Record<Route['view'], View> = {
   jobs: { title: 'Jobs', Page: JobsPage, icon: ListChecks },
   models: { title: 'Models', Page: ModelsPage, icon: Boxes },
   machine: { title: 'Machine', Page: MachinePage, icon: Gauge },
+  usage: { title: 'Usage', Page: UsageTab, icon: ChartColumn },
   settings: { title: 'Settings', Page: SettingsPage, icon: Settings },
   job: { title: 'Job', Page: JobPage },
   'new-task': { title: 'New task', Page: NewTaskPage },

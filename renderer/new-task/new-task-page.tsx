@@ -5,6 +5,7 @@ import { ModelSelect } from '../models/model-select.tsx';
 import { dismissNotice, perform } from '../state/dock.ts';
 import { Button } from '../ui/button.tsx';
 import { Choice } from '../ui/choice.tsx';
+import { ForecastLine } from '../usage/forecast-line.tsx';
 import { chooseRepo, useDraft } from './draft.ts';
 import { submitTask } from './submit.ts';
 
@@ -115,6 +116,7 @@ export function NewTaskPage(): ReactNode {
             onChange={(next) => useDraft.setState({ model: next })}
           />
         </div>
+        {!isQuestion && <ForecastLine model={model} repo={repo} />}
       </form>
       <div className="footer">
         <p className="grow muted small">Your files stay as they are until you accept.</p>

@@ -54,7 +54,10 @@ describe('automatically', () => {
 
   test('sees through code mode, and knows our server by its call under any name', async () => {
     using desk = openDesk();
-    const script = (source, call) => (thread) => [thread.script('s', source), thread.mcpItem(call, 'helper', 'delegate', {})];
+    const script = (source, call) => (thread) => [
+      thread.script('s', source),
+      thread.mcpItem(call, 'helper', 'delegate', {}),
+    ];
     await desk.read(
       rollout({
         pure: script('text(await tools.mcp__helper__delegate({}))', 'c1'),
@@ -63,7 +66,11 @@ describe('automatically', () => {
       }),
     );
     for (const [index, id] of ['aaaaaa', 'bbbbbb', 'cccccc'].entries()) addJob(desk, id, mcp(`c${index + 1}`));
-    expect(await desk.turns()).toMatchObject({ pure: { jobs: ['aaaaaa'], mixed: false }, busy: { mixed: true }, foreign: { mixed: true } });
+    expect(await desk.turns()).toMatchObject({
+      pure: { jobs: ['aaaaaa'], mixed: false },
+      busy: { mixed: true },
+      foreign: { mixed: true },
+    });
   });
 
   test("finds Claude Code's turn by its tool use, or from a shell by thread and time", async () => {
@@ -72,12 +79,20 @@ describe('automatically', () => {
     const calls = [toolUse('t0', 'ToolSearch'), toolUse('t1', 'mcp__understudy__delegate')];
     const shell = toolUse('t2', 'Bash', { command: 'understudy run "Fix it"' });
     const earlier = [session.prompt('P1'), session.reply('m1', USED, calls), session.wait(3_600_000)];
-    const now = [session.prompt('P2'), session.reply('m2', USED, [shell]), session.wait(7_200_000), session.reply('m3', USED)];
+    const now = [
+      session.prompt('P2'),
+      session.reply('m2', USED, [shell]),
+      session.wait(7_200_000),
+      session.reply('m3', USED),
+    ];
     await desk.read({ 's.jsonl': [...earlier, ...now] });
     addJob(desk, 'aaaaaa', mcp('t1'));
     addJob(desk, 'bbbbbb', { via: 'script', thread: 'S' });
     addJob(desk, 'cccccc', { via: 'mcp', thread: 'S', call: 'in-another-log' });
-    expect(await desk.turns()).toMatchObject({ P1: { jobs: ['aaaaaa'], mixed: false }, P2: { jobs: ['bbbbbb'], mixed: false } });
+    expect(await desk.turns()).toMatchObject({
+      P1: { jobs: ['aaaaaa'], mixed: false },
+      P2: { jobs: ['bbbbbb'], mixed: false },
+    });
   });
 
   test.each([
@@ -89,7 +104,10 @@ describe('automatically', () => {
     ['cd understudy && make', null, true],
   ])('reads the command %j', (command, jobs, otherWork) => {
     const seen = { jobs: null, otherWork: false };
-    const facts = { ownCall: (_, call) => Object.assign(seen, { jobs: call.jobs }), otherWork: () => Object.assign(seen, { otherWork: true }) };
+    const facts = {
+      ownCall: (_, call) => Object.assign(seen, { jobs: call.jobs }),
+      otherWork: () => Object.assign(seen, { otherWork: true }),
+    };
     noteCommand(command, { id: 'c', turn: 't' }, facts);
     expect(seen).toEqual({ jobs, otherWork });
   });
@@ -105,7 +123,11 @@ describe('by hand', () => {
 
     await bind(['auto', 'quiet', 'busy'], { jobs: ['aaaaaa'] });
     const bound = await desk.turns();
-    expect(bound).toMatchObject({ auto: { automatic: true }, quiet: { mixed: false }, busy: { mixed: true, automatic: false } });
+    expect(bound).toMatchObject({
+      auto: { automatic: true },
+      quiet: { mixed: false },
+      busy: { mixed: true, automatic: false },
+    });
     await bind(['quiet', 'busy'], { jobs: ['aaaaaa', 'aaaaaa'] });
     for (const [turns, more, code] of [
       [['spare', 'quiet'], { jobs: ['bbbbbb'] }, 'already-bound'],
@@ -125,12 +147,15 @@ describe('by hand', () => {
 });
 
 describe('the ledger', () => {
-  const sides = (groups) => Object.fromEntries(groups.map(({ key, local, cloud }) => [key, [local.input_tokens, cloud.input_tokens]]));
+  const sides = (groups) =>
+    Object.fromEntries(groups.map(({ key, local, cloud }) => [key, [local.input_tokens, cloud.input_tokens]]));
 
   test('keeps accounts and outcomes apart, and charges every attempt to the accepted jobs', async () => {
     using desk = openDesk();
     const mixed = (thread) => [thread.mcp('c3', 'delegate'), works(thread)];
-    await desk.read(rollout({ one: delegates('c1'), two: delegates('c2'), 'three@5000': mixed, install: works, other: works }));
+    await desk.read(
+      rollout({ one: delegates('c1'), two: delegates('c2'), 'three@5000': mixed, install: works, other: works }),
+    );
     await desk.call('bindTurns', { turns: ['install'], purpose: 'setup' });
     const known = { input_tokens: 10, cached_input_tokens: null, output_tokens: 1 };
     const unknown = { input_tokens: null, cached_input_tokens: null, output_tokens: null };
@@ -141,10 +166,34 @@ describe('the ledger', () => {
     addJob(desk, 'eeeeee', { via: 'script', client: EVALUATION_CLIENT }, { review: 'rejected', usage: [known] });
 
     const ledger = await desk.ledger();
-    expect(ledger.local).toMatchObject({ requests: 5, incomplete_requests: 2, input_tokens: 30, cached_input_tokens: null });
-    expect(ledger.per_accepted_job).toEqual({ jobs: 4, accepted: 2, repaired: 1, tokens: 1000, tokens_with_mixed: 3500 });
-    expect(sides(ledger.by.account)).toEqual({ operating: [20, 1800], mixed: [0, 4900], evaluation: [10, 0], setup: [0, 900], unbound: [0, 900] });
-    expect(sides(ledger.by.outcome)).toEqual({ accepted: [10, 5800], repaired: [10, 0], failed: [null, 0], rejected: [10, 0], several: [0, 900], 'no job': [0, 1800] });
+    expect(ledger.local).toMatchObject({
+      requests: 5,
+      incomplete_requests: 2,
+      input_tokens: 30,
+      cached_input_tokens: null,
+    });
+    expect(ledger.per_accepted_job).toEqual({
+      jobs: 4,
+      accepted: 2,
+      repaired: 1,
+      tokens: 1000,
+      tokens_with_mixed: 3500,
+    });
+    expect(sides(ledger.by.account)).toEqual({
+      operating: [20, 1800],
+      mixed: [0, 4900],
+      evaluation: [10, 0],
+      setup: [0, 900],
+      unbound: [0, 900],
+    });
+    expect(sides(ledger.by.outcome)).toEqual({
+      accepted: [10, 5800],
+      repaired: [10, 0],
+      failed: [null, 0],
+      rejected: [10, 0],
+      several: [0, 900],
+      'no job': [0, 1800],
+    });
     expect(sides(ledger.by.model)).toEqual({ coder: [30, 0], 'gpt-5': [0, 8500] });
     expect(sides(ledger.by.project)).toEqual({ '/repo': [30, 8500] });
     expect(ledger.savings).toBeNull();
@@ -163,8 +212,22 @@ describe('the ledger', () => {
   test.each([
     ['a saving', [[mcp('c1')]], { net_tokens: 4000, shared_turns: 0 }],
     ['a person spends no cloud token', [[{ via: 'dock' }]], { net_tokens: 5000 }],
-    ['a failed try is paid for', [[mcp('c1'), FAILED], [mcp('c2'), { retry_of: 'job000' }]], { net_tokens: 3000 }],
-    ['so is a second job on the contract', [[mcp('c1'), FAILED], [mcp('c2'), { objective: 'job000' }]], { net_tokens: 3000 }],
+    [
+      'a failed try is paid for',
+      [
+        [mcp('c1'), FAILED],
+        [mcp('c2'), { retry_of: 'job000' }],
+      ],
+      { net_tokens: 3000 },
+    ],
+    [
+      'so is a second job on the contract',
+      [
+        [mcp('c1'), FAILED],
+        [mcp('c2'), { objective: 'job000' }],
+      ],
+      { net_tokens: 3000 },
+    ],
     ['no result, no credit', [[mcp('c1'), FAILED]], { net_tokens: -1000, undelivered: 1 }],
     ['a shared turn counts whole', [[mcp('c1')], [mcp('c1')]], { net_tokens: 4000, shared_turns: 1 }],
     ['an undecided job settles nothing', [[mcp('c1'), { review: 'pending' }]], null],
@@ -177,6 +240,9 @@ describe('the ledger', () => {
     await record('alone');
     await record('alone');
     await expect(record('again')).rejects.toThrow('has a cloud-only run already');
-    expect(await desk.ledger()).toMatchObject({ savings, savings_note: savings ? null : expect.stringContaining('job000') });
+    expect(await desk.ledger()).toMatchObject({
+      savings,
+      savings_note: savings ? null : expect.stringContaining('job000'),
+    });
   });
 });

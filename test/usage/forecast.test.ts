@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { EVALUATION_CLIENT, wilsonInterval } from '../../main/usage/forecast.ts';
 import { forecastText } from '../../shared/forecast.ts';
 import { startRig } from '../controller/rig.ts';
-import { FIX, WRONG_FIX } from '../support/example.ts';
+import { block, FIX, FIXED_LINE, WRONG_FIX } from '../support/example.ts';
 
 test.each([
   [8, 10, 0.4902, 0.9433],
@@ -31,7 +31,7 @@ test("counts the profile's fair tries, and a repaired job as none of its success
   const forecast = await rig.call('forecast', { kind: 'fix', repo: rig.repo });
   expect(forecast).toMatchObject({ samples: 3, verified: 1, chance: 1 / 3 });
   expect(forecast.expected_ms).toBeGreaterThan(0);
-  expect(forecastText(forecast)).toContain('1 of 3 fix jobs verified (33% chance, 95% interval 6% to 79%)');
+  expect(forecastText(forecast)).toContain('1 of 3 fix jobs verified (33%; the chance is 6% to 79% at 95% confidence)');
   expect(await rig.call('forecast', { kind: 'tests' })).toMatchObject({ samples: 0 });
   expect(await rig.call('forecast', { model: 'other' })).toMatchObject({ samples: 0 });
   await expect(rig.call('forecast', { model: 'scriptd' })).rejects.toMatchObject({ reason: { code: 'unknown-model' } });
@@ -41,7 +41,7 @@ test("counts the profile's fair tries, and a repaired job as none of its success
 });
 
 test('a job that another profile had to take over is a failure of the first', async () => {
-  const rig = await startRig([WRONG_FIX, FIX]);
+  const rig = await startRig([WRONG_FIX, block('clock.py', '        return None', `        ${FIXED_LINE}`)]);
   const job = await rig.run({ ladder: ['other'], limits: { attempts: 1, requests: 1 } });
   expect(job).toMatchObject({ verification: 'passed', model: { name: 'other' } });
   expect(await rig.call('forecast')).toMatchObject({ samples: 1, verified: 0 });

@@ -2,12 +2,12 @@ import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { forecastText } from '../../../shared/forecast.ts';
 import { reveal } from '../../../shared/format.ts';
-import { cloudOnlyPrompt } from '../../../shared/ledger.ts';
+import { cloudOnlyPrompt, importedText } from '../../../shared/ledger.ts';
 import type { Kind } from '../../../shared/task.ts';
 import type { Dimension, Imported, Purpose, Turn } from '../../../shared/usage.ts';
 import { usualFolders } from '../../usage/agreement.ts';
 import { type Context, connected } from '../context.ts';
-import { agreementView, importedView, ledgerCsv, ledgerView, turnsView } from '../views/usage.ts';
+import { agreementView, ledgerCsv, ledgerView, turnsView } from '../views/usage.ts';
 
 const DIMENSIONS: Dimension[] = ['day', 'project', 'model', 'outcome', 'account'];
 
@@ -61,7 +61,7 @@ function addLogCommands(usage: Command): void {
     .action(
       connected(async (context) => {
         const imported = await importLogs(context, resolve(context.args[0] ?? ''));
-        context.print(imported, () => importedView(imported));
+        context.print(imported, () => importedText(imported));
         process.exitCode = imported.skipped.length > 0 ? 1 : 0;
       }),
     );
@@ -73,7 +73,7 @@ function addLogCommands(usage: Command): void {
         const folders = context.args.length > 0 ? context.args.map((folder) => resolve(folder)) : usualFolders();
         const agreement = await context.call('allowLogs', { folders });
         const imported = await importLogs(context);
-        context.print({ ...agreement, imported }, () => `${agreementView(agreement)}\n${importedView(imported)}`);
+        context.print({ ...agreement, imported }, () => `${agreementView(agreement)}\n${importedText(imported)}`);
       }),
     );
   usage

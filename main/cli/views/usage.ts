@@ -1,6 +1,14 @@
-import { formatBytes, formatCount, plural, reveal } from '../../../shared/format.ts';
-import { ACCOUNT_NAMES, accountOf, dayOf, perAcceptedText, savingsText, tokensOf } from '../../../shared/ledger.ts';
-import type { Account, Agreement, Dimension, Imported, Ledger, LedgerRow, Spend, Turn } from '../../../shared/usage.ts';
+import { formatCount, plural, reveal } from '../../../shared/format.ts';
+import {
+  accountOf,
+  groupName,
+  minuteOf,
+  perAcceptedText,
+  type Remark,
+  savingsText,
+  tokensOf,
+} from '../../../shared/ledger.ts';
+import type { Agreement, Dimension, Ledger, LedgerRow, Spend, Turn } from '../../../shared/usage.ts';
 import { paint, table } from '../terminal.ts';
 
 /** A heading and its rows. All columns but the first `labels` hold figures, and line up on the right. */
@@ -18,18 +26,16 @@ function countsOf({ input_tokens, cached_input_tokens, output_tokens, incomplete
 }
 
 function groupsView(ledger: Ledger, by: Dimension): string {
-  const nameOf = (key: string | null): string =>
-    by === 'account' ? ACCOUNT_NAMES[key as Account] : (key ?? 'unknown');
   return figures([
     [`By ${by}`, 'Local in', 'cached', 'out', 'Cloud in', 'cached', 'out'],
-    ...ledger.by[by].map(({ key, local, cloud }) => [nameOf(key), ...countsOf(local), ...countsOf(cloud)]),
+    ...ledger.by[by].map(({ key, local, cloud }) => [groupName(by, key), ...countsOf(local), ...countsOf(cloud)]),
   ]);
 }
 
 export function ledgerView(ledger: Ledger, dimensions: Dimension[]): string {
   const { since, local, cloud, savings, savings_note } = ledger;
   const incomplete = local.incomplete_requests + cloud.incomplete_requests;
-  const headline = (name: string, { figure, basis }: { figure: string; basis: string }): string =>
+  const headline = (name: string, { figure, basis }: Remark): string =>
     `${name}: ${paint('bold', figure)}\n${paint('dim', basis)}`;
   return [
     figures([
@@ -55,13 +61,12 @@ export function turnsView(turns: Turn[]): string {
   if (turns.length === 0) return 'No turns.';
   const boundTo = (turn: Turn): string =>
     turn.purpose ? `${[accountOf(turn), ...turn.jobs].join(' ')}${turn.automatic ? '' : ' (by hand)'}` : '–';
-  const timeOf = (at: number): string => `${dayOf(at)} ${new Date(at).toTimeString().slice(0, 5)}`;
   return figures(
     [
       ['Turn', 'Started', 'Client', 'Project', 'Bound to', 'Tokens'],
       ...turns.map((turn) => [
         turn.id,
-        timeOf(turn.started_at),
+        minuteOf(turn.started_at),
         turn.client,
         turn.project ?? '–',
         boundTo(turn),
@@ -70,11 +75,6 @@ export function turnsView(turns: Turn[]): string {
     ],
     5,
   );
-}
-
-export function importedView({ logs, changed, bytes, unreadable_lines }: Imported): string {
-  const news = changed === 0 ? 'nothing new' : `${formatBytes(bytes)} new in ${formatCount(changed)}`;
-  return `${plural(logs, 'log')}, ${news}.${unreadable_lines ? ` Passed over ${plural(unreadable_lines, 'unreadable line')}.` : ''}`;
 }
 
 export function agreementView({ folders }: Agreement): string {
