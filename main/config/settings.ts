@@ -3,7 +3,7 @@ import { parse, TomlError } from 'smol-toml';
 import type * as z from 'zod';
 import { type Config, configSchema, type RepoConfig, repoConfigSchema } from '../../shared/config.ts';
 import type { Home } from '../platform/home.ts';
-import { badInput, readSource, validate } from './validate.ts';
+import { badSyntax, readSource, validate } from './validate.ts';
 
 async function readToml<T extends z.ZodType>(file: string, schema: T): Promise<z.output<T>> {
   const source = await readSource(file, 'bad-config');
@@ -13,10 +13,12 @@ async function readToml<T extends z.ZodType>(file: string, schema: T): Promise<z
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     const cause = error.message.split('\n')[0]?.replace('Invalid TOML document: ', '');
-    const remedy = /\\/.test(source.text.split('\n')[error.line - 1] ?? '')
-      ? "Write a path with forward slashes, or in 'single quotes'."
-      : 'Correct that line; text goes in straight "double quotes".';
-    throw badInput(source, error.line, `this is not valid TOML (${cause})`, remedy);
+    throw badSyntax(
+      source,
+      error.line,
+      `this is not valid TOML (${cause})`,
+      'Correct that line; text goes in "double quotes".',
+    );
   }
 }
 

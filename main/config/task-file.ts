@@ -1,7 +1,7 @@
 import { parseDocument } from 'yaml';
 import * as z from 'zod';
 import { type Task, taskSchema } from '../../shared/task.ts';
-import { badInput, readSource, validate } from './validate.ts';
+import { badInput, badSyntax, readSource, validate } from './validate.ts';
 
 /** One task or a list of them, as YAML or JSON. */
 export async function readTaskFile(file: string): Promise<Task[]> {
@@ -12,11 +12,8 @@ export async function readTaskFile(file: string): Promise<Task[]> {
   const [error] = document.errors;
   if (error) {
     const cause = error.message.replace(/ at line \d+[\s\S]*/, '');
-    const remedy =
-      error.code === 'BAD_DQ_ESCAPE'
-        ? "Write a path with forward slashes, or in 'single quotes'."
-        : 'Indent with spaces, and put quotes around text that holds a colon.';
-    throw badInput(source, error.linePos?.[0].line ?? null, `this is not valid YAML or JSON (${cause})`, remedy);
+    const remedy = 'Indent with spaces, and put quotes around text that holds a colon.';
+    throw badSyntax(source, error.linePos?.[0].line ?? 1, `this is not valid YAML or JSON (${cause})`, remedy);
   }
   const value: unknown = document.toJS();
   return validate(z.array(taskSchema).min(1), Array.isArray(value) ? value : [value ?? {}], source);

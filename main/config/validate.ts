@@ -15,6 +15,20 @@ export function badInput(source: Source, line: number | null, cause: string, rem
   return new Fault(source.code, source.code === 'bad-config' ? 'user' : 'task', `${where}: ${cause}.`, remedy);
 }
 
+const HABITS: [RegExp, string][] = [
+  [/\u00a0/, 'That line has a no-break space; retype its spaces.'],
+  [/^\s*```/, 'Remove the ``` lines around it.'],
+  [/\r./, 'Save it with LF or CRLF line endings.'],
+  [/".*\\/, "Write a path with forward slashes, or in 'single quotes'."],
+  [/[“”]/, 'Use straight "double quotes".'],
+];
+
+/** A file that does not parse. What is on the line often says more than the parser does. */
+export function badSyntax(source: Required<Source>, line: number, cause: string, usualRemedy: string): Fault {
+  const text = source.text.split('\n')[line - 1] ?? '';
+  return badInput(source, line, cause, HABITS.find(([habit]) => habit.test(text))?.[1] ?? usualRemedy);
+}
+
 /** Null when there is no such file. */
 export async function readSource(name: string, code: string): Promise<Required<Source> | null> {
   try {
@@ -59,7 +73,8 @@ function describe(issue: z.core.$ZodRawIssue): string | undefined {
       return guess ? `Did you mean "${guess}"?` : `The keys here are ${known.join(', ')}.`;
     }
     case 'invalid_type':
-      return issue.input === undefined ? 'is missing' : `must be ${NOUNS[issue.expected] ?? issue.expected}`;
+      if (issue.input === undefined || issue.input === null) return 'is missing';
+      return `must be ${NOUNS[issue.expected] ?? issue.expected}${/^(number|boolean)$/.test(issue.expected) ? ', with no quotes' : ''}`;
     case 'invalid_value':
       return `${issue.input === undefined ? 'is missing; it ' : ''}must be one of ${issue.values.join(', ')}`;
     case 'invalid_union':

@@ -42,10 +42,11 @@ export class RequestStore {
       .get(job) as Usage;
   }
 
+  /** A request that is still being answered is not counted yet. */
   totalsSince(since: number): Totals {
     return this.#db
       .sql<Totals>(`SELECT count(*) AS requests, ${KNOWN_SUMS}, count(*) - count(input_tokens + output_tokens) AS unknown_requests
-                    FROM requests WHERE sent_at >= ?`)
+                    FROM requests WHERE sent_at >= ? AND (ending IS NOT NULL OR job NOT IN (SELECT id FROM jobs WHERE rank = 1))`)
       .get(since) as Totals;
   }
 }

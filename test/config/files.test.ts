@@ -30,6 +30,7 @@ test.for([
   ['a BOM and CRLF', `\ufeff${TASK.replaceAll('\n', '\r\n')}`],
   ['a Windows path', TASK.replace('"src/a.py"', "'.\\src\\a.py'")],
   ['other letter case', TASK.replace('fix\n', 'Fix\n')],
+  ['curled quotes', TASK.replace(/"(.*)"/g, '“$1”')],
   ['single strings', TASK.replace(/[[\]]/g, '')],
   [
     'JSON with tabs',
@@ -46,6 +47,7 @@ test.for([
   [TASK.replace('src/a.py', 'src\\main.py'), 'line 3: this is not valid YAML or JSON'],
   [TASK.replace('src/a.py', 'src\\test.py'), 'line 3: write has a control character'],
   [TASK.replace('fix\n', 'bug\n'), 'line 4: kind must be one of fix, change, refactor, tests'],
+  [TASK.replace('kind: ', 'kind:\u00a0'), 'no-break space'],
   ['', 'objective is missing'],
   [Buffer.from(`\ufeff${TASK}`, 'utf16le'), 'it is not UTF-8 text. Save it as UTF-8.'],
 ])('a wrong task file is told where and why (%#)', async ([content, message]) => {

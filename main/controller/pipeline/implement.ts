@@ -14,18 +14,12 @@ const SAMPLING_TEMPERATURE = 0.7;
 /** Loads the model while the baseline runs. Whichever fails first stops the other. */
 async function prepare(run: JobRun): Promise<Workbench> {
   const { services, job, emit, signal } = run;
-  let loaded = false;
-  const loading = run.load().then(
-    () => {
-      loaded = true;
-    },
-    (error: unknown) => run.fail(error),
-  );
+  const loading = run.load().catch((error: unknown) => run.fail(error));
   try {
     const bench = await openWorkbench(services, job, emit, signal);
     run.sandbox = bench.sandbox;
     services.store.jobs.keep(run.id, { base: bench.base.id });
-    const step = loaded ? {} : { step: 'Loading the model' };
+    const step = run.isWaiting ? {} : { step: 'Loading the model' };
     services.journal.update(run.id, { kind: bench.judge.kind, sandbox: bench.sandbox.report, ...step });
     await loading;
     signal.throwIfAborted();

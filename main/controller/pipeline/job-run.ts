@@ -28,6 +28,8 @@ export class JobRun {
   result: Result = { receipt: {}, work: {} };
   /** The last request was left before the server said that it was done. */
   serverMayBeBusy = false;
+  /** For memory, which the job's step then says. */
+  isWaiting = false;
 
   readonly #failed = new AbortController();
   readonly #watch: Watch;
@@ -72,12 +74,18 @@ export class JobRun {
   }
 
   async admit(): Promise<void> {
+    if (this.profile.backend === 'strata' && this.job.receipt.lane === 'implementation') {
+      const cause = `"${this.profile.name}" runs on Strata, which writes no code until it is qualified.`;
+      throw new Fault('not-qualified', 'admission', cause, 'Use it for questions, or choose another profile.');
+    }
     this.#identity = await this.model.identify(this.signal);
     this.emit({ type: 'admitted', model: this.profile.name, identity: this.#identity });
   }
 
   async load(): Promise<void> {
     await this.#waitForRoom();
+    if (this.isWaiting) this.step('Loading the model');
+    this.isWaiting = false;
     const started = performance.now();
     const { context, vramBytes, pid } = await this.model.load(this.signal);
     this.#modelPid = pid;
@@ -166,6 +174,7 @@ export class JobRun {
         const cause = `The job gave up after ${formatDuration(waitedMs)}. ${message}.`;
         throw new Fault('no-memory', 'admission', cause, 'Close other programs or choose a smaller model, then retry.');
       }
+      this.isWaiting = true;
       journal.waiting(this.id, message);
       await sleep(RECHECK_MEMORY_MS, null, { signal: this.signal });
     }
