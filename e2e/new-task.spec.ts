@@ -45,19 +45,17 @@ test('the selection chooses the model of later jobs only', async ({ dock }) => {
 test.describe('on the first run', () => {
   test.use({ firstRun: true });
 
-  test('says what was found, and runs the example with one click', async ({ dock }) => {
+  test('says what was found, lists a job from elsewhere, and runs the example', async ({ dock }) => {
     await dock.shell({ type: 'resize', size: 'panel' });
     const jobs = new JobsPage(dock.page);
     for (const topic of ['Model', 'Sandbox', 'GPU']) await expect(jobs.region('What was found')).toContainText(topic);
+
+    await dock.finishedJob({ objective: 'From the terminal' });
+    await expect(jobs.rows).toHaveText([/From the terminal/]);
+    await jobs.press('See what was found');
     await jobs.press('Run the example');
     const review = await new ReviewPage(dock.page).shown();
     await expect(review.diff).toContainText(FIXED_LINE);
     expect(await dock.shell()).toMatchObject({ firstRun: false });
-  });
-
-  test('lists a job that came from elsewhere', async ({ dock }) => {
-    await dock.shell({ type: 'resize', size: 'panel' });
-    await dock.finishedJob();
-    await expect(new JobsPage(dock.page).rows).toHaveText([new RegExp(OBJECTIVE)]);
   });
 });

@@ -20,6 +20,7 @@ const RULES: Record<ModelRule, string> = {
 export function Details({ detail: { receipt: job, contract } }: { detail: JobDetail }): ReactNode {
   const { task, profile } = contract;
   const { limits } = task;
+  const atWork = contract.ladder.find(({ name }) => name === job.model?.name) ?? profile;
   return (
     <Scroller label="Details" className="page details">
       <Facts
@@ -40,8 +41,9 @@ export function Details({ detail: { receipt: job, contract } }: { detail: JobDet
           facts={{
             Name: job.model.name,
             'Chosen by': RULES[job.model.rule],
-            Backend: profile && dotted(profile.backend, profile.model),
-            Context: profile && plural(profile.context, 'token'),
+            Ladder: contract.ladder.length > 0 && [profile, ...contract.ladder].map((rung) => rung?.name).join(' → '),
+            Backend: atWork && dotted(atWork.backend, atWork.model),
+            Context: atWork && plural(atWork.context, 'token'),
             Requests: formatCount(job.usage.requests),
             'Tokens in': formatCount(job.usage.input_tokens),
             Cached: formatCount(job.usage.cached_input_tokens),

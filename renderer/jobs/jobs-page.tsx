@@ -36,7 +36,11 @@ export function JobsPage(): ReactNode {
   );
   const hasNoJobs = data?.total === 0 && asked.filter === 'all' && asked.search === '';
 
-  if (!data) return problem && <Problem reason={problem} />;
+  // What keeps the list from being read has usually been announced already, when the status could not be.
+  const isAnnounced = useDock((dock) => dock.notice?.message === problem?.message);
+  const failure = problem && !isAnnounced && <Problem reason={problem} />;
+
+  if (!data) return failure;
   return (
     <>
       {paused && (
@@ -50,7 +54,7 @@ export function JobsPage(): ReactNode {
         <>
           {firstRun && <FirstRunBanner />}
           <Toolbar filter={filter} search={search} />
-          {problem && <Problem reason={problem} />}
+          {failure}
           {data.total === 0 ? (
             <p className="empty muted">No job matches.</p>
           ) : (

@@ -1,5 +1,14 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { type ReactNode, type Ref, useCallback, useEffect, useImperativeHandle, useLayoutEffect, useRef } from 'react';
+import {
+  type KeyboardEvent,
+  type ReactNode,
+  type Ref,
+  useCallback,
+  useEffect,
+  useImperativeHandle,
+  useLayoutEffect,
+  useRef,
+} from 'react';
 import { perform } from '../state/dock.ts';
 import { Scroller } from '../ui/scroller.tsx';
 import { DiffRow, loadHighlighter } from './diff-row.tsx';
@@ -52,9 +61,16 @@ export function DiffView({ rows, layout, ref, onScrolledTo }: Props): ReactNode 
     if (top.current) onScrolledTo(top.current);
   }
 
+  /** The browser would stop at the estimated end, short of rows that turn out taller. */
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key !== 'End') return;
+    event.preventDefault();
+    drawn.scrollToIndex(rows.length - 1, { align: 'end' });
+  }
+
   const items = drawn.getVirtualItems();
   return (
-    <Scroller ref={scroller} label="Diff" className="diff" onScroll={onScroll}>
+    <Scroller ref={scroller} label="Diff" className="diff" onScroll={onScroll} onKeyDown={onKeyDown}>
       <div style={{ height: drawn.getTotalSize(), paddingTop: items[0]?.start }}>
         {items.map(({ index, key }) => (
           <div key={key} ref={drawn.measureElement} data-index={index}>
