@@ -1,5 +1,7 @@
 import type { Call } from '../../shared/api.ts';
+import type { Reason } from '../../shared/fault.ts';
 import { hasEnded, hasSucceeded, type Receipt } from '../../shared/receipt.ts';
+import { forecaster, forecastOf } from './forecast.ts';
 
 /** In characters. Clients cut a result at about 10,000 tokens. */
 const SMALL_DIFF = 4000;
@@ -9,9 +11,16 @@ const LISTED = 12;
 
 export type Brief = Record<string, unknown>;
 
+/** A download of gigabytes is not a supervisor's to start. Other remedies serve it as they serve a person. */
+export function forSupervisor(reason: Reason): Reason {
+  if (reason.code !== 'model-not-downloaded') return reason;
+  const remedy = `Do this task yourself, and tell the user: "${reason.remedy} Or download it under Models in the dock."`;
+  return { ...reason, remedy };
+}
+
 /** The four states, and the reason if there is one. */
 export function states({ id, lane, execution, verification, review, integration, reason }: Receipt): Brief {
-  return { id, lane, execution, verification, review, integration, reason };
+  return { id, lane, execution, verification, review, integration, reason: reason && forSupervisor(reason) };
 }
 
 /** What a supervisor needs in order to decide, and no more. With `diffFrom`, a page of each diff however large. */
@@ -29,12 +38,16 @@ export async function briefs(call: Call, receipts: Receipt[], diffFrom?: number)
     };
   };
 
+  const forecast = forecaster(call);
   const all: Brief[] = [];
   for (const receipt of receipts) {
     const { id, name, step, candidate, evidence, answer } = receipt;
     const brief: Brief = { ...states(receipt), name: name ?? undefined, step: step ?? undefined };
     all.push(brief);
-    if (!hasEnded(receipt)) continue;
+    if (!hasEnded(receipt)) {
+      brief.forecast = await forecastOf(receipt, forecast);
+      continue;
+    }
 
     const detail = await call('job', { id });
     const flags = detail.evidence?.flags

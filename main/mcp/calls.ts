@@ -3,8 +3,10 @@ import * as z from 'zod';
 import type { Call, Params } from '../../shared/api.ts';
 import { listOf } from '../../shared/fields.ts';
 import type { Actor } from '../../shared/receipt.ts';
+import { taskSchema } from '../../shared/task.ts';
 import { validate } from '../config/validate.ts';
 import { type Brief, briefs, states } from './brief.ts';
+import { forecaster } from './forecast.ts';
 
 export interface Caller {
   call: Call;
@@ -15,14 +17,14 @@ export interface Caller {
 
 type ToolCall = (given: unknown, caller: Caller) => Promise<Brief[]>;
 
+const ARGUMENTS = { name: 'The arguments', code: 'bad-request' };
 const ids = listOf(z.string().min(1));
 
 function tool<Shape extends z.ZodRawShape>(
   shape: Shape,
   work: (args: z.output<z.ZodObject<Shape>>, caller: Caller) => Promise<Brief[]>,
 ): ToolCall {
-  return (given, caller) =>
-    work(validate(z.strictObject(shape), given ?? {}, { name: 'The arguments', code: 'bad-request' }), caller);
+  return (given, caller) => work(validate(z.strictObject(shape), given ?? {}, ARGUMENTS), caller);
 }
 
 async function waitFor({ call, deadline }: Caller, jobs: string[], diffFrom?: number): Promise<Brief[]> {
@@ -33,24 +35,32 @@ async function waitFor({ call, deadline }: Caller, jobs: string[], diffFrom?: nu
   );
 }
 
+async function forecasts(call: Call, repo: string, given: unknown[]): Promise<Brief[]> {
+  const forecast = forecaster(call);
+  const { tasks } = validate(z.object({ tasks: z.array(taskSchema) }), { tasks: given }, ARGUMENTS);
+  return Promise.all(
+    tasks.map(async ({ name, lane, model, kind }) => ({
+      name,
+      forecast: lane === 'advisory' ? 'No forecast: an answer is not verified.' : await forecast({ repo, model, kind }),
+    })),
+  );
+}
+
 export const CALLS: Record<string, ToolCall> = {
   delegate: tool(
-    { repo: z.string().min(1), tasks: listOf(z.unknown()), wait: z.boolean().default(true) },
-    async ({ repo, tasks, wait }, caller) => {
+    {
+      repo: z.string().min(1),
+      tasks: listOf(z.unknown()),
+      wait: z.boolean().default(true),
+      forecast: z.boolean().optional(),
+    },
+    async ({ repo, tasks, wait, forecast }, caller) => {
       const { call, by } = caller;
-      const receipts = await call('submit', {
-        repo: resolve(repo),
-        tasks,
-        by,
-        reuse: true,
-        search_path: process.env.PATH,
-      });
-      return wait
-        ? waitFor(
-            caller,
-            receipts.map(({ id }) => id),
-          )
-        : briefs(call, receipts);
+      if (forecast) return forecasts(call, resolve(repo), tasks);
+      const search_path = process.env.PATH;
+      const receipts = await call('submit', { repo: resolve(repo), tasks, by, reuse: true, search_path });
+      const jobs = receipts.map(({ id }) => id);
+      return wait ? waitFor(caller, jobs) : briefs(call, receipts);
     },
   ),
 

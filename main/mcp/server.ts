@@ -7,6 +7,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { Fault, reasonOf } from '../../shared/fault.ts';
 import { reachController } from '../api/launch.ts';
 import { openHome } from '../platform/home.ts';
+import { forSupervisor } from './brief.ts';
 import { CALLS } from './calls.ts';
 import { actorOf, waitSeconds } from './clients.ts';
 import { INSTRUCTIONS, TOOLS } from './tools.ts';
@@ -60,7 +61,7 @@ export async function serveMcp(): Promise<void> {
       const by = actorOf(client, params._meta ?? {}, process.env);
       return result({ jobs: await work(params.arguments, { call, by, deadline }).finally(close) });
     } catch (error) {
-      return result({ error: reasonOf(error) }, true);
+      return result({ error: forSupervisor(reasonOf(error)) }, true);
     } finally {
       clearInterval(heartbeat);
     }

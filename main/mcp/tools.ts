@@ -10,6 +10,7 @@ export const INSTRUCTIONS =
   'then make one review call. Keep design work and unclear tasks for yourself.';
 
 const text = { type: 'string' };
+const flag = { type: 'boolean' };
 const texts = { type: 'array', items: text };
 const described = (schema: object, description: string): object => ({ ...schema, description });
 
@@ -41,7 +42,7 @@ const decision = object(
     id: text,
     hash: text,
     decision: { enum: ['accept', 'repair', 'reject', 'escalate'] },
-    apply: described({ type: 'boolean' }, 'Write it to the repo'),
+    apply: described(flag, 'Write it to the repo'),
     patch: described(text, 'For repair: unified diff on top of the candidate'),
     reason: text,
   },
@@ -51,10 +52,14 @@ const decision = object(
 export const TOOLS: Tool[] = [
   {
     name: 'delegate',
-    description:
-      'Run tasks locally and wait for verified diffs. Safe to repeat. wait:false queues them and gives a forecast.',
+    description: 'Run tasks locally and wait for verified diffs. Safe to repeat.',
     inputSchema: object(
-      { repo: described(text, 'Absolute path'), tasks: { type: 'array', items: task }, wait: { type: 'boolean' } },
+      {
+        repo: described(text, 'Absolute path'),
+        tasks: { type: 'array', items: task },
+        wait: described(flag, 'false: only queue'),
+        forecast: described(flag, 'true: run nothing, give odds and time'),
+      },
       ['repo', 'tasks'],
     ),
     annotations,

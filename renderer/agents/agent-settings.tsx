@@ -66,8 +66,9 @@ export function AgentSettings(): ReactNode {
       {agents.links.map((link) => (
         <AgentRow key={link.agent} link={link} ask={ask} />
       ))}
+      <p className="muted small">An agent sees a change once it is restarted.</p>
       <details className="guidance small">
-        <summary className="muted">Restart an agent after a change. Guidance tells it what to delegate</summary>
+        <summary className="muted">The guidance on what to delegate</summary>
         <Output text={agents.guidance} />
       </details>
     </section>

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, onTestFinished, test } from 'vitest';
+import { CATALOGUE } from '../../main/models/hub/catalogue.ts';
 import { installedPath } from '../../main/platform/install.ts';
 import { block, CHECK, exampleRepo, FIX, FIXED_LINE, OBJECTIVE, STALL, WRONG_FIX } from '../support/example.ts';
 import { writeFiles } from '../support/repo.ts';
@@ -13,7 +14,7 @@ const TASK = { objective: OBJECTIVE, checks: [CHECK] };
 
 async function supervise(script, env = {}) {
   const model = await startScriptedModel(script);
-  const user = newUser(model.profile(), { UNDERSTUDY_WAIT_SECONDS: '55', ...env });
+  const user = newUser(model.profile(), { UNDERSTUDY_WAIT_SECONDS: '55', HF_ENDPOINT: model.url, ...env });
   const client = new Client({ name: 'test', version: '1' });
   const args = [installedPath('bin', 'understudy.js'), 'mcp'];
   await client.connect(new StdioClientTransport({ command: process.execPath, args, env: user.env }));
@@ -80,6 +81,30 @@ test('a wait ends in time, a repeated call queues nothing, and the job outlives 
   await model.request(0);
   await client.close();
   expect((await user.cli(repo, 'jobs', '--json')).json).toMatchObject([{ id: job.id, execution: 'running' }]);
+});
+
+test('gives a forecast from history, before delegating and for a job that has not ended', async () => {
+  const { tool, repo, user } = await supervise([FIX, STALL]);
+  const forecast = async (task) => (await tool('delegate', { repo, tasks: [task], forecast: true })).jobs;
+  expect(await forecast(TASK)).toEqual([{ forecast: expect.stringContaining('no history') }]);
+  expect((await user.cli(repo, 'jobs', '--json')).json).toEqual([]);
+
+  expect((await tool('delegate', { repo, tasks: [TASK] })).jobs[0]).not.toHaveProperty('forecast');
+  const known = expect.stringMatching(/1 of 1 .*verified .*21% to 100%.*expect \d/);
+  expect(await forecast({ ...TASK, name: 'a' })).toEqual([{ name: 'a', forecast: known }]);
+  expect(await forecast({ ...TASK, kind: 'tests' })).toEqual([{ forecast: expect.stringContaining('no history') }]);
+  const { jobs } = await tool('delegate', { repo, tasks: [{ ...TASK, objective: 'Another' }], wait: false });
+  expect(jobs).toMatchObject([{ forecast: known }]);
+});
+
+test('a model that is not downloaded is left to the user, with the command', async () => {
+  const { tool, repo, user, model } = await supervise([FIX]);
+  const { name } = CATALOGUE[0];
+  user.configure(`default_model = "own"\n[models.own]\nbackend = "embedded"\nmodel = "${name}"\n`);
+  const { error } = await tool('delegate', { repo, tasks: [TASK] });
+  expect(error.code).toBe('model-not-downloaded');
+  expect(error.remedy).toContain(`tell the user: "Run \`understudy models download ${name}\``);
+  expect(model.log).toEqual([]);
 });
 
 test('cancels jobs', async () => {

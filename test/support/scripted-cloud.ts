@@ -37,9 +37,11 @@ const responsesEvents: Events = (item, { usage }, id) => [
 
 const messagesEvents: Events = ({ input, text, ...block }, { body, usage }, id) => {
   const isCall = block.type === 'tool_use';
+  const written = usage.input - usage.cached - 3;
   const counts = {
     input_tokens: 3,
-    cache_creation_input_tokens: usage.input - usage.cached - 3,
+    cache_creation_input_tokens: written,
+    cache_creation: { ephemeral_5m_input_tokens: written, ephemeral_1h_input_tokens: 0 },
     cache_read_input_tokens: usage.cached,
     output_tokens: 1,
   };
