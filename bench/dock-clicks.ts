@@ -1,6 +1,6 @@
 // How long a click takes to show its result, with 10,000 stored jobs and on a 5,000-line diff. The aim is 100 ms.
 // Each figure runs from the click's own timestamp to the end of the first frame that holds the result.
-// "page CPU" is the page's own share of that, which other work on the machine does not inflate.
+// "page CPU" is the page's own share of that, which depends far less on other work on the machine.
 // Usage: node scripts/build.ts && node bench/dock-clicks.ts [ROUNDS]
 import type { CDPSession, Locator } from '@playwright/test';
 import { JobsPage } from '../e2e/pages/jobs.ts';
