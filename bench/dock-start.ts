@@ -13,8 +13,6 @@ import { tempFolder, writeFiles } from '../test/support/repo.ts';
 import { freePort } from '../test/support/server-process.ts';
 
 const [starts = 7, idleSeconds = 30] = process.argv.slice(2).map(Number);
-/** Long enough for either app to have finished starting. */
-const SETTLE_MS = 5000;
 
 const emptyApp = tempFolder();
 writeFiles(emptyApp, {
@@ -50,6 +48,16 @@ const processorMs = (pid: number) =>
     return (Number(fields[11]) + Number(fields[12])) * 10;
   });
 
+/** A start is over once the app has been nearly still for two seconds, however busy the machine, or after 30. */
+async function settle(pid: number) {
+  for (let waited = 0, before = -Infinity; waited < 30_000; waited += 2000) {
+    await sleep(2000);
+    const now = processorMs(pid);
+    if (now - before <= 10) return;
+    before = now;
+  }
+}
+
 /** The page keeps its own times, so nothing attaches to the app until all else is measured. */
 async function pageTimes(port: number) {
   const browser = await chromium.connectOverCDP(`http://127.0.0.1:${port}`);
@@ -70,7 +78,7 @@ async function measure(app: string, idleMs = 0) {
   const pid = child.pid as number;
   const exited = once(child, 'exit');
   try {
-    await sleep(SETTLE_MS);
+    await settle(pid);
     const [startMs, rss, pss] = [processorMs(pid), mebibytes(pid, 'Rss'), mebibytes(pid, 'Pss')];
     await sleep(idleMs);
     const idlePercent = (100 * (processorMs(pid) - startMs)) / idleMs;

@@ -1,5 +1,7 @@
 import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { chromium } from '@playwright/test';
 import { installedPath } from '../main/platform/install.ts';
 import { run } from '../main/platform/run.ts';
@@ -58,12 +60,16 @@ test('the packaged dock runs the main job', async ({ installation }) => {
   }
 });
 
-test('the packaged command starts a headless controller when there is no dock', async ({ installation }) => {
+test('the packaged MCP server starts a headless controller when there is no dock', async ({ installation }) => {
+  const client = new Client({ name: 'supervisor', version: '1' });
   try {
-    const receipt = await understudy(installation, 'run', OBJECTIVE, '--check', CHECK, '--repo', exampleRepo());
-    expect(receipt).toMatchObject({ verification: 'passed' });
+    await client.connect(new StdioClientTransport({ command, args: ['mcp'], env: installation.env }));
+    const tasks = [{ objective: OBJECTIVE, checks: [CHECK] }];
+    const { content } = await client.callTool({ name: 'delegate', arguments: { repo: exampleRepo(), tasks } });
+    expect(JSON.parse((content as { text: string }[])[0].text).jobs).toMatchObject([{ verification: 'passed' }]);
     expect((await understudy(installation, 'status')).host).toBe('headless');
   } finally {
+    await client.close();
     await installation.stop();
   }
 });
