@@ -14,6 +14,7 @@ test('the page has the bridge and nothing else', async ({ dock }) => {
       [],
     );
     expect(await page.evaluate(() => Object.keys(understudy).sort())).toEqual([
+      'agents',
       'call',
       'onPush',
       'pathOf',
