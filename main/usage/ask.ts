@@ -22,7 +22,9 @@ export async function askBookkeeper<M extends BookMethod>(
 ): Promise<Results[M]> {
   const input = JSON.stringify({ home, method, request } satisfies Question);
   const args = ['--max-semi-space-size=8', installedPath('dist', 'usage.js')];
-  const { code, stdout, stderr } = await run(process.execPath, args, { input, signal, env: nodeEnvironment() });
+  // Node parses these certificates as it starts, which takes longer than an import with nothing new.
+  const { NODE_EXTRA_CA_CERTS, ...env } = nodeEnvironment();
+  const { code, stdout, stderr } = await run(process.execPath, args, { input, signal, env });
   signal.throwIfAborted();
   if (code !== 0) throw new Error(`The usage process failed: ${stderr.trim().slice(-500)}`);
   const answer: Answer = JSON.parse(stdout.toString());

@@ -3,9 +3,8 @@ import type { Handlers } from '../../shared/api.ts';
 import type { UsageResults } from '../../shared/usage.ts';
 import type { Home } from '../platform/home.ts';
 import { type Database, openDatabase } from '../store/database.ts';
-import { Store } from '../store/store.ts';
 import { agreementOf, allow, revoke } from './agreement.ts';
-import { Books } from './books.ts';
+import type { Books } from './books.ts';
 import { importFolders, importPath } from './import-logs.ts';
 import { migrations } from './schema.ts';
 
@@ -17,7 +16,8 @@ export function openUsage(home: Home): Database {
 
 /** Answers the calls that concern usage.db. It only reads the main store. */
 export function bookkeeper(home: Home, db: Database): Handlers<BookMethod> {
-  function withBooks<T>(work: (books: Books) => T): T {
+  async function withBooks<T>(work: (books: Books) => T): Promise<T> {
+    const [{ Books }, { Store }] = await Promise.all([import('./books.ts'), import('../store/store.ts')]);
     const store = new Store(home).db;
     try {
       return work(new Books(db, store));

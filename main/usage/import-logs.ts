@@ -3,7 +3,7 @@ import { Fault, reasonOf } from '../../shared/fault.ts';
 import type { Imported } from '../../shared/usage.ts';
 import type { Database } from '../store/database.ts';
 import { findLogs, type LogFile } from './logs/find-logs.ts';
-import { type Bookmark, readLog } from './logs/read-log.ts';
+import type { Bookmark } from './logs/read-log.ts';
 import { Recorder } from './recorder.ts';
 
 interface Known extends Omit<LogFile, 'path'> {
@@ -22,6 +22,8 @@ async function importLogs(db: Database, roots: string[]): Promise<Imported> {
   };
 
   async function read(file: LogFile, last: Bookmark | null): Promise<boolean> {
+    // Most imports find nothing new, and are over sooner than the readers would load.
+    const { readLog } = await import('./logs/read-log.ts');
     const { bookmark, bytes, unreadableLines } = await readLog(file, last, recorder);
     // A log whose first line is still being written gets the benefit of the doubt.
     const isLog = bookmark.memory !== null || bookmark.offset === 0;

@@ -10,12 +10,26 @@ const ADD_PART = `INSERT INTO parts (turn, thread, project, model, client) VALUE
 // Of a response's copies the best is the main thread's, then the one with the most tokens, then a finished one.
 const ADD_RESPONSE = `
   INSERT INTO responses VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-  ON CONFLICT DO UPDATE SET (part, input, cached, written, output, reasoning, lower_bound, aside) =
-    (iif(excluded.aside < aside, excluded.part, part), excluded.input, excluded.cached, excluded.written,
+  ON CONFLICT DO UPDATE SET (part, at, input, cached, written, output, reasoning, lower_bound, aside) =
+    (iif(excluded.aside < aside, excluded.part, part), excluded.at, excluded.input, excluded.cached, excluded.written,
      excluded.output, excluded.reasoning, excluded.lower_bound, excluded.aside)
   WHERE (-excluded.aside, excluded.input + excluded.output, -excluded.lower_bound) > (-aside, input + output, -lower_bound)`;
 
 const ADD_TALLY = 'INSERT OR IGNORE INTO tallies VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)';
+
+/** Its id is known once it is stored. */
+type Part = Place & { id: number };
+
+interface Pending {
+  part: Part;
+  response: CloudResponse;
+}
+
+const supersedes = (later: CloudResponse, earlier: CloudResponse): boolean =>
+  later.aside === earlier.aside &&
+  later.input >= earlier.input &&
+  later.output >= earlier.output &&
+  later.lowerBound <= earlier.lowerBound;
 
 const isSamePlace = (a: Place, b: Place): boolean =>
   a.turn === b.turn && a.thread === b.thread && a.project === b.project && a.model === b.model;
@@ -24,7 +38,8 @@ const isSamePlace = (a: Place, b: Place): boolean =>
 export class Recorder implements Facts {
   readonly #db: Database;
   #writes: (() => unknown)[] = [];
-  #part: (Place & { id: number }) | null = null;
+  #part: Part | null = null;
+  #last: Pending | null = null;
   #busyTurn: string | null = null;
 
   constructor(db: Database) {
@@ -32,14 +47,21 @@ export class Recorder implements Facts {
   }
 
   response(place: Place, response: CloudResponse): void {
-    const { id, echo, at, input, cached, written, output, reasoning, lowerBound, aside } = response;
     const part = this.#partOf(place);
-    const statement = this.#db.sql(id === null ? ADD_TALLY : ADD_RESPONSE);
-    this.#later(() =>
-      id === null
-        ? statement.run(part.thread, echo, part.id, at, input, cached, written, output, reasoning)
-        : statement.run(id, echo, part.id, at, input, cached, written, output, reasoning, +lowerBound, +aside),
-    );
+    const last = this.#last;
+    // Claude Code repeats a response on the line of each of its blocks, and a write costs more than a line.
+    if (
+      response.id !== null &&
+      last?.part === part &&
+      last.response.id === response.id &&
+      supersedes(response, last.response)
+    ) {
+      last.response = response;
+      return;
+    }
+    const pending = { part, response };
+    this.#last = pending;
+    this.#later(() => this.#store(pending));
   }
 
   ownCall(turn: string, { id, certain, jobs }: OwnCall): void {
@@ -66,13 +88,21 @@ export class Recorder implements Facts {
       for (const write of this.#writes) write();
     });
     this.#writes = [];
+    this.#last = null;
+  }
+
+  #store({ part, response }: Pending): void {
+    const { id, echo, at, input, cached, written, output, reasoning, lowerBound, aside } = response;
+    const counts = [echo, part.id, at, input, cached, written, output, reasoning];
+    if (id === null) this.#db.sql(ADD_TALLY).run(part.thread, ...counts);
+    else this.#db.sql(ADD_RESPONSE).run(id, ...counts, +lowerBound, +aside);
   }
 
   #later(write: () => unknown): void {
     if (this.#writes.push(write) >= BATCH_ROWS) this.flush();
   }
 
-  #partOf(place: Place): Place & { id: number } {
+  #partOf(place: Place): Part {
     if (this.#part && isSamePlace(this.#part, place)) return this.#part;
     const part = { ...place, id: 0 };
     const { turn, thread, project, model, client } = part;

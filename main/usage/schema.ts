@@ -1,4 +1,5 @@
 const COUNTS = 'part, at, input, cached, written, output, reasoning';
+const COUNT_COLUMNS = COUNTS.replace(/\w+/g, '$& INTEGER');
 
 /** The format of usage.db. Append only, like the main store's. */
 export const migrations = [
@@ -18,11 +19,11 @@ export const migrations = [
   );
 
   CREATE TABLE responses (
-    id TEXT PRIMARY KEY, echo TEXT, ${COUNTS}, lower_bound INTEGER NOT NULL, aside INTEGER NOT NULL
+    id TEXT PRIMARY KEY, echo TEXT, ${COUNT_COLUMNS}, lower_bound INTEGER NOT NULL, aside INTEGER NOT NULL
   ) WITHOUT ROWID;
 
   -- Responses known only from a running total. A fork replays its parent's, and files come in any order.
-  CREATE TABLE tallies (thread TEXT, echo TEXT, ${COUNTS}, PRIMARY KEY (thread, echo)) WITHOUT ROWID;
+  CREATE TABLE tallies (thread TEXT, echo TEXT, ${COUNT_COLUMNS}, PRIMARY KEY (thread, echo)) WITHOUT ROWID;
   CREATE TABLE parents (thread TEXT PRIMARY KEY, parent TEXT NOT NULL) WITHOUT ROWID;
 
   CREATE TABLE own_calls (

@@ -89,7 +89,7 @@ test('skimming a line never changes what parsing it would find', async () => {
         await desk.read(
           Object.fromEntries(logsOf(threads).files.map((lines, index) => [`${index}.jsonl`, spell(jsonl(lines))])),
         );
-        return desk.turns();
+        return await desk.turns();
       };
       expect(await turnsFrom((text) => text.replace(/^\{/gm, ' {').replaceAll('}\n', '}\r\n'))).toEqual(
         await turnsFrom(String),

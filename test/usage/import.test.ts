@@ -163,7 +163,7 @@ describe('files', () => {
     using desk = openDesk();
     const session = claudeSession('S');
     const damage =
-      'not json\n\nnull\n{"type":"assistant","message":{"id":"x","usage":{"input_tokens":-5,"output_tokens":"9"}}}\n';
+      'not json\n\nnull\n{"type":"assistant","timestamp":"+275760-09-13T00:00:00Z","message":{"id":"x","usage":{"cache_read_input_tokens":9e15,"input_tokens":-5,"output_tokens":"9"}}}\n';
     const text =
       jsonl([session.prompt('P1')]) +
       damage +
@@ -175,7 +175,8 @@ describe('files', () => {
     });
     expect(imported).toMatchObject({ logs: 1, unreadable_lines: 2, skipped: [{ path: desk.path('bad.jsonl.zst') }] });
     expect(await desk.counts()).toEqual(B);
-    expect(await desk.turns()).toHaveProperty('P2');
+    expect(await desk.turns()).toMatchObject({ P1: { input_tokens: 0 }, P2: { requests: 1 } });
+    expect((await desk.turns()).P1.started_at).toBeLessThanOrEqual(Date.now());
   });
 
   test('refuses a path with no log, and follows no link out of a folder', async () => {

@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { Fault } from '../../../shared/fault.ts';
 import { forecastText } from '../../../shared/forecast.ts';
 import { reveal } from '../../../shared/format.ts';
 import { cloudOnlyPrompt, importedText } from '../../../shared/ledger.ts';
@@ -70,6 +72,8 @@ function addLogCommands(usage: Command): void {
     .description('agree that folders of logs are read from now on (default: those of Codex and Claude Code)')
     .action(
       connected(async (context) => {
+        const absent = context.args.find((folder) => !existsSync(folder));
+        if (absent) throw new Fault('no-logs', 'user', `${absent} does not exist.`, 'Name a folder of logs.');
         const folders = context.args.length > 0 ? context.args.map((folder) => resolve(folder)) : usualFolders();
         const agreement = await context.call('allowLogs', { folders });
         const imported = await importLogs(context);

@@ -3,7 +3,7 @@ import { count, type Facts, type Fields, type Format, fields, list, type Memory,
 
 const HEAD_BYTES = 260;
 const HEAD =
-  /^\{(?:"parentUuid":(?:null|"[^"]*"),"isSidechain":\w+,(?:"promptId":"([\w-]+)",)?(?:"agentId":"[^"]*",)?)?"type":"([\w-]+)"/;
+  /^\{(?:"parentUuid": ?(?:null|"[^"]*"), ?"isSidechain": ?\w+, ?(?:"promptId": ?"([\w-]+)", ?)?(?:"agentId": ?"[^"]*", ?)?)?(?:"attachment": ?\{)?"type": ?"([\w-]+)"/;
 
 /** Notices that Claude Code writes itself, in a model's name. */
 const NO_MODEL = '<synthetic>';

@@ -16,6 +16,9 @@ const HEAD_BYTES = 300;
 const HEAD =
   /^\{"timestamp": ?"[^"]*", ?(?:"ordinal": ?\d+, ?)?"type": ?"(\w+)", ?"payload": ?\{(?:"type": ?"(\w+)"(?:[^{]*"item": ?\{"type": ?"(\w+)")?)?/;
 
+const SHELL_CALL = /"name":"(?:exec_command|shell_command|shell)","arguments"/;
+/** A command comes before its output, which may be long and may say anything. */
+const COMMAND_BYTES = 1024;
 const READ_WHOLE = new Set(['session_meta', 'turn_context', 'token_usage_record']);
 const OTHER_WORK = new Set(['FileChange', 'WebSearch', 'ImageView', 'ImageGeneration', 'DynamicToolCall']);
 
@@ -104,13 +107,19 @@ function readCompletedCall(item: Fields, { turn }: Memory, facts: Facts): void {
 
 export const codex: Format = {
   skims(line, memory, facts) {
-    const [, type, kind, item] = HEAD.exec(line.toString('latin1', 0, HEAD_BYTES)) ?? [];
+    const head = line.toString('latin1', 0, HEAD_BYTES);
+    const [, type, kind, item] = HEAD.exec(head) ?? [];
     if (!type || READ_WHOLE.has(type)) return false;
+    if (kind === 'function_call' && SHELL_CALL.test(head) && !line.includes('understudy')) {
+      facts.otherWork(memory.turn);
+      return true;
+    }
     if (type === 'response_item') return kind !== undefined && !kind.endsWith('_call');
     if (type !== 'event_msg') return true;
     if (kind === 'token_count') return memory.recorded === true;
     if (kind !== 'item_completed') return kind !== undefined && kind !== 'task_started';
-    if (!item || item === 'McpToolCall' || (item === 'CommandExecution' && line.includes('understudy'))) return false;
+    if (!item || item === 'McpToolCall') return false;
+    if (item === 'CommandExecution' && line.toString('latin1', 0, COMMAND_BYTES).includes('understudy')) return false;
     readCompletedCall({ type: item }, memory, facts);
     return true;
   },

@@ -73,6 +73,9 @@ export interface Format {
 
 const NO_FIELDS: Fields = {};
 const LONGEST_NAME = 1024;
+// Beyond these a figure is damage, which once stored would overflow every later sum or date.
+const MOST_TOKENS = 1e12;
+const LATEST_MS = Date.UTC(3000, 0);
 
 export const fields = (value: unknown): Fields => (value && typeof value === 'object' ? (value as Fields) : NO_FIELDS);
 
@@ -82,7 +85,7 @@ export const name = (value: unknown): string | null =>
   typeof value === 'string' && value !== '' && value.length <= LONGEST_NAME ? value : null;
 
 export const count = (value: unknown): number =>
-  typeof value === 'number' && Number.isSafeInteger(value) && value > 0 ? value : 0;
+  typeof value === 'number' && Number.isInteger(value) && value > 0 && value <= MOST_TOKENS ? value : 0;
 
 /** Null for anything but a JSON object. */
 export function parseFields(text: string): Fields | null {
@@ -95,6 +98,7 @@ export function parseFields(text: string): Fields | null {
 }
 
 export function timeOf(line: Fields, memory: Memory): number {
-  memory.at = Date.parse(name(line.timestamp) ?? '') || memory.at;
+  const at = Date.parse(name(line.timestamp) ?? '');
+  if (at > 0 && at < LATEST_MS) memory.at = at;
   return memory.at;
 }

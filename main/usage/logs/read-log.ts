@@ -11,7 +11,8 @@ import { Lines } from './lines.ts';
 
 const FORMATS: Record<CloudClient, Format> = { codex, 'claude-code': claudeCode };
 const SEAL_BYTES = 2048;
-const chunk = Buffer.allocUnsafeSlow(2 ** 18);
+/** Small enough to stay in the processor's cache. */
+const chunk = Buffer.allocUnsafeSlow(2 ** 16);
 
 /** How far a file has been read. */
 export interface Bookmark {
