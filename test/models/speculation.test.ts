@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { getLlama, LlamaChat, LlamaLogLevel } from 'node-llama-cpp';
-import { afterAll, describe, expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { draftFrom, speculate } from '../../main/models/embedded/speculation.ts';
 import { ggufFile } from '../support/ollama.ts';
 
@@ -27,9 +27,9 @@ describe('a draft', () => {
   });
 });
 
+// Freed with the process, as in the engine: the library's `dispose` does not always return.
 const llama = await getLlama({ build: 'never', gpu: false, maxThreads: 1, logLevel: LlamaLogLevel.error });
 const model = await llama.loadModel({ modelPath: await ggufFile() });
-afterAll(() => llama.dispose());
 
 describe('speculation on real weights', () => {
   const LINE = 'total = price * count + shipping_cost - discount\n';
