@@ -1,5 +1,5 @@
 // Where each coding agent keeps its settings, and how it wants a server described.
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { AgentName } from '../../shared/bridge.ts';
@@ -36,6 +36,7 @@ const CODEX_FORWARDS = [
 const folder = (variable: string, usual: string): string => resolve(process.env[variable] || join(homedir(), usual));
 const inCodex = (name: string): string => join(folder('CODEX_HOME', '.codex'), name);
 const inOpenCode = (name: string): string => join(folder('XDG_CONFIG_HOME', '.config'), 'opencode', name);
+const hasText = (path: string): boolean => existsSync(path) && statSync(path).size > 0;
 const places = (fresh: string, all = [fresh]): Places => ({ all, fresh });
 
 export const AGENTS: Record<AgentName, Agent> = {
@@ -46,7 +47,8 @@ export const AGENTS: Record<AgentName, Agent> = {
     envKey: 'env',
     waitSeconds: LONG_WAIT_SECONDS,
     settings: () => places(inCodex('config.toml')),
-    instructions: () => places(inCodex('AGENTS.md'), ['AGENTS.override.md', 'AGENTS.md'].map(inCodex)),
+    // It passes over an empty override, which would hide the other file once we wrote in it.
+    instructions: () => places(inCodex('AGENTS.md'), ['AGENTS.override.md', 'AGENTS.md'].map(inCodex).filter(hasText)),
     describe: (command, args) => ({
       command,
       args,

@@ -29,7 +29,9 @@ function guidedFiles(name: AgentName): UserFile[] {
 function edit(home: Home, plan: (made: Made) => [UserFile, string | null][]): void {
   const notes = new UserFile(join(home.dir, 'connect.json'));
   const made: Made = JSON.parse(notes.text || '{}');
-  for (const [file, text] of plan(made)) file.write(text);
+  const edits = plan(made).filter(([file, text]) => text !== file.text);
+  for (const [file] of edits) file.checkWritable();
+  for (const [file, text] of edits) file.write(text);
   notes.write(JSON.stringify(made));
 }
 

@@ -30,14 +30,17 @@ export class UserFile {
     return new Fault('bad-agent-settings', 'user', `${this.path} ${what}, so it was left as it is.`, remedy);
   }
 
+  /** A rename would replace even a read-only file, so ask before `write`. */
+  checkWritable(): void {
+    if (this.exists) this.#attempt('written', () => fs.accessSync(this.path, fs.constants.W_OK));
+  }
+
   /** The agent may be reading it, so the new text takes the old one's place at a stroke. Null deletes the file. */
   write(text: string | null): void {
-    if (text === this.text) return;
     this.#attempt('written', () => {
       const target = followLinks(this.path);
       if (text === null) return fs.rmSync(target, { force: true });
       const old = fs.statSync(target, { throwIfNoEntry: false });
-      if (old) fs.accessSync(target, fs.constants.W_OK);
       // A rename would part it from its other names.
       if (old && old.nlink > 1) return fs.writeFileSync(target, this.#bom + text);
 

@@ -133,6 +133,13 @@ test('guidance goes into the instructions that the agent really reads, and only 
   expect(texts()).toEqual(Object.values(files));
 });
 
+test('an empty override is left empty, or it would hide the instructions that Codex reads now', () => {
+  const { home, read } = userWith({ '.codex/AGENTS.override.md': '', '.codex/AGENTS.md': 'Mine' });
+  connect(home, 'codex', true);
+  expect(read('.codex/AGENTS.override.md')).toBe('');
+  expect(read('.codex/AGENTS.md')).toMatch(/^Mine\n.*Delegating/s);
+});
+
 test('the command connects, offers the guidance, lists and undoes', async () => {
   const { cli, env } = newUser('');
   const { stdout } = await cli(env.HOME, 'connect', 'claude');
