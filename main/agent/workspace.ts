@@ -3,12 +3,14 @@ import { matcher } from '../platform/globs.ts';
 import { sha256 } from '../platform/hash.ts';
 import type { Overlay, Snapshot } from '../platform/tree.ts';
 
+const anyPath = (): boolean => true;
+
 /** The tree as a model sees it: a snapshot under its edits, without the held-out files. */
 export class Workspace {
   readonly #snapshot: Snapshot;
   readonly #isHidden: (path: string) => boolean;
   readonly #edits: Map<string, { bytes: Buffer; mode: FileMode } | null>;
-  #original: string[] | undefined;
+  #original: readonly string[] | undefined;
 
   constructor(snapshot: Snapshot, isHidden: (path: string) => boolean, overlay: Overlay = new Map()) {
     this.#snapshot = snapshot;
@@ -38,8 +40,8 @@ export class Workspace {
   }
 
   /** Hidden and deleted paths too, since telling them apart is slow: ask `has` before using one. */
-  everyPath(): string[] {
-    this.#original ??= [...this.#snapshot.files.keys()];
+  everyPath(): readonly string[] {
+    this.#original ??= this.#snapshot.where(anyPath);
     const added = [...this.#edits.keys()].filter((path) => !this.#snapshot.files.has(path));
     return added.length > 0 ? this.#original.concat(added) : this.#original;
   }

@@ -10,7 +10,7 @@ export interface Snapshot {
   readonly files: ReadonlyMap<string, FileEntry>;
   /**
    * The paths that pass a test of the path alone, in order. Given the same function again, such as one declared at
-   * the top of a module, it tests only the files of folders that have changed since.
+   * the top of a module, it skips the large folders that have not changed since.
    */
   where(test: (path: string) => boolean): readonly string[];
   /** Throws `too-large` past 32 MiB. */

@@ -24,6 +24,8 @@ interface Selection {
 
 const CACHED_ENTRIES = 600_000;
 const CACHED_MS = 120_000;
+/** A smaller folder is quicker to test again than to remember. */
+const REMEMBERED_FILES = 64;
 const EMPTY: Folder = new Map();
 
 export function sameEntry(a: FileEntry | FolderEntry | null, b: FileEntry | FolderEntry | null): boolean {
@@ -34,7 +36,7 @@ export function sameEntry(a: FileEntry | FolderEntry | null, b: FileEntry | Fold
 export class Trees {
   readonly #objects: Objects;
   readonly #cache = new Map<string, Folder>();
-  readonly #selections = new WeakMap<object, Selection>();
+  #selections = new WeakMap<object, Selection>();
   #cachedEntries = 0;
   #expiry: NodeJS.Timeout | undefined;
 
@@ -63,6 +65,7 @@ export class Trees {
 
   forget(): void {
     this.#cache.clear();
+    this.#selections = new WeakMap();
     this.#cachedEntries = 0;
   }
 
@@ -78,10 +81,10 @@ export class Trees {
     const select = (folder: string, prefix: string, last: Selection | undefined): Selection => {
       if (last?.id === folder) return last;
       const selection: Selection = { id: folder, paths: [], inner: new Map() };
-      for (const [name, { mode, hash }] of this.get(folder)) {
+      for (const [name, { mode, hash, size }] of this.get(folder)) {
         if (mode === 'folder') {
           const inner = select(hash, prefix + name, last?.inner.get(name));
-          selection.inner.set(name, inner);
+          if (size >= REMEMBERED_FILES) selection.inner.set(name, inner);
           for (const path of inner.paths) selection.paths.push(path);
         } else if (test(prefix + name)) selection.paths.push(prefix + name);
       }

@@ -117,15 +117,12 @@ export class Runner implements Sandbox {
       });
 
     await this.#furnish(shell, run);
+    const watched = await witness(shell, work, new Map(run.witness.map((path) => [path, this.#expected(path, run)])));
     for (const argv of plan.environment.build) {
       const result = await execute(argv, {});
       if (result.exit_code !== 0) return { results: [result], buildFailed: true, collected: {}, altered: [] };
     }
-    const findAltered = await witness(
-      shell,
-      work,
-      new Map(run.witness.map((path) => [path, this.#expected(path, run)])),
-    );
+    if (plan.environment.build.length > 0) await watched.built();
     const results: CommandResult[] = [];
     for (const { argv, env } of run.commands) {
       const stopped = results.find(wasStopped);
@@ -140,7 +137,7 @@ export class Runner implements Sandbox {
       const text = await readText(shell, `${aux}/${name}`);
       if (text !== null) collected[name] = text;
     }
-    return { results, buildFailed: false, collected, altered: await findAltered() };
+    return { results, buildFailed: false, collected, altered: await watched.altered() };
   }
 
   async #furnish(shell: Shell, run: Run): Promise<void> {

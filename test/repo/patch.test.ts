@@ -22,7 +22,7 @@ test('edits turn one list of lines into the other', () => {
   const property = fc.property(lines, lines, (before, after) => {
     expect(applyEdits(before, editsBetween(before, after))).toEqual(after);
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  return fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
 test('a file whose every line has moved still gives a right diff', () => {

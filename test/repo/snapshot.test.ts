@@ -259,8 +259,9 @@ test('never points to a copy that a power cut left short, and copies it afresh',
   expect(readFileSync((await snapshot()).locate(entry), 'utf8')).toBe('whole');
 });
 
-test('selects paths, testing again only those of folders that changed', async () => {
-  const { repos, snapshot } = workbench({ 'a/x.py': '', 'a/y.md': '', 'b/x.py': '', 'b/y.md': '' });
+test('selects paths, testing again only those of small or changed folders', async () => {
+  const many = Object.fromEntries(Array.from({ length: 64 }, (_, index) => [`a/${index}.md`, '']));
+  const { repos, snapshot } = workbench({ ...many, 'a/x.py': '', 'b/x.py': '', 'b/y.md': '' });
   const first = await snapshot();
   const isPython = vi.fn((path: string) => path.endsWith('.py'));
   expect(first.where(isPython)).toEqual(['a/x.py', 'b/x.py']);

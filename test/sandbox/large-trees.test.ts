@@ -1,11 +1,12 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import type { Snapshot } from '../../main/platform/tree.ts';
 import { createRepos } from '../../main/repo/index.ts';
 import { openBubblewrap } from '../../main/sandbox/host/bubblewrap.ts';
 import { gitRepo, overlayOf, tempHome, writeFiles } from '../support/repo.ts';
-import { ENGINES, manyFiles, openOn, runOne, testSandboxes } from './support.ts';
+import { ENGINES, manyFiles, never, openOn, runOf, runOne, testSandboxes } from './support.ts';
 
 const SHOW = 'cat a b c 2>/dev/null; find bulk -type f | wc -l';
 
@@ -42,6 +43,17 @@ describe.each(ENGINES)('%s', (engine) => {
       'searched\n',
     );
     expect((await runOne(sandbox, 'head -c 600M /dev/zero > big')).ending).toBe('out-of-disk');
+  });
+
+  test('sees what a build or a check does to witnessed files too old to be read again', async () => {
+    const { home, snapshot } = project({ ...manyFiles(), 'moved/f': 'f', 'twin/f': 'g' });
+    const build = [['sh', '-c', 'printf "a1 " > a; echo spoilt > b']];
+    const sandbox = await openOn(testSandboxes(home), engine, await snapshot(), { build });
+    await sleep(3000);
+    const witness = ['a', 'b', 'moved/f', ...Object.keys(manyFiles())];
+    const spoil = 'echo x > bulk/1/1; echo 1 > bulk/1/1; rm bulk/2/2; rm -r moved; ln -s twin moved';
+    const { altered } = await sandbox.run(runOf([spoil], { witness }), never);
+    expect(altered).toEqual(['b', 'moved/f', 'bulk/1/1', 'bulk/2/2']);
   });
 
   test('brings a cell that waits from one job up to date for the next, an undone edit included', async () => {

@@ -5,32 +5,57 @@ import { quote, type Shell } from './shell.ts';
 /** Null expects that nothing is there. */
 type Expected = Map<string, Pick<FileEntry, 'hash' | 'mode'> | null>;
 
-/**
- * Call before the commands. What it returns names the paths below `dir` that no longer hold the expected bytes,
- * or that were rewritten and put back in between.
- */
-export async function witness(shell: Shell, dir: string, expected: Expected): Promise<() => Promise<string[]>> {
-  const present = [...expected.keys()].filter((path) => expected.get(path));
-  const before = await changeTimes(shell, dir, present);
-  return async () => {
-    const different = new Set(await findDifferent(shell, dir, expected));
-    const after = await changeTimes(
-      shell,
-      dir,
-      present.filter((path) => !different.has(path)),
-    );
-    const rewritten = (path: string): boolean => after.has(path) && after.get(path) !== before.get(path);
-    return [...expected.keys()].filter((path) => different.has(path) || rewritten(path));
+/** Within this time of its last change, a coarse clock could hide another. */
+const RECENT_SECONDS = 2;
+
+/** A file's inode and change time, which no program can set back. One that is missing has no stamp. */
+type Stamps = Map<string, { text: string; isRecent: boolean }>;
+
+export interface Witness {
+  /** Call after a build, which may rewrite a file with the same bytes. */
+  built(): Promise<void>;
+  /** The paths that no longer hold the expected bytes, or that were rewritten and put back since the build. */
+  altered(): Promise<string[]>;
+}
+
+/** Call before anything runs. Files below `dir` are read only where their stamps cannot vouch for them. */
+export async function witness(shell: Shell, dir: string, expected: Expected): Promise<Witness> {
+  const paths = [...expected.keys()];
+  const pristine = await stampsOf(shell, dir, paths);
+  let before = pristine;
+  return {
+    async built() {
+      before = await stampsOf(shell, dir, paths);
+    },
+    async altered() {
+      const after = await stampsOf(shell, dir, paths);
+      const isUntouched = (path: string): boolean => {
+        const stamp = pristine.get(path);
+        return !!expected.get(path) && stamp?.isRecent === false && stamp.text === after.get(path)?.text;
+      };
+      const doubtful = new Map([...expected].filter(([path]) => !isUntouched(path)));
+      const different = new Set(await findDifferent(shell, dir, doubtful));
+      return [...doubtful.keys()].filter(
+        (path) => different.has(path) || before.get(path)?.text !== after.get(path)?.text,
+      );
+    },
   };
 }
 
-/** No program can set a change time back. */
-async function changeTimes(shell: Shell, dir: string, paths: string[]): Promise<Map<string, string | undefined>> {
-  if (paths.length === 0) return new Map();
-  const reply = await shell.ask(`(cd ${quote(dir)}; format='-c %z'; [ -d /proc/self ] || format='-f %Fc'
-    ${listed(paths)} | xargs -0 stat $format --; :)`);
-  const lines = reply.split('\n');
-  return new Map(paths.map((path, index) => [path, lines[index]]));
+async function stampsOf(shell: Shell, dir: string, paths: string[]): Promise<Stamps> {
+  // A line break in a name could pass for another file's stamp.
+  const plain = paths.filter((path) => !path.includes('\n'));
+  if (plain.length === 0) return new Map();
+  const reply = await shell.ask(`(date +%s; cd ${quote(dir)} || exit 0
+    if [ -d /proc/self ]; then set -- -c '%Z %i %z/%n'; else set -- -f '%c %i %Fc/%N'; fi
+    ${listed(plain)} | xargs -0 stat "$@" --; :) 2>/dev/null`);
+  const now = Number.parseInt(reply, 10);
+  return new Map(
+    Array.from(reply.matchAll(/\n([^/\n]+)\/([^\n]+)/g), ([, text = '', path = '']) => [
+      path,
+      { text, isRecent: !(now - Number.parseInt(text, 10) > RECENT_SECONDS) },
+    ]),
+  );
 }
 
 async function findDifferent(shell: Shell, dir: string, expected: Expected): Promise<string[]> {

@@ -4,6 +4,10 @@ import type { Argv } from '../../../shared/task.ts';
 import type { Snapshot } from '../../platform/tree.ts';
 import { attempt } from '../host/disk.ts';
 
+const VENDORED = /(^|\/)(node_modules|site-packages)\//;
+/** One function for each pattern, so that a snapshot can remember its answers from one job to the next. */
+const TESTS = new Map<string, (path: string) => boolean>();
+
 /** The words of these commands that may name a program or a Python module, those inside `sh -c` included. */
 export function programsOf(commands: Argv[]): string[] {
   const words = commands.flatMap(([program = '', ...rest]) => {
@@ -56,13 +60,11 @@ export class Project {
     return this.folders.flatMap((dir) => names.map((name) => posix.join(dir, name))).find((path) => this.has(path));
   }
 
-  /** Walks the whole snapshot. Vendored packages are left out. */
+  /** Vendored packages are left out. */
   matching(pattern: RegExp): string[] {
-    const paths: string[] = [];
-    for (const path of this.snapshot.files.keys()) {
-      if (pattern.test(path) && !/(^|\/)(node_modules|site-packages)\//.test(path)) paths.push(path);
-    }
-    return paths;
+    const test = TESTS.get(String(pattern)) ?? ((path: string): boolean => pattern.test(path) && !VENDORED.test(path));
+    TESTS.set(String(pattern), test);
+    return [...this.snapshot.where(test)];
   }
 
   /** Empty when there is no such file. */

@@ -21,11 +21,12 @@ export interface Protection {
   scope(kind: Kind, libraries: string[]): Scope;
 }
 
+const isGuardedByName = (path: string): boolean => isTestPath(path) || isObeyedByHost(path) || configuresChecks(path);
+
 export async function protect({ task, snapshot, risky, environment }: JudgeSetup): Promise<Protection> {
   const cwd = environment?.cwd ?? '.';
   const reach = await followChecks([...(environment?.build ?? []), ...task.checks], snapshot, cwd);
   const heldOut = await followChecks(task.held_out?.checks ?? [], snapshot, cwd);
-  const paths = [...snapshot.files.keys()];
   const isListed = matcher(task.held_out?.files ?? []);
   const isHidden = (path: string): boolean =>
     isListed(path) || (heldOut.scripts.has(path) && !reach.scripts.has(path) && !configuresChecks(path));
@@ -34,7 +35,8 @@ export async function protect({ task, snapshot, risky, environment }: JudgeSetup
   const isWritable = task.write.length > 0 ? matcher(task.write) : (): boolean => true;
   const isSupplied = (path: string): boolean => Object.hasOwn(task.files, path);
   const isTest = (path: string): boolean => isTestPath(path) || isSupplied(path);
-  const tests = new Set(paths.filter(isTest).map((path) => path.toLowerCase()));
+  const supplied = Object.keys(task.files).filter((path) => snapshot.files.has(path));
+  const tests = new Set([...snapshot.where(isTestPath), ...supplied].map((path) => path.toLowerCase()));
   const scripts = new Set([...reach.scripts].map((path) => path.toLowerCase()));
   const runnerModules = new Set(PYTHON_TOOLS);
 
@@ -73,11 +75,14 @@ export async function protect({ task, snapshot, risky, environment }: JudgeSetup
     return barred && `${path} may not be written: ${barred}.`;
   }
 
+  // Only a task's own globs need a look at every path.
+  const matching = (globs: string[]): readonly string[] => (globs.length > 0 ? snapshot.where(matcher(globs)) : []);
+  const guarded = [...snapshot.where(isGuardedByName), ...supplied, ...reach.scripts, ...matching(task.protect)];
   return {
     reach,
-    hidden: paths.filter(isHidden),
+    hidden: [...new Set([...matching(task.held_out?.files ?? []), ...heldOut.scripts])].filter(isHidden),
     // Package managers touch up their lockfiles as they run.
-    witness: paths.filter((path) => protectedAs(path) && !isLockfile(path) && !isHidden(path)),
+    witness: [...new Set(guarded)].filter((path) => protectedAs(path) && !isLockfile(path) && !isHidden(path)),
     isTest,
     lifted: (path) => (task.write.includes(path) ? byDefault(path) : null),
     scope(kind, libraries) {
