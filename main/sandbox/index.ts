@@ -9,7 +9,7 @@ import { DockerSandboxes } from './docker/index.ts';
 import { bareSpec, type Driver } from './driver.ts';
 import { Dependencies } from './environment/prepare.ts';
 import { Project, programsOf } from './environment/project.ts';
-import { suggestCheck } from './environment/stacks.ts';
+import { suggestBuild, suggestCheck } from './environment/stacks.ts';
 import { baseVariables } from './environment/variables.ts';
 import { openBubblewrap } from './host/bubblewrap.ts';
 import { namesIn } from './host/disk.ts';
@@ -62,12 +62,14 @@ export function createSandboxes(home: Home, given: Partial<Record<OsEngine, Driv
   }
 
   return {
-    choose(request, onProgress) {
-      const { settings, environment, snapshot, checks, searchPath } = request;
+    async choose(request, onProgress) {
+      const { settings, environment: named, snapshot, checks, searchPath } = request;
+      const project = new Project(snapshot, named.cwd, programsOf(checks));
+      const environment = named.build.length > 0 ? named : { ...named, build: await suggestBuild(project, checks) };
       const programs = programsOf([...checks, ...environment.build]);
       return either<SandboxPlan>(
         settings,
-        () => docker.choose(request, programs, onProgress),
+        () => docker.choose({ ...request, environment }, programs, onProgress),
         (engine, why) => {
           if (why) onProgress({ message: `Using ${engine}. ${why}` });
           const toolchain = findToolchain(

@@ -47,6 +47,7 @@ export async function openSandbox(
       plan.environment.env,
     ),
     relinks: provisions.flatMap(({ relinks = [] }) => relinks),
+    standIns: Object.assign({}, ...provisions.map(({ standIns }) => standIns)),
     leastLimits,
     onFitted: (fitted) => lastLimits.set(kind, fitted),
   });

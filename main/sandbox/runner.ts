@@ -24,6 +24,7 @@ interface Setup {
   variables: Record<string, string>;
   /** Installed copies of the repository's own packages, to be replaced with links to the candidate's. */
   relinks: Mount[];
+  standIns: Record<string, string>;
   leastLimits: Limits;
   onFitted(limits: Limits): void;
 }
@@ -148,7 +149,8 @@ export class Runner implements Sandbox {
       this.paths.work,
       edits.flatMap(([path, file]) => (file ? [] : path)),
     );
-    if (written.length > 0) await putFiles(shell, this.paths.work, written);
+    const files = [...textFiles(this.#setup.standIns), ...written];
+    if (files.length > 0) await putFiles(shell, this.paths.work, files);
     await putFiles(shell, this.paths.aux, textFiles(run.aux));
     for (const { source, at } of this.#setup.relinks)
       await shell.ask(`rm -rf ${quote(at)} && ln -s ${quote(source)} ${quote(at)}`);

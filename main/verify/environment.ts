@@ -5,6 +5,7 @@ import type { FrozenTask } from '../../shared/task.ts';
 import { matcher } from '../platform/globs.ts';
 import { nearest } from '../platform/nearest.ts';
 import type { Snapshot } from '../platform/tree.ts';
+import { missingGenerated } from './generated.ts';
 import { readText } from './reading/edits.ts';
 import { type CheckRun, hasPassed, isFailure, isNamedBy, type Observation } from './runs/results.ts';
 import { describeEnding, tidy } from './runs/wording.ts';
@@ -19,6 +20,8 @@ interface Project {
 const INSTALL = 'Install it where the checks run, or name an image that has it in .understudy.toml.';
 const MANIFEST = /(^|\/)(requirements[^/]*\.txt|pyproject\.toml|setup\.(py|cfg)|Pipfile|package\.json)$/;
 const POPULAR = /^(numpy|pandas|scipy|requests|httpx|yaml|django|flask|fastapi|pydantic|sqlalchemy|torch|pytest)$/;
+/** Where the checks run a build, a file that it fails to make may be the bug. */
+const BUILDS = /^tsc$|build|generate/;
 const OFFLINE =
   /^.*(Temporary failure in name resolution|Network is unreachable|EAI_AGAIN|ENOTFOUND|ENOTCACHED|module lookup disabled|missing go\.sum entry|no matching package named|failed to download|failed to get `).*$/m;
 const NO_SUCH_CHECK =
@@ -120,6 +123,14 @@ async function failureFault(check: CheckRun, project: Project): Promise<Fault | 
       `${command} needs ${dependency}, which is missing.`,
       remedy,
     );
+  }
+  const generated =
+    !project.reach.commands.flat().some((word) => BUILDS.test(word)) &&
+    (await missingGenerated(text, project.snapshot));
+  if (generated) {
+    const remedy =
+      'In .understudy.toml, name the command that makes it under `build`, or the file under `include_ignored`.';
+    return new Fault('missing-generated', 'task', `${command} needs ${generated}, which git ignores.`, remedy);
   }
   if (!OFFLINE.test(text)) return null;
   const cause = `${command} needs the network, which checks do not have: ${quote(OFFLINE)}`;

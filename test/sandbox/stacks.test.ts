@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { Project, programsOf } from '../../main/sandbox/environment/project.ts';
 import { lockedVersions, requirementsOf } from '../../main/sandbox/environment/python-requirements.ts';
-import { suggestCheck } from '../../main/sandbox/environment/stacks.ts';
+import { suggestBuild, suggestCheck } from '../../main/sandbox/environment/stacks.ts';
 import { snapshotOf, tempHome } from '../support/repo.ts';
 
 const home = tempHome();
@@ -33,6 +33,36 @@ test.each([
 test("suggests the check of a monorepo's project", async () => {
   const files = { 'go.mod': '', 'pnpm-lock.yaml': '', 'web/package.json': SCRIPT };
   expect(await suggestCheck(await projectOf(files, 'web/'))).toBe('pnpm test');
+});
+
+const manifest = (name: string, more: object = {}) =>
+  JSON.stringify({
+    name,
+    exports: { '.': { default: './dist/index.js' } },
+    scripts: { build: 'tsc', test: 'vitest' },
+    ...more,
+  });
+const WORKSPACE = {
+  'package.json': '{"scripts": {"test": "pnpm -r test"}}',
+  'pnpm-workspace.yaml': '',
+  'p/app/package.json': manifest('app', { dependencies: { ui: 'workspace:*', react: '19' } }),
+  'p/ui/package.json': manifest('ui', { dependencies: { core: 'workspace:*' } }),
+  'p/core/package.json': manifest('core', { devDependencies: { ui: 'workspace:*' } }),
+  'p/other/package.json': manifest('other'),
+};
+const NO_CYCLE = { ...WORKSPACE, 'p/core/package.json': manifest('core') };
+
+test.each([
+  ['in order, from a package', NO_CYCLE, 'p/app', ['../core', '../ui']],
+  ['in order, from the root', NO_CYCLE, '.', ['p/core', 'p/ui']],
+  ['once, in a cycle', WORKSPACE, 'p/app', ['../ui', '../core']],
+  ['not if none is imported', NO_CYCLE, 'p/other', []],
+  ['not if its entry is tracked', { ...NO_CYCLE, 'p/ui/dist/index.js': '' }, 'p/app', ['../core']],
+  ['not if the check builds', { ...NO_CYCLE, 'package.json': '{"scripts": {"pretest": "pnpm -r build"}}' }, '.', []],
+  ['not if the runner maps to sources', { ...NO_CYCLE, 'vitest.config.ts': 'resolve: { alias }' }, 'p/app', []],
+])('builds the siblings that a workspace imports: %s', async (_, files, cwd, folders) => {
+  const builds = await suggestBuild(await projectOf(files, cwd), [['pnpm', 'test']]);
+  expect(builds).toEqual(folders.map((folder) => ['npm', '--prefix', folder, 'run', 'build']));
 });
 
 test('finds the programs behind a wrapper', () => {

@@ -88,3 +88,32 @@ test("recheck lets a tree's own failures stay, and no others", async () => {
   expect((await withCode('fee = lambda _: 6'))?.message).toContain('test_free');
   expect((await withCode(FEE.right, ['test_fee.FeeTest.test_gone']))?.message).toContain('test_gone');
 });
+
+test.each([
+  ['pkg/schema.py', UNITTEST, { 'pkg/__init__.py': '', 'test_a.py': 'import pkg.schema' }],
+  ['pkg/schema.py', UNITTEST, { 'pkg/__init__.py': '', 'test_a.py': 'from pkg import schema' }],
+  ['dist/a.js', 'node --test', { 'test/a.mjs': 'import "../dist/a.js"' }],
+  ['dist/index.js', 'node --test', { 'test/a.cjs': 'require("../dist")' }],
+])(
+  'names the ignored %s that `%s` imports, and takes a file that is merely absent for the work',
+  async (path, check, files) => {
+    expect(await faultOf({ ...files, '.gitignore': 'dist/\nschema.py\n' }, check)).toMatchObject({
+      code: 'missing-generated',
+      message: expect.stringContaining(path),
+    });
+    expect(await faultOf(files, check)).toBeNull();
+  },
+);
+
+test.each([
+  ['pyproject.toml', '[tool.hatch]\nbuild.hooks.vcs.version-file = "pkg/_version.py"'],
+  ['pyproject.toml', '[tool.setuptools_scm]\nversion_file = "pkg/_version.py"'],
+  ['setup.py', "setup(use_scm_version={'write_to': 'pkg/_version.py'})"],
+])('stands in for the version module that %s generates', async (manifest, text) => {
+  const package_ = {
+    'pkg/__init__.py': 'from ._version import __version__, version_tuple',
+    '.gitignore': '_version.py',
+  };
+  const files = { ...package_, [manifest]: text, 'fee.py': FEE.wrong, 'test_fee.py': `import pkg\n${FEE.tests}` };
+  expect(await (await judgeOf(files, UNITTEST)).outcome({ 'fee.py': FEE.right })).toBe('passed');
+});

@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { basename, join, posix, relative } from 'node:path';
 import type { Mount } from '../driver.ts';
 import { isWithin, namesIn, realPath } from '../host/disk.ts';
+import { dependenciesOf, type Package, type Packages, packagesOf, siblingBuilds } from './node-packages.ts';
 import type { Project } from './project.ts';
 import { type Provision, type Recipe, type Setting, type Stack, samePlace } from './stack.ts';
 
@@ -22,18 +23,6 @@ const STAY_AS_INSTALLED = Object.fromEntries(
   ),
 );
 
-type Dependencies = Record<string, string>;
-interface Package {
-  name: string;
-  packageManager: string;
-  scripts: Record<string, string>;
-  bin: string | Record<string, string>;
-  workspaces: unknown;
-  dependencies: Dependencies;
-  devDependencies: Dependencies;
-}
-type Packages = Map<string, Partial<Package>>;
-
 export const node: Stack = {
   manifests: ['package.json'],
   programs: ['node', 'npm', 'npx', 'pnpm', 'yarn', 'tsc', 'jest', 'vitest', 'mocha', 'eslint', 'biome'],
@@ -50,14 +39,14 @@ export const node: Stack = {
     return project.below(/(\.test|(^|\/)test\/.+)\.[cm]?js$/).length > 0 ? 'node --test' : null;
   },
 
+  suggestBuild: siblingBuilds,
+
   async plan(setting) {
     const { project, work, onHost } = setting;
     const top = project.nearest([...Object.keys(LOCKS), 'pnpm-workspace.yaml']) ?? project.nearest(['package.json']);
     if (!top) return { provision: {}, recipes: [] };
     const dir = posix.dirname(top);
-    const packages: Packages = new Map();
-    for (const path of project.matching(/(^|\/)package\.json$/))
-      packages.set(posix.dirname(path), await project.data(path));
+    const packages = await packagesOf(project);
 
     const variables = {
       PATH: project.folders.map((folder) => posix.join(work, folder, 'node_modules/.bin')).join(':'),
@@ -78,10 +67,6 @@ export const node: Stack = {
     return { provision, recipes: needs ? [await recipeFor(project, dir, packages)] : [] };
   },
 };
-
-function dependenciesOf(manifest: Partial<Package>): Dependencies {
-  return { ...manifest.dependencies, ...manifest.devDependencies };
-}
 
 function managerOf(project: Project, manifest: Partial<Package>): { name: string; version: string | undefined } {
   const [, name, version] = /^(npm|pnpm|yarn)@(\d+\.\d+\.\d+)/.exec(manifest.packageManager ?? '') ?? [];

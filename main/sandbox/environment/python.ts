@@ -14,6 +14,11 @@ const PACKAGE_FILES = ['pyproject.toml', 'setup.py', 'setup.cfg'];
 const TEST_FILE = /(^|\/)(test_[^/]*|[^/]*_test)\.py$/;
 const NOT_THE_PRODUCT = /(^|\/)(tests?|testdata|fixtures|examples?|docs?|vendor|templates?)\//;
 const VENV = '/deps/python';
+const VERSION_FILE = /\b(?:version[-_]file|write_to)["']?\s*[:=]\s*["']([\w./-]+\.py)["']/g;
+const VERSION_MODULE = `__version__ = version = "0.0.0"
+__version_tuple__ = version_tuple = (0, 0, 0)
+__commit_id__ = commit_id = None
+`;
 
 export const python: Stack = {
   manifests: [...PACKAGE_FILES, 'requirements.txt', 'requirements-dev.txt'],
@@ -46,8 +51,9 @@ export const python: Stack = {
     // First on the path, the candidate's code wins over any installed copy of the same package.
     const variables = { UV_NO_SYNC: '1', UV_OFFLINE: '1', ...(roots.length > 0 && { PYTHONPATH: roots.join(':') }) };
     const own = setting.onHost ? ownEnvironment(project) : null;
-    if (own) return { provision: { ...own, variables: { ...variables, ...own.variables } }, recipes: [] };
-    return { provision: { variables }, recipes: await recipesFor(setting, homes) };
+    const standIns = await versionFiles(project, homes);
+    if (own) return { provision: { ...own, standIns, variables: { ...variables, ...own.variables } }, recipes: [] };
+    return { provision: { variables, standIns }, recipes: await recipesFor(setting, homes) };
   },
 };
 
@@ -67,6 +73,16 @@ function sourceRoots(project: Project, homes: string[]): string[] {
     ...['src', 'lib', 'python'].map((name) => posix.join(dir, name)).filter(holdsCode),
     dir,
   ]);
+}
+
+/** setuptools-scm and hatch-vcs write a module from git's tags, which git ignores and the package imports. */
+async function versionFiles(project: Project, homes: string[]): Promise<Record<string, string>> {
+  const manifests = await project.texts(homes.flatMap((dir) => PACKAGE_FILES.map((name) => posix.join(dir, name))));
+  const paths = Object.entries(manifests).flatMap(([manifest, text]) =>
+    Array.from(text.matchAll(VERSION_FILE), ([, path = '']) => posix.join(manifest, '..', path)),
+  );
+  const missing = paths.filter((path) => !project.has(path) && !path.startsWith('../'));
+  return Object.fromEntries(missing.map((path) => [path, VERSION_MODULE]));
 }
 
 function activate(venv: string): Record<string, string> {
@@ -127,7 +143,7 @@ async function recipesFor({ project, onHost }: Setting, homes: string[]): Promis
     .map(distributionOf)
     .filter(Boolean);
   // Code often asks for its own version, which an installer would have recorded.
-  const records = packages.flatMap(({ version = '0' }, index) => {
+  const records = packages.flatMap(({ version = '0.0.0' }, index) => {
     if (!own[index]) return [];
     const record = `"$site"/${quote(`${own[index].replaceAll('-', '_')}-${String(version).replace(/[^\w.]/g, '_')}.dist-info`)}`;
     return `mkdir -p ${record} && echo ${quote(`Metadata-Version: 2.1\nName: ${own[index]}\nVersion: ${version}`)} >${record}/METADATA`;

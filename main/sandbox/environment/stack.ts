@@ -1,3 +1,4 @@
+import type { Argv } from '../../../shared/task.ts';
 import type { Mount } from '../driver.ts';
 import type { Project } from './project.ts';
 
@@ -9,6 +10,8 @@ export interface Provision {
   links?: Mount[];
   /** Installed copies of the repository's own packages, to be replaced with links to the candidate's. */
   relinks?: Mount[];
+  /** Files that installing the project would have written into its tree, by path. */
+  standIns?: Record<string, string>;
 }
 
 /** How to fetch and install one stack's dependencies. Scripts are shell, run in `dir` of the repository. */
@@ -51,6 +54,8 @@ export interface Stack {
   /** Enough for code with no manifest, which has nothing to compile. */
   slimImage: string;
   suggestCheck(project: Project): Promise<string | null>;
+  /** What must run before these checks, for a repository that names no `build`. */
+  suggestBuild?(project: Project, checks: Argv[]): Promise<Argv[]>;
   /** What always applies, and what must be prepared. */
   plan(setting: Setting): Promise<{ provision: Provision; recipes: Recipe[] }>;
 }

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import type { Argv } from '../../../shared/task.ts';
 import { go } from './go.ts';
 import { node } from './node.ts';
 import type { Project } from './project.ts';
@@ -33,6 +34,10 @@ export async function suggestCheck(project: Project): Promise<string | null> {
     if (check) return check;
   }
   return /^test\s*:/m.test(await project.text(project.here('Makefile'))) ? 'make test' : null;
+}
+
+export async function suggestBuild(project: Project, checks: Argv[]): Promise<Argv[]> {
+  return (await Promise.all(stacksOf(project).map((stack) => stack.suggestBuild?.(project, checks) ?? []))).flat();
 }
 
 /** The nearest first. */
