@@ -62,9 +62,12 @@ export class Journal {
     });
   }
 
-  /** Says what a job waits for, unless that is already said. */
+  /** Says what a job waits for. A figure in brackets may change without making a new event. */
   waiting(id: string, message: string): void {
-    if (this.#store.jobs.receipt(id).step !== message) this.record(id, { step: message }, { type: 'waiting', message });
+    const { step } = this.#store.jobs.receipt(id);
+    const gist = (text: string | null): string | undefined => text?.split(' (')[0];
+    if (gist(step) !== gist(message)) this.record(id, { step: message }, { type: 'waiting', message });
+    else if (step !== message) this.update(id, { step: message });
   }
 
   end(id: string, execution: Execution, reason: Reason | null, changes: Partial<Receipt> = {}): Receipt {
