@@ -5,8 +5,8 @@ const known = new Map<string, { version: string; digest: string }>();
 
 /** Changes whenever the file is written to or replaced. */
 export async function fileVersion(path: string): Promise<string> {
-  const { ino, size, mtimeMs, ctimeMs } = await stat(path);
-  return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
+  const { ino, size, mtimeMs } = await stat(path);
+  return `${ino} ${size} ${mtimeMs}`;
 }
 
 /** The SHA-256 of a file of any size, read once for each version of it. */

@@ -9,6 +9,9 @@ import { Engine } from './engine.ts';
 import type { Answers, EngineSettings, Order } from './protocol.ts';
 import type { Shelf } from './shelf.ts';
 
+/** Time to finish the pass in hand. The library cannot leave off reading a prompt, which may take minutes. */
+const SETTLE_MS = 3000;
+
 interface Resident {
   engine: Engine;
   settings: EngineSettings;
@@ -75,8 +78,11 @@ export class Embedded implements Backend {
   }
 
   async settle(_profile: Profile, signal: AbortSignal): Promise<void> {
-    if (this.#engine)
-      await Array.fromAsync(this.#engine.ask({ type: 'settle' }, signal)).catch(() => signal.throwIfAborted());
+    const engine = this.#engine;
+    if (!engine) return;
+    const soon = AbortSignal.any([signal, AbortSignal.timeout(SETTLE_MS)]);
+    await Array.fromAsync(engine.ask({ type: 'settle' }, soon)).catch(() => engine.kill());
+    signal.throwIfAborted();
   }
 
   /** Frees the engine's memory, unless it holds just what this profile needs. */

@@ -63,7 +63,10 @@ function authorization({ api_key_env: variable }: Server): Record<string, string
 async function send(server: Server, path: string, body: object | null, signal: AbortSignal): Promise<IncomingMessage> {
   const url = `${server.url}${path}`;
   const headers = { ...authorization(server), ...(body && { 'content-type': 'application/json' }) };
-  const { request } = await (url.startsWith('https:') ? import('node:https') : import('node:http'));
+  // An ES import of these modules would load all of undici with them.
+  const { request } = url.startsWith('https:')
+    ? process.getBuiltinModule('node:https')
+    : process.getBuiltinModule('node:http');
   signal.throwIfAborted();
   return new Promise((resolve, reject) => {
     request(url, { method: body ? 'POST' : 'GET', headers, agent: false, signal }, resolve)

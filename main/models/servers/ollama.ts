@@ -159,6 +159,11 @@ export async function* ollamaPieces(lines: AsyncIterable<string>): AsyncGenerato
   }
 }
 
+/** The context that an Ollama server holds the model with, if it does. */
+export async function ollamaContext(server: Server, signal: AbortSignal): Promise<number | undefined> {
+  return entryFor(server, await ask(server, '/api/ps', listing, signal))?.context_length;
+}
+
 /** The local models of an Ollama server; null if this is not one. */
 export async function ollamaModels(server: Server, signal: AbortSignal): Promise<string[] | null> {
   const tags = await ask(server, '/api/tags', listing, signal);

@@ -1,11 +1,12 @@
 // The OpenAI chat API, as LM Studio, vLLM and others serve it.
 import * as z from 'zod';
+import { Fault } from '../../../shared/fault.ts';
 import type { Profile } from '../../../shared/models.ts';
 import { type Backend, type Piece, UNDESCRIBED } from '../backend.ts';
 import type { Message, Prompt } from '../model.ts';
 import { awaitAnswer, wireTools } from './common.ts';
 import { ask, maybe, parseFrame, reportedCount, reportedText, type Server, streamLines } from './endpoint.ts';
-import { refuseForwarded } from './ollama.ts';
+import { ollamaContext, refuseForwarded } from './ollama.ts';
 import { modelMissing } from './refusals.ts';
 
 const served = z.object({
@@ -14,8 +15,7 @@ const served = z.object({
   digest: reportedText,
   /** vLLM's loaded context. */
   max_model_len: reportedCount,
-  /** llama.cpp's. */
-  meta: maybe(z.object({ size: reportedCount, n_ctx: reportedCount })),
+  meta: maybe(z.object({ size: reportedCount })),
 });
 const listing = z.object({ data: z.array(served) });
 const lmStudioListing = z.object({
@@ -28,6 +28,7 @@ const lmStudioListing = z.object({
     }),
   ),
 });
+const llamaProperties = z.object({ default_generation_settings: z.object({ n_ctx: reportedCount }) });
 const callPart = z.object({
   index: reportedCount,
   id: reportedText,
@@ -149,7 +150,13 @@ export const openai: Backend = {
     const kept = studio?.models.find(({ key }) => key === profile.model);
     const instances = studio?.models.flatMap((each) => each.loaded_instances) ?? [];
     const instance = instances.find(({ id }) => id === profile.model) ?? kept?.loaded_instances[0];
-    const loadedContext = instance?.config.context_length ?? model?.max_model_len ?? model?.meta?.n_ctx ?? null;
+    // The API has no field for the loaded context, so each server's own is tried.
+    const loadedContext =
+      instance?.config.context_length ||
+      model?.max_model_len ||
+      (await ask(profile, '/props', llamaProperties, signal))?.default_generation_settings.n_ctx ||
+      (await ollamaContext(profile, signal)) ||
+      null;
     return {
       ...UNDESCRIBED,
       loaded: loadedContext !== null || (kept ? false : null),
@@ -170,7 +177,14 @@ export const openai: Backend = {
   },
 
   async load(profile, signal) {
-    return { context: (await openai.describe(profile, signal)).loadedContext, vramBytes: null, pid: null };
+    const { loaded, loadedContext } = await openai.describe(profile, signal);
+    if (loaded === false) {
+      // It would load on demand, with a context of its own choosing, and may cut a prompt to fit.
+      const cause = `LM Studio has not loaded ${profile.model}, so its context is unknown.`;
+      const remedy = `Load it there with a context of at least ${profile.context}.`;
+      throw new Fault('model-not-loaded', 'admission', cause, remedy);
+    }
+    return { context: loadedContext, vramBytes: null, pid: null };
   },
 
   async count(profile, prompt, signal) {

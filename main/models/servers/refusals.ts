@@ -1,5 +1,7 @@
 import { Fault } from '../../../shared/fault.ts';
-import type { Server } from './endpoint.ts';
+import type { NamedSettings } from '../../../shared/models.ts';
+
+type Server = Pick<NamedSettings, 'url' | 'model'>;
 
 /** The message in an error body, whichever way the server nests it. */
 export function wordsOf(value: unknown): string {

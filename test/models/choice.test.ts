@@ -1,0 +1,102 @@
+import { describe, expect, it, vi } from 'vitest';
+import { describeHeader } from '../../main/models/fit.ts';
+import { addressesToTry } from '../../main/models/servers/discovery.ts';
+import { configOf, fault, GIB, modelsOn, NO_CONFIG, never, opened, serve } from './rig.ts';
+
+const automaticOf = async (models = modelsOn(), config = NO_CONFIG) =>
+  (await models.list(config)).filter(({ automatic }) => automatic).map(({ name }) => name);
+
+describe('the automatic choice', () => {
+  it.each([
+    [8, 5.5, 'qwen3.5-4b'],
+    [16, 12, 'qwen3.5-9b'],
+    [24, 20, 'gpt-oss-20b'],
+    [64, 50, 'qwen3.6-35b-a3b'],
+    [64, 10, 'qwen3.5-4b'],
+  ])('with %i GiB, %f of them available, is %s', async (total, available, name) => {
+    const models = modelsOn(total, available);
+    expect(await automaticOf(models)).toEqual([name]);
+    await expect(models.resolve(NO_CONFIG, null)).rejects.toMatchObject(fault('model-not-downloaded'));
+  });
+
+  it('is a running server before a download, and a profile before both', async () => {
+    const [huge, coder, plain] = [
+      await serve([], { model: 'huge:1t', sizeBytes: 900 * GIB, loaded: false }),
+      await serve([], { model: 'coder:7b', sizeBytes: 4 * GIB, loaded: false }),
+      await serve([], { model: 'plain', routes: { '/api/tags': null, '/api/ps': null } }),
+    ];
+    vi.stubEnv('UNDERSTUDY_DISCOVER', [huge.url, coder.url, plain.url].join(','));
+    const models = modelsOn();
+    expect((await models.list(NO_CONFIG)).slice(0, 3)).toMatchObject([
+      { name: 'huge:1t', source: 'found', fit: 'too-large' },
+      { backend: 'ollama', state: 'ready', size_bytes: 4 * GIB, fit: 'fits', automatic: true },
+      { backend: 'openai', size_bytes: null, fit: null },
+    ]);
+    expect(await models.resolve(NO_CONFIG, null)).toMatchObject({ url: coder.url, model: 'coder:7b' });
+    const config = configOf({ mine: { backend: 'openai', url: plain.url, model: 'plain' } });
+    expect(await automaticOf(models, config)).toEqual(['mine']);
+  });
+
+  it('never finds a cloud model', async () => {
+    const tags = { models: [{ name: 'a:cloud' }, { name: 'b', remote_host: 'elsewhere' }] };
+    vi.stubEnv('UNDERSTUDY_DISCOVER', (await serve([], { routes: { '/api/tags': tags } })).url);
+    expect((await modelsOn().list(NO_CONFIG)).filter(({ source }) => source === 'found')).toEqual([]);
+  });
+});
+
+it.each([
+  [{ UNDERSTUDY_DISCOVER: '' }, []],
+  [
+    { UNDERSTUDY_DISCOVER: 'localhost:7, http://models.invalid,http://[::]:8/v1' },
+    ['http://localhost:7', 'http://[::1]:8'],
+  ],
+])('discovery with %j tries %j', (env, addresses) => {
+  expect(addressesToTry(env)).toEqual(addresses);
+});
+
+it.each([
+  ['"0.0.0.0:7"', 'http://127.0.0.1:7'],
+  [':7', 'http://127.0.0.1:7'],
+  ['localhost', 'http://localhost:11434'],
+  ['models.invalid', 'http://127.0.0.1:11434'],
+])('OLLAMA_HOST=%s leads to %s', (OLLAMA_HOST, address) => {
+  expect(addressesToTry({ OLLAMA_HOST })[0]).toBe(address);
+});
+
+it.each([
+  [{}, 32 * 8 * 256 * 2],
+  [{ 'x.full_attention_interval': 4 }, 8 * 8 * 256 * 2],
+  [{ 'x.attention.head_count_kv': [0, 2, 0, 2] }, 4 * 256 * 2],
+  [{ 'x.block_count': undefined }, null],
+])('the KV cache of a model with %j takes %s bytes a token', (more, bytes) => {
+  const sizes = { 'x.block_count': 32, 'x.embedding_length': 4096, 'x.attention.head_count': 32 };
+  const header = { 'general.architecture': 'x', ...sizes, 'x.attention.head_count_kv': 8, ...more };
+  expect(describeHeader(header).cacheBytesPerToken).toBe(bytes);
+});
+
+describe('room for a model', () => {
+  async function twoModels(firstWasLoaded: boolean, settings = {}) {
+    const servers = [
+      await serve([], { model: 'a', loaded: firstWasLoaded }),
+      await serve([], { model: 'b', loaded: false }),
+    ] as const;
+    const first = await opened({ backend: 'ollama', url: servers[0].url, model: 'a' });
+    const second = await opened({ backend: 'ollama', url: servers[1].url, model: 'b', ...settings }, first.models);
+    expect(await first.models.makeRoom(first.profile)).toBeNull();
+    await first.model.load(never);
+    return { facts: servers[0].facts, waitsFor: () => first.models.makeRoom(second.profile) };
+  }
+
+  it('waits for one that we loaded to leave by itself', async () => {
+    const { facts, waitsFor } = await twoModels(false);
+    expect(await waitsFor()).toBe('a');
+    expect(facts.loaded).toBe(true);
+    facts.loaded = false;
+    expect(await waitsFor()).toBeNull();
+  });
+
+  it("does not wait for someone else's, or when the profile shares memory", async () => {
+    expect(await (await twoModels(true)).waitsFor()).toBeNull();
+    expect(await (await twoModels(false, { share_memory: true })).waitsFor()).toBeNull();
+  });
+});
