@@ -77,4 +77,4 @@ console.log(
   `Second import: ${seconds(second)}, ${((100 * second) / first).toFixed(1)}% of the first; ${seconds(command)} as a command`,
 );
 console.log(`The ledger: ${seconds(ledger)}`);
-console.log(`Peak memory of the usage process: ${peakOf('usage.js')}`);
+console.log(`Peak memory: ${peakOf('usage.js')} importing, beside a controller of ${peakOf('headless.js')}`);

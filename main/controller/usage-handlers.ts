@@ -1,8 +1,7 @@
-import type { Handlers, Parsed, Results } from '../../shared/api.ts';
+import type { Handlers } from '../../shared/api.ts';
 import type { UsageResults } from '../../shared/usage.ts';
 import { readConfig, readRepoConfig } from '../config/settings.ts';
-import { askBookkeeper } from '../usage/ask.ts';
-import type { BookMethod } from '../usage/bookkeeper.ts';
+import { remote } from '../usage/ask.ts';
 import { forecast } from '../usage/forecast.ts';
 import { chooseModel } from './intake/choose-model.ts';
 import type { Services } from './services.ts';
@@ -11,29 +10,27 @@ export function usageHandlers(
   { home, store, repos, models }: Services,
   stopping: AbortSignal,
 ): Handlers<keyof UsageResults> {
-  const ask =
-    <M extends BookMethod>(method: M) =>
-    (request: Parsed<M>): Promise<Results[M]> =>
-      askBookkeeper(home, method, request, stopping);
-
-  // Imports take turns, and none is still writing once the user has been told that all is forgotten.
+  // Writers take turns, so that no import is still writing once the user has been told that all is forgotten.
   let last: Promise<unknown> = Promise.resolve();
-  const askInTurn =
-    <M extends BookMethod>(method: M) =>
-    (request: Parsed<M>): Promise<Results[M]> => {
-      const answer = last.then(() => ask(method)(request));
-      last = answer.catch(() => {});
-      return answer;
+  const inTurn =
+    <Request, Result>(work: (request: Request) => Promise<Result>) =>
+    (request: Request): Promise<Result> => {
+      const result = last.then(() => work(request));
+      last = result.catch(() => {});
+      return result;
     };
 
   return {
-    usage: ask('usage'),
-    turns: ask('turns'),
-    bindTurns: ask('bindTurns'),
-    unbindTurns: ask('unbindTurns'),
-    importLogs: askInTurn('importLogs'),
-    allowLogs: askInTurn('allowLogs'),
-    revokeLogs: askInTurn('revokeLogs'),
+    usage: remote(home, 'usage', stopping),
+    turns: remote(home, 'turns', stopping),
+    bindTurns: inTurn(remote(home, 'bindTurns', stopping)),
+    unbindTurns: inTurn(remote(home, 'unbindTurns', stopping)),
+    allowLogs: inTurn(remote(home, 'allowLogs', stopping)),
+    revokeLogs: inTurn(remote(home, 'revokeLogs', stopping)),
+    importLogs: inTurn(async ({ path }) => {
+      const { importLogs } = await import('../usage/import-logs.ts');
+      return importLogs(home, path, remote(home, 'readFiles', stopping));
+    }),
     async forecast({ model, kind, repo }) {
       const config = await readConfig(home);
       // Outside a repository there is simply no repository's default.

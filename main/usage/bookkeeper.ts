@@ -1,23 +1,26 @@
-import { join } from 'node:path';
-import type { Handlers } from '../../shared/api.ts';
-import type { UsageResults } from '../../shared/usage.ts';
+import type { Parsed } from '../../shared/api.ts';
+import type { Agreement, Imported, Ledger, Turn } from '../../shared/usage.ts';
 import type { Home } from '../platform/home.ts';
-import { type Database, openDatabase } from '../store/database.ts';
-import { agreementOf, allow, revoke } from './agreement.ts';
-import type { Books } from './books.ts';
-import { importFolders, importPath } from './import-logs.ts';
-import { migrations } from './schema.ts';
+import type { Database } from '../store/database.ts';
+import { Store } from '../store/store.ts';
+import { allow, revoke } from './agreement.ts';
+import { Books } from './books.ts';
+import type { LogFile } from './logs/find-logs.ts';
+import { readFiles } from './read-files.ts';
 
-export type BookMethod = Exclude<keyof UsageResults, 'forecast'>;
-
-export function openUsage(home: Home): Database {
-  return openDatabase(join(home.dir, 'usage.db'), migrations);
+/** All that changes usage.db, or reads much of it. */
+export interface Bookkeeper {
+  readFiles(files: LogFile[]): Promise<Imported>;
+  allowLogs(request: Parsed<'allowLogs'>): Agreement;
+  revokeLogs(request: Parsed<'revokeLogs'>): Agreement;
+  usage(request: Parsed<'usage'>): Ledger;
+  turns(request: Parsed<'turns'>): Turn[];
+  bindTurns(request: Parsed<'bindTurns'>): Turn[];
+  unbindTurns(request: Parsed<'unbindTurns'>): Turn[];
 }
 
-/** Answers the calls that concern usage.db. It only reads the main store. */
-export function bookkeeper(home: Home, db: Database): Handlers<BookMethod> {
-  async function withBooks<T>(work: (books: Books) => T): Promise<T> {
-    const [{ Books }, { Store }] = await Promise.all([import('./books.ts'), import('../store/store.ts')]);
+export function bookkeeper(home: Home, db: Database): Bookkeeper {
+  function withBooks<T>(work: (books: Books) => T): T {
     const store = new Store(home).db;
     try {
       return work(new Books(db, store));
@@ -27,7 +30,7 @@ export function bookkeeper(home: Home, db: Database): Handlers<BookMethod> {
   }
 
   return {
-    importLogs: ({ path }) => (path ? importPath(db, path) : importFolders(db, agreementOf(db).folders)),
+    readFiles: (files) => readFiles(db, files),
     allowLogs: ({ folders }) => allow(db, folders),
     revokeLogs: ({ forget }) => revoke(db, forget),
     usage: (request) => withBooks((books) => books.ledger(request)),

@@ -1,8 +1,12 @@
+import { join } from 'node:path';
+import type { Home } from '../platform/home.ts';
+import { type Database, openDatabase } from '../store/database.ts';
+
 const COUNTS = 'part, at, input, cached, written, output, reasoning';
 const COUNT_COLUMNS = COUNTS.replace(/\w+/g, '$& INTEGER');
 
 /** The format of usage.db. Append only, like the main store's. */
-export const migrations = [
+const migrations = [
   `
   -- Folders that the user has agreed to have read whenever the ledger is opened.
   CREATE TABLE folders (path TEXT PRIMARY KEY) WITHOUT ROWID;
@@ -53,3 +57,7 @@ export const migrations = [
     );
   `,
 ];
+
+export function openUsage(home: Home): Database {
+  return openDatabase(join(home.dir, 'usage.db'), migrations);
+}

@@ -2,7 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { reasonOf } from '../../shared/fault.ts';
 import type { Answer, Question } from './ask.ts';
-import { bookkeeper, openUsage } from './bookkeeper.ts';
+import { bookkeeper } from './bookkeeper.ts';
+import { openUsage } from './schema.ts';
 
 async function answer({ home, method, request }: Question): Promise<Answer> {
   const db = openUsage(home);

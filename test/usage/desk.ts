@@ -1,5 +1,7 @@
 import { join } from 'node:path';
-import { bookkeeper, openUsage } from '../../main/usage/bookkeeper.ts';
+import { bookkeeper } from '../../main/usage/bookkeeper.ts';
+import { importLogs } from '../../main/usage/import-logs.ts';
+import { openUsage } from '../../main/usage/schema.ts';
 import { usageRequests } from '../../shared/usage.ts';
 import { tempFolder, tempHome, writeFiles } from '../support/repo.ts';
 import { jsonl } from './logs.ts';
@@ -7,7 +9,7 @@ import { jsonl } from './logs.ts';
 /** The bookkeeper in this process, on real stores, with a folder of logs. */
 export function openDesk(home = tempHome()) {
   const db = openUsage(home);
-  const handlers = bookkeeper(home, db);
+  const handlers = { ...bookkeeper(home, db), importLogs: ({ path }) => importLogs(home, path, handlers.readFiles) };
   const folder = tempFolder();
   const call = async (method, params = {}) => handlers[method](usageRequests[method].parse(params));
   const ledger = (params = {}) => call('usage', params);
