@@ -22,7 +22,7 @@ extraResources:
   # Copied apart from `files`, whose own filters would drop names such as .gitignore from the sample repositories.
   - from: resources
     to: app/resources
-    filter: ['**', '!icons/app', '!launchers', '!**/__pycache__']
+    filter: ["**", "!icons/app", "!launchers", "!**/__pycache__"]
   - from: resources/launchers
     to: bin
 

@@ -42,7 +42,7 @@ export async function startHost(home: Home, kind: Status['host']): Promise<Host 
       idleMs: () => controller.idleMs(),
       closed,
       close() {
-        controller.stop();
+        void controller.stop();
         return closed;
       },
     };

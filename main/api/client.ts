@@ -27,7 +27,7 @@ function over(socket: Socket): Connection {
     waiting.delete(message.id);
   });
   const closed = new Promise<void>((resolve) => socket.once('close', () => resolve()));
-  closed.then(() => {
+  void closed.then(() => {
     for (const { reject } of waiting.values()) reject(controllerGone());
   });
 

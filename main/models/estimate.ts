@@ -9,7 +9,7 @@ const PER_TOOLSET = 192;
 const TOKEN = / ?(?:[A-Za-z][aeiou]{1,2}[a-z]?|[A-Za-z]{1,2}|[!-/:-@[-`{-~])| {1,8}|./gs;
 
 /** Errs high for code, prose and data alike, where a fixed ratio of bytes is either unsafe or wasteful. */
-export function estimateText(text: string): number {
+function estimateText(text: string): number {
   // Beyond ASCII, each byte may be a token of its own.
   let tokens = Buffer.byteLength(text) - text.length;
   for (const _ of text.matchAll(TOKEN)) tokens++;

@@ -14,5 +14,5 @@ export function installedPath(...parts: string[]): string {
 
 /** The environment in which `process.execPath` acts as plain Node, even when it is Electron. */
 export function nodeEnvironment(): NodeJS.ProcessEnv {
-  return process.versions.electron ? { ...process.env, ELECTRON_RUN_AS_NODE: '1' } : process.env;
+  return process.versions.electron ? { ...process.env, ELECTRON_RUN_AS_NODE: '1', ELECTRON_NO_ASAR: '1' } : process.env;
 }

@@ -61,7 +61,7 @@ describe('rows', () => {
       expect(left.map((line) => line.oldNumber)).toEqual(left.map((_, index) => index + 1));
       expect(right.map((line) => line.newNumber)).toEqual(right.map((_, index) => index + 1));
     });
-    fc.assert(property, { seed: 1, numRuns: 300 });
+    await fc.assert(property, { seed: 1, numRuns: 300 });
   });
 
   it('puts a replaced line beside its replacement', () => {
@@ -108,7 +108,7 @@ describe('rows', () => {
 });
 
 describe('highlighting', () => {
-  it('never adds, drops or hides a character', () => {
+  it('never adds, drops or hides a character', async () => {
     const property = fc.property(
       twoVersions,
       fc.constantFrom('a.py', 'a.tsx', 'a.md', 'a.extend', 'a'),
@@ -122,7 +122,7 @@ describe('highlighting', () => {
         }
       },
     );
-    fc.assert(property, { seed: 2, numRuns: 300 });
+    await fc.assert(property, { seed: 2, numRuns: 300 });
   });
 
   it('marks only the words that changed', () => {
@@ -141,7 +141,7 @@ describe('highlighting', () => {
     expect(drawn(code)[0].syntax).toBe('keyword');
   });
 
-  it('tells an invisible character from text that only spells one', () => {
+  it('tells an invisible character from text that only spells one', async () => {
     const odd = piecesOf('⟨U+202E⟩ \u202e é\u00a0', [], []).filter(({ oddity }) => oddity);
     expect(odd).toMatchObject([
       { text: '⟨U+202E⟩', oddity: 'hidden' },

@@ -56,7 +56,7 @@ export class JobRun {
       sandboxBytes: async () => this.sandbox?.memoryBytes() ?? null,
       onTrip: (fault) => {
         this.fail(fault);
-        services.models.unload();
+        void services.models.unload();
       },
     });
   }

@@ -55,7 +55,7 @@ type Listing = z.output<typeof listing>;
 type Details = z.output<typeof details>;
 
 /** Ollama ignores letter case, and reads a name with no tag as `:latest`. */
-export function fullName(model: string): string {
+function fullName(model: string): string {
   return model.toLowerCase() + (/:[^/]*$/.test(model) ? '' : ':latest');
 }
 

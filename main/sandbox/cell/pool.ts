@@ -89,7 +89,7 @@ export class Pool {
 
   #discard(cell: Cell): void {
     this.#live.delete(cell);
-    this.#track(cell.destroy());
+    void this.#track(cell.destroy());
   }
 
   async close(): Promise<void> {
