@@ -54,15 +54,18 @@ const source = fc.string({ unit: fragment, maxLength: 40, size: 'max' });
 const twoVersions = fc.tuple(source, source).filter(([before, after]) => before !== after);
 
 describe('rows', () => {
-  it.each(['unified', 'split'] as const)('%s: shows every character of both versions, numbered in order', (layout) => {
-    const property = fc.property(twoVersions, ([before, after]) => {
-      const [left, right] = (['left', 'right'] as const).map((side) => sideOf(diffOf(before, after), layout, side));
-      expect([textOf(left), textOf(right)]).toEqual([before, after]);
-      expect(left.map((line) => line.oldNumber)).toEqual(left.map((_, index) => index + 1));
-      expect(right.map((line) => line.newNumber)).toEqual(right.map((_, index) => index + 1));
-    });
-    await fc.assert(property, { seed: 1, numRuns: 300 });
-  });
+  it.each(['unified', 'split'] as const)(
+    '%s: shows every character of both versions, numbered in order',
+    async (layout) => {
+      const property = fc.property(twoVersions, ([before, after]) => {
+        const [left, right] = (['left', 'right'] as const).map((side) => sideOf(diffOf(before, after), layout, side));
+        expect([textOf(left), textOf(right)]).toEqual([before, after]);
+        expect(left.map((line) => line.oldNumber)).toEqual(left.map((_, index) => index + 1));
+        expect(right.map((line) => line.newNumber)).toEqual(right.map((_, index) => index + 1));
+      });
+      await fc.assert(property, { seed: 1, numRuns: 300 });
+    },
+  );
 
   it('puts a replaced line beside its replacement', () => {
     const rows = rowsOf([diffOf('a\nb\nc\nd\n', 'A\nB\nX\nc\n')], [], 'split');
@@ -141,7 +144,7 @@ describe('highlighting', () => {
     expect(drawn(code)[0].syntax).toBe('keyword');
   });
 
-  it('tells an invisible character from text that only spells one', async () => {
+  it('tells an invisible character from text that only spells one', () => {
     const odd = piecesOf('⟨U+202E⟩ \u202e é\u00a0', [], []).filter(({ oddity }) => oddity);
     expect(odd).toMatchObject([
       { text: '⟨U+202E⟩', oddity: 'hidden' },
