@@ -92,6 +92,10 @@ describe.each(ENGINES)('a run in %s', (engine) => {
     expect((await runOne(sandbox, ['python3', '-c', script])).output).toBe("'' False default_int_handler\n");
   });
 
+  test('says nothing about a terminal or colours that would change what code does', async () => {
+    expect((await runOne(sandbox, 'echo "$CI,$TERM,$NO_COLOR"')).output).toBe('true,,\n');
+  });
+
   test('is not root, has no capabilities, and cannot write outside its scratch', async () => {
     const { output } = await runOne(
       sandbox,

@@ -56,11 +56,24 @@ test.each([
   ['in order, from a package', NO_CYCLE, 'p/app', ['../core', '../ui']],
   ['in order, from the root', NO_CYCLE, '.', ['p/core', 'p/ui']],
   ['once, in a cycle', WORKSPACE, 'p/app', ['../ui', '../core']],
+  [
+    'then itself, if a test imports its name',
+    { ...NO_CYCLE, 'p/ui/a.test.js': 'import("ui")' },
+    'p/ui',
+    ['../core', '.'],
+  ],
+  [
+    'itself, if a test imports its build',
+    { 'package.json': manifest('x'), 'test/a.js': 'require("../dist")' },
+    '.',
+    ['.'],
+  ],
+  ['not if tests import sources', { 'package.json': manifest('x'), 'test/a.js': 'require("../src")' }, '.', []],
   ['not if none is imported', NO_CYCLE, 'p/other', []],
   ['not if its entry is tracked', { ...NO_CYCLE, 'p/ui/dist/index.js': '' }, 'p/app', ['../core']],
   ['not if the check builds', { ...NO_CYCLE, 'package.json': '{"scripts": {"pretest": "pnpm -r build"}}' }, '.', []],
   ['not if the runner maps to sources', { ...NO_CYCLE, 'vitest.config.ts': 'resolve: { alias }' }, 'p/app', []],
-])('builds the siblings that a workspace imports: %s', async (_, files, cwd, folders) => {
+])('builds the packages that checks import: %s', async (_, files, cwd, folders) => {
   const builds = await suggestBuild(await projectOf(files, cwd), [['pnpm', 'test']]);
   expect(builds).toEqual(folders.map((folder) => ['npm', '--prefix', folder, 'run', 'build']));
 });

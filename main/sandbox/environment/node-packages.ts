@@ -21,6 +21,9 @@ export type Packages = Map<string, Partial<Package>>;
 const BUILDS = /\b(build|turbo|nx|lerna|tsc -b)\b/;
 const RUNNER_SETTINGS = /(^|\/)(vitest|vite|jest)\.(\w+\.)?config\.\w+$/;
 const MAPS_TO_SOURCE = /alias|moduleNameMapper|tsconfigPaths/;
+const TEST_FILE = /(\.(test|spec)|(^|\/)(tests?|__tests__)\/.+)\.[cm]?[jt]sx?$/;
+const IMPORT = /\b(?:from|import|require)[\s(]+['"]([^'"]+)/g;
+const SAMPLED_TESTS = 200;
 
 export function dependenciesOf(manifest: Partial<Package>): Dependencies {
   return { ...manifest.dependencies, ...manifest.devDependencies };
@@ -37,44 +40,63 @@ function targetsOf(entry: unknown): string[] {
   return typeof entry === 'string' ? [entry] : Object.values(entry ?? {}).flatMap(targetsOf);
 }
 
-/** Whether all the code that a package offers comes from its build. */
-function isUnbuilt(project: Project, dir: string, manifest: Partial<Package>): boolean {
-  const entries = targetsOf(manifest.exports ?? manifest.main).filter((path) => !/\.json$|\*/.test(path));
-  const exists = (path: string): boolean =>
-    ['', '.js', '/index.js'].some((ending) => project.has(posix.join(dir, path + ending)));
-  return !!manifest.scripts?.build && entries.length > 0 && !entries.some(exists);
+/** The files that a package offers, apart from data and types, by whether the repository holds them. */
+function entriesOf(project: Project, dir: string, manifest: Partial<Package>): { held?: string[]; built?: string[] } {
+  const entries = targetsOf(manifest.exports ?? manifest.main).filter((path) => !/\.(json|d\.\w+)$|\*/.test(path));
+  return Object.groupBy(entries, (path) =>
+    ['', '.js', '/index.js'].some((ending) => project.has(posix.join(dir, path + ending))) ? 'held' : 'built',
+  );
 }
 
-/** The builds of the workspace packages that the checked ones import, in order. None if the checks see to that. */
-export async function siblingBuilds(project: Project, checks: Argv[]): Promise<Argv[]> {
-  const packages = await packagesOf(project);
-  const home = project.folders.find((dir) => packages.has(dir));
+/** The workspace's packages that the checked ones import and that exist only once built, each after those it needs. */
+function unbuiltSiblings(project: Project, packages: Packages, home: string): string[] {
   const isWorkspace =
     project.nearest(['pnpm-workspace.yaml']) || project.folders.some((dir) => packages.get(dir)?.workspaces);
-  if (!home || !isWorkspace) return [];
-  const { scripts = {} } = packages.get(home) ?? {};
-  const commands = checks.flat().flatMap((word) => [word, scripts[`pre${word}`], scripts[word]]);
-  const settings = project.matching(RUNNER_SETTINGS).filter((path) => project.folders.includes(posix.dirname(path)));
-  if (BUILDS.test(commands.join(' ')) || MAPS_TO_SOURCE.test(Object.values(await project.texts(settings)).join()))
-    return [];
-
   const byName = new Map([...packages].map(([dir, { name }]) => [name, dir]));
   const [seen, needed] = [new Set<string>(), new Set<string>()];
   const visit = (dir: string): void => {
     if (seen.has(dir)) return;
     seen.add(dir);
-    for (const sibling of Object.keys(dependenciesOf(packages.get(dir) ?? {})).flatMap(
-      (name) => byName.get(name) ?? [],
-    )) {
+    const names = Object.keys(dependenciesOf(packages.get(dir) ?? {}));
+    for (const sibling of names.flatMap((name) => byName.get(name) ?? [])) {
       visit(sibling);
       needed.add(sibling);
     }
   };
-  for (const [dir, { scripts }] of packages) {
+  for (const [dir, { scripts }] of isWorkspace ? packages : []) {
     if (dir === home || (scripts?.test && !posix.relative(home, dir).startsWith('..'))) visit(dir);
   }
+  return [...needed].filter((dir) => {
+    const { held, built } = entriesOf(project, dir, packages.get(dir) ?? {});
+    return built && !held;
+  });
+}
+
+/** Whether a package's tests import its build: by the package's own name, or from the folder that it is built into. */
+async function testsImportBuild(project: Project, home: string, manifest: Partial<Package>): Promise<boolean> {
+  const { built = [] } = entriesOf(project, home, manifest);
+  const folders = built.map((path) => posix.normalize(path).split('/')[0]);
+  const tests = built.length > 0 ? project.below(TEST_FILE).slice(0, SAMPLED_TESTS) : [];
+  const text = Object.values(await project.texts(tests.map((path) => project.here(path)))).join('\n');
+  return [...text.matchAll(IMPORT)].some(
+    ([, name = '']) => name === manifest.name || folders.includes(/^(?:\.+\/)+([^/]+)/.exec(name)?.[1] ?? ''),
+  );
+}
+
+/** The builds without which these checks could not import the repository's own packages. None if they see to that. */
+export async function neededBuilds(project: Project, checks: Argv[]): Promise<Argv[]> {
+  const packages = await packagesOf(project);
+  const home = project.folders.find((dir) => packages.has(dir));
+  if (!home) return [];
+  const manifest = packages.get(home) ?? {};
+  const commands = checks.flat().flatMap((word) => [word, manifest.scripts?.[`pre${word}`], manifest.scripts?.[word]]);
+  const settings = project.matching(RUNNER_SETTINGS).filter((path) => project.folders.includes(posix.dirname(path)));
+  const mapsToSource = Object.values(await project.texts(settings)).some((text) => MAPS_TO_SOURCE.test(text));
+  if (mapsToSource || BUILDS.test(commands.join(' '))) return [];
+
+  const own = (await testsImportBuild(project, home, manifest)) ? [home] : [];
   // npm runs a script alike whichever manager installed the packages, and comes with Node.
-  return [...needed]
-    .filter((dir) => isUnbuilt(project, dir, packages.get(dir) ?? {}))
+  return [...new Set([...unbuiltSiblings(project, packages, home), ...own])]
+    .filter((dir) => packages.get(dir)?.scripts?.build)
     .map((dir) => ['npm', '--prefix', posix.relative(project.here('.'), dir) || '.', 'run', 'build']);
 }

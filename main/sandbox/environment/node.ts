@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { basename, join, posix, relative } from 'node:path';
 import type { Mount } from '../driver.ts';
 import { isWithin, namesIn, realPath } from '../host/disk.ts';
-import { dependenciesOf, type Package, type Packages, packagesOf, siblingBuilds } from './node-packages.ts';
+import { dependenciesOf, neededBuilds, type Package, type Packages, packagesOf } from './node-packages.ts';
 import type { Project } from './project.ts';
 import { type Provision, type Recipe, type Setting, type Stack, samePlace } from './stack.ts';
 
@@ -39,7 +39,7 @@ export const node: Stack = {
     return project.below(/(\.test|(^|\/)test\/.+)\.[cm]?js$/).length > 0 ? 'node --test' : null;
   },
 
-  suggestBuild: siblingBuilds,
+  suggestBuild: neededBuilds,
 
   async plan(setting) {
     const { project, work, onHost } = setting;

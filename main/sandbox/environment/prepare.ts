@@ -124,7 +124,12 @@ function perform(context: Context, recipe: Recipe, { spec, files, script, access
   return pool.use(driver, spec, signal, async (cell) => {
     await putFiles(cell.shell, spec.work, textFiles(files));
     await putFiles(cell.shell, `${spec.temp}/home`, textFiles(access.files));
-    const env = mergeVariables(context.variables, (spec.network && recipe.variables) || {}, access.variables);
+    const env = mergeVariables(
+      context.variables,
+      { NO_COLOR: '1' },
+      (spec.network && recipe.variables) || {},
+      access.variables,
+    );
     const command = { argv: ['sh', '-c', script], cwd: posix.join(spec.work, recipe.dir), env, timeoutMs: STEP_MS };
     const peak = { memoryBytes: 0, processes: 0, scratchBytes: 0 };
     const result = await runCommand({ driver, spec, cell, peak }, { ...command, onOutput });

@@ -1,16 +1,17 @@
 /** Lists that a later setting extends instead of replacing, so that none can drop the candidate's code from one. */
 const JOINED: Record<string, string> = { PATH: ':', PYTHONPATH: ':', GOFLAGS: ' ', NODE_OPTIONS: ' ' };
 
-/** All that a command is told of its surroundings, before its toolchain and repository add to it. */
+/**
+ * All that a command is told of its surroundings, before its toolchain and repository add to it. As in CI, there is
+ * no TERM=dumb or NO_COLOR: either changes what code under test does, such as how Node's readline takes keys.
+ */
 export function baseVariables(temp: string): Record<string, string> {
   return {
     HOME: `${temp}/home`,
     TMPDIR: temp,
     USER: 'sandbox',
     LANG: 'C.UTF-8',
-    TERM: 'dumb',
     CI: 'true',
-    NO_COLOR: '1',
     PYTHONDONTWRITEBYTECODE: '1',
     npm_config_update_notifier: 'false',
   };
