@@ -12,7 +12,8 @@ import { hasPassed, isFailure, type Observation, testsOf } from './runs/results.
 import { listNames } from './runs/wording.ts';
 import { followChecks } from './scope/commands.ts';
 import { isTestPath } from './scope/names.ts';
-import { BASELINE_SECONDS, emitRun, resultsOf } from './suite.ts';
+import { emitRun, resultsOf } from './suite.ts';
+import { BASELINE_SECONDS } from './time-limit.ts';
 
 interface Checks {
   checks: Argv[];

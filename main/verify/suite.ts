@@ -10,10 +10,9 @@ import { readText } from './reading/edits.ts';
 import { observe } from './runs/observe.ts';
 import { countTests, hasPassed, isFailure, type Observation, testsOf } from './runs/results.ts';
 import { followChecks } from './scope/commands.ts';
+import { isTestPath } from './scope/names.ts';
 import type { Protection } from './scope/protection.ts';
-
-export const BASELINE_SECONDS = 600;
-const LEAST_SECONDS = 15;
+import { BASELINE_SECONDS, mayHaveStoppedEarly, secondsAfterPartialRun, secondsAfterWholeRun } from './time-limit.ts';
 
 const DECLARES_TESTS = /^\s*((async )?def test|(await )?(test|it)(\.\w+)?\()/m;
 const DECLARES_SKIPS = /skip|todo|xfail|expectedFailure|\bx(it|test|describe)\(|\.(runIf|only)\b/i;
@@ -39,6 +38,10 @@ export function resultsOf({ checks }: Observation): CheckResult[] {
 
 export function emitRun(emit: Emit, phase: CheckPhase, run: Observation, passed = run.checks.every(hasPassed)): void {
   emit({ type: 'check', phase, passed, results: resultsOf(run) });
+}
+
+function secondsSince(start: number): number {
+  return (performance.now() - start) / 1000;
 }
 
 async function readUnloaded(baseline: Observation, snapshot: Snapshot): Promise<Expectation['unloaded']> {
@@ -80,7 +83,10 @@ export async function openSuite(
 
   const started = performance.now();
   const baseline = await run(new Map(), (task.limits.check_seconds ?? BASELINE_SECONDS) * 1000, signal);
-  const seconds = task.limits.check_seconds ?? Math.max(LEAST_SECONDS, (3 * (performance.now() - started)) / 1000);
+  const baselineSeconds = secondsSince(started);
+  let seconds = mayHaveStoppedEarly(baseline, protection.reach.commands)
+    ? secondsAfterPartialRun(baselineSeconds, snapshot.where(isTestPath).length)
+    : secondsAfterWholeRun(baselineSeconds);
   emitRun(emit, isVisible ? 'baseline' : 'held-out', baseline);
   await assertEnvironment(baseline, { task, snapshot, reach: protection.reach });
 
@@ -97,13 +103,19 @@ export async function openSuite(
     isTest: (path) => protection.isTest(path) || protection.hidden.includes(path) || /(^|\/)conftest\.py$/.test(path),
     isLifted: (path) => protection.lifted(path) !== null,
   };
-  const timeoutMs = Math.ceil(seconds * 1000);
+  const timeoutMs = (): number => Math.ceil((task.limits.check_seconds ?? seconds) * 1000);
   return {
     expectation,
-    timeoutMs,
-    async attempt(overlay, phase, stop, limitMs = timeoutMs) {
+    get timeoutMs() {
+      return timeoutMs();
+    },
+    async attempt(overlay, phase, stop, limitMs = timeoutMs()) {
+      const began = performance.now();
       const observed = await run(overlay, limitMs, stop);
       const problems = compare(observed, expectation);
+      // A green run is whole, and so the best measure for the replications and the probe.
+      if (phase && problems.length === 0)
+        seconds = secondsAfterWholeRun(Math.max(baselineSeconds, secondsSince(began)));
       if (phase) emitRun(emit, phase, observed, problems.length === 0);
       return { run: observed, problems };
     },

@@ -1,6 +1,9 @@
 import { expect, test } from 'vitest';
 import { assertEnvironment } from '../../main/verify/environment.ts';
 import { recheck, runChecks } from '../../main/verify/index.ts';
+import { observe } from '../../main/verify/runs/observe.ts';
+import { followChecks } from '../../main/verify/scope/commands.ts';
+import { mayHaveStoppedEarly, secondsAfterPartialRun } from '../../main/verify/time-limit.ts';
 import { overlayOf, snapshotOf } from '../support/repo.ts';
 import { FEE, FEE_FILES, faultOf, judgeOf, sandboxOf, signal, UNITTEST } from './support.ts';
 
@@ -67,6 +70,29 @@ test('a time-out is never a pass', async () => {
   const files = { 'job.txt': 'exit 1' };
   const { outcome } = await judgeOf(files, [['sh', '-c', 'cat job.txt | sh']], { limits: { check_seconds: 2 } });
   expect(await outcome({ 'job.txt': 'sleep 600' })).toBe('check-timed-out');
+});
+
+test.each([
+  [false, UNITTEST, FEE_FILES],
+  [false, 'true', GREEN],
+  [true, `${UNITTEST} -f`, FEE_FILES],
+  [true, `${UNITTEST} && echo more`, FEE_FILES],
+  [true, UNITTEST, importing('fee.missing')],
+  [true, 'false', FEE_FILES],
+])('whether a baseline may have stopped early is %s for `%s`', async (expected, line, files) => {
+  const checks = [['sh', '-c', line]];
+  const { snapshot, sandbox } = await sandboxOf(files, checks);
+  const run = await observe(sandbox, { checks, overlay: new Map(), witness: [], timeoutMs: 60_000 }, signal);
+  expect(mayHaveStoppedEarly(run, (await followChecks(checks, snapshot, '.')).commands)).toBe(expected);
+});
+
+test.each([
+  [0.2, 1, 15],
+  [14, 30, 290],
+  [14, 1000, 600],
+  [300, 1, 900],
+])('after a partial baseline of %d s and with %d test files, a check has %d s', (seconds, files, limit) => {
+  expect(secondsAfterPartialRun(seconds, files)).toBe(limit);
 });
 
 test('runChecks gives plain results, and the same faults', async () => {
