@@ -5,14 +5,18 @@ const PER_PROMPT = 64;
 const PER_MESSAGE = 8;
 const PER_TOOLSET = 192;
 
-/** Each match is about one token in the least thrifty tokenizers: a syllable, a digit, a sign, some spaces. */
-const TOKEN = / ?(?:[A-Za-z][aeiou]{1,2}[a-z]?|[A-Za-z]{1,2}|[!-/:-@[-`{-~])| {1,8}|./gs;
+/** A run of letters, a sign, some spaces, or any other character. A space joins what follows it, except a digit. */
+const PIECE = / ?([A-Z]?[a-z]{3,})| ?[!-/:-~]| {1,8}|./gs;
+/** No tokenizer has learned letters that cannot be spoken, as in a hash. */
+const UNSPEAKABLE = /[^aeiouy]{4}|^[^aeiouy]+$/i;
 
 /** Errs high for code, prose and data alike, where a fixed ratio of bytes is either unsafe or wasteful. */
 function estimateText(text: string): number {
   // Beyond ASCII, each byte may be a token of its own.
   let tokens = Buffer.byteLength(text) - text.length;
-  for (const _ of text.matchAll(TOKEN)) tokens++;
+  for (const [, word] of text.matchAll(PIECE)) {
+    tokens += word ? Math.ceil(word.length / (UNSPEAKABLE.test(word) ? 1.3 : 4)) : 1;
+  }
   return tokens;
 }
 

@@ -22,6 +22,11 @@ export function badProfile(profile: NamedSettings, problem: string, remedy: stri
   return new Fault('bad-profile', 'user', `The profile "${profile.name}" ${problem}.`, remedy);
 }
 
+export function contextFull({ model }: Pick<NamedSettings, 'model'>, detail: string): Fault {
+  const cause = `The prompt does not fit the context that ${model} is loaded with: ${detail}`;
+  return new Fault('context-full', 'task', cause, 'Give the task fewer files, or the model a larger context.');
+}
+
 /** A setting is put into effect or refused, never ignored. */
 export function checkSettings(profile: NamedSettings, backend: Backend): void {
   const foreign =

@@ -4,7 +4,7 @@ import { Fault, reasonOf } from '../../../shared/fault.ts';
 import type { NamedSettings, Profile } from '../../../shared/models.ts';
 import type { Backend, Description, Piece } from '../backend.ts';
 import type { Loaded, Prompt } from '../model.ts';
-import { keepAliveMs } from '../profile.ts';
+import { contextFull, keepAliveMs } from '../profile.ts';
 import { Engine } from './engine.ts';
 import type { Answers, EngineSettings, Order } from './protocol.ts';
 import type { Shelf } from './shelf.ts';
@@ -73,8 +73,11 @@ export class Embedded implements Backend {
     return tokens;
   }
 
-  stream(profile: Profile, prompt: Prompt, maxOutput: number, signal: AbortSignal): AsyncIterable<Piece> {
-    return this.#ask(profile, { type: 'chat', prompt, maxOutput, profile }, signal);
+  async *stream(profile: Profile, prompt: Prompt, maxOutput: number, signal: AbortSignal): AsyncGenerator<Piece> {
+    // The library cannot be told not to erase old history from a full window, so the window must never fill.
+    const tokens = (await this.count(profile, prompt, signal)) ?? 0;
+    if (tokens + maxOutput + 1 >= profile.context) throw contextFull(profile, `it has ${tokens} tokens.`);
+    yield* this.#ask(profile, { type: 'chat', prompt, maxOutput, profile }, signal);
   }
 
   async settle(_profile: Profile, signal: AbortSignal): Promise<void> {

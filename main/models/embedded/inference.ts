@@ -61,9 +61,6 @@ export class Inference {
   ): Promise<void> {
     const { sequence } = this.#chat;
     const tokens = this.#tokensOf(prompt);
-    // The library cannot be told not to erase old history from a full window, so the window must never fill.
-    if (tokens.length + maxOutput + 1 >= sequence.contextSize)
-      throw new Error('The prompt and its reply do not fit the context.');
     const cached = Math.min(sequence.compareContextTokens(tokens).firstDifferentIndex, tokens.length - 1);
 
     let written = 0;

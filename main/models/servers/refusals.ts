@@ -1,5 +1,6 @@
 import { Fault } from '../../../shared/fault.ts';
 import type { NamedSettings } from '../../../shared/models.ts';
+import { contextFull } from '../profile.ts';
 
 type Server = Pick<NamedSettings, 'url' | 'model'>;
 
@@ -35,8 +36,7 @@ export function refusalIn(server: Server, status: number, words: string): Fault 
     return new Fault('no-tool-support', 'admission', cause, 'Set edit_form = "blocks" in the profile.');
   }
   if (/(exceeds?|maximum|longer than|overflows?) .*context|context (length|size|window) .*exceed/i.test(words)) {
-    const cause = `The prompt does not fit the context that ${model} is loaded with: ${words}`;
-    return new Fault('context-full', 'task', cause, 'Give the task fewer files, or the model a larger context.');
+    return contextFull(server, words);
   }
   if (status === 404 && /model/i.test(words)) return modelMissing(server, 'Install it there, or correct the profile.');
   if (status >= 500 || status === 408 || status === 429) return null;
