@@ -1,0 +1,6 @@
+class BuildError(Exception):
+    pass
+
+
+class CycleError(BuildError):
+    pass

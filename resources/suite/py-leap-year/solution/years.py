@@ -1,0 +1,6 @@
+def is_leap(year):
+    return year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)
+
+
+def days_in(year):
+    return 366 if is_leap(year) else 365

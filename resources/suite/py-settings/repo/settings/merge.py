@@ -1,0 +1,3 @@
+def merged(base, extra):
+    base.update(extra)
+    return base

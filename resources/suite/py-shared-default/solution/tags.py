@@ -1,0 +1,3 @@
+def with_tag(tag, tags=()):
+    """Return the tags with one more, leaving the given list alone."""
+    return [*tags, tag]

@@ -1,0 +1,3 @@
+def split(total_cents, people):
+    share = total_cents // people
+    return [share] * people

@@ -1,0 +1,3 @@
+export function parseRow(row: string): string[] {
+  return row.split(',');
+}

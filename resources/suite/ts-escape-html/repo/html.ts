@@ -1,0 +1,3 @@
+export function escapeHtml(text: string): string {
+  return text.replace('<', '&lt;').replace('>', '&gt;').replace('&', '&amp;');
+}

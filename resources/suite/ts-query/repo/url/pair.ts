@@ -1,0 +1,4 @@
+export function splitPair(pair: string): [string, string] {
+  const [key, value] = pair.split('=');
+  return [key, value];
+}

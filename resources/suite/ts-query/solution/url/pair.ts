@@ -1,0 +1,4 @@
+export function splitPair(pair: string): [string, string] {
+  const [key, ...rest] = pair.split('=');
+  return [key, decodeURIComponent(rest.join('=').replaceAll('+', ' '))];
+}
