@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { FileDiff } from './candidate.ts';
 import type { Contract } from './contract.ts';
+import { type EvaluationResults, evaluationRequests } from './evaluation.ts';
 import type { LoggedEvent } from './events.ts';
 import type { Evidence } from './evidence.ts';
 import type { Reason } from './fault.ts';
@@ -73,6 +74,7 @@ export const requests = {
   /** The repository around a folder, and a check command for it. */
   inspectRepo: z.object({ dir: text }),
   ...usageRequests,
+  ...evaluationRequests,
 };
 
 export interface JobDetail {
@@ -101,7 +103,7 @@ export interface Totals extends Usage {
   unknown_requests: number;
 }
 
-export interface Results extends UsageResults {
+export interface Results extends UsageResults, EvaluationResults {
   submit: Receipt[];
   example: { repo: string; task: { objective: string; checks: string[] } };
   wait: Receipt[];
@@ -148,7 +150,7 @@ export type Push =
   | { type: 'text'; id: string; text: string; reasoning: string; tokens_per_second: number | null }
   /** A download or preparation. `progress` is null when it is over. */
   | { type: 'progress'; topic: string; progress: Progress | null }
-  | { type: 'changed'; what: 'queue' | 'models' };
+  | { type: 'changed'; what: 'queue' | 'models' | 'campaigns' };
 
 /** The controller as a client sees it, whether in this process or across the socket. */
 export interface Connection {

@@ -15,6 +15,9 @@ export const configSchema = z.strictObject({
   batch: z
     .strictObject({ hours: z.number().positive().default(12), attempts: z.int().positive().default(400) })
     .prefault({}),
+  qualification: z
+    .strictObject({ required: z.boolean().default(false), least_rate: z.number().positive().max(1).default(0.75) })
+    .prefault({}),
   retention_days: z.number().positive().default(30),
 });
 

@@ -17,6 +17,8 @@ export interface Contract {
   ladder: Profile[];
   /** Null where no check runs. */
   sandbox: SandboxPlan | null;
+  /** A measurement of the model: it needs no qualification, and can never be accepted or applied. */
+  trial: boolean;
   /** Globs that the repository keeps from local models. */
   risky: string[];
   /** A candidate that a reviewer sent back, and why. */

@@ -26,6 +26,8 @@ export type JobEvent =
       reasoning: string;
       error: string | null;
       usage: TokenCounts;
+      /** Null when nothing was streamed. */
+      first_token_ms: number | null;
       duration_ms: number;
     }
   | { type: 'tool'; name: string; path: string | null; outcome: 'done' | 'refused'; note: string | null }

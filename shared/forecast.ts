@@ -1,4 +1,4 @@
-import { formatDuration, plural } from './format.ts';
+import { formatDuration, percent, plural } from './format.ts';
 import type { Kind } from './task.ts';
 
 /** What this machine's own history says of a profile's next job. With no history, every figure is null. */
@@ -18,8 +18,6 @@ export interface Forecast {
   /** Nine in ten were over within this time. */
   slow_ms: number | null;
 }
-
-const percent = (share: number): string => `${Math.round(share * 100)}%`;
 
 export function forecastText({ model, kind, samples, verified, chance, interval, expected_ms }: Forecast): string {
   const jobs = kind ? `${kind} job` : 'job';

@@ -51,6 +51,8 @@ export interface Receipt {
   name: string | null;
   kind: Kind | null;
   model: { name: string; rule: ModelRule } | null;
+  /** Whether the profile is qualified for this kind of task in this sandbox. Null until the baseline has run. */
+  qualified: boolean | null;
   sandbox: SandboxReport | null;
   evidence: string | null;
   answer: string | null;

@@ -2,6 +2,7 @@
 import type { Profile } from '../../shared/models.ts';
 import type { FrozenTask, Kind } from '../../shared/task.ts';
 import type { ToolSchema } from '../models/model.ts';
+import { sha256 } from '../platform/hash.ts';
 import type { ToolName } from './action.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -78,6 +79,13 @@ export function duty(form: Form, kind: Kind, offered: ToolName[]): string {
     form === 'tools' ? 'Call finish along with your last edit.' : 'After your last edit, add the line DONE.';
   const where = kind !== 'refactor' && offered.includes('write_file') ? ' Tests go in a new file.' : '';
   return kind === 'fix' ? '' : `${DUTIES[kind]}${where} ${ending}`;
+}
+
+/** Changes with anything that a model is taught, and so voids the qualifications that were earned under the old words. */
+export function promptHash(form: Form): string {
+  const all = Object.keys(TOOLS) as ToolName[];
+  const duties = (Object.keys(DUTIES) as Kind[]).map((kind) => duty(form, kind, all));
+  return sha256(JSON.stringify([teach(form, all), duties, howToEdit(form), howToFinish(form)]));
 }
 
 export function howToEdit(form: Form): string {

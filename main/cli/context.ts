@@ -11,7 +11,7 @@ import { receiptView } from './views/receipt.ts';
 export interface Context<Options = object> {
   call: Call;
   onPush: Connection['onPush'];
-  options: Options & { json?: boolean; repo?: string; model?: string };
+  options: Options & { json?: boolean; repo?: string };
   args: string[];
   repo: string;
   by: Actor;
@@ -36,7 +36,8 @@ export function connected<Options = object>(
   return async function () {
     const options = this.optsWithGlobals<Context<Options>['options']>();
     // The controller has another working folder than this command.
-    if (options.model?.toLowerCase().endsWith('.gguf')) options.model = resolve(options.model);
+    const { model } = options as { model?: unknown };
+    if (typeof model === 'string' && /\.gguf$/i.test(model)) Object.assign(options, { model: resolve(model) });
     const { call, onPush, close } = await reachController(openHome());
     const print: Context['print'] = (value, view) => (options.json ? printJson(value) : console.log(view()));
     const printReceipt = (receipt: Receipt): void => print(receipt, () => receiptView(receipt));

@@ -5,6 +5,7 @@ import type { Receipt } from '../../shared/receipt.ts';
 import { installedPath } from '../platform/install.ts';
 import { addAgentCommands } from './commands/agents.ts';
 import { addControlCommands } from './commands/control.ts';
+import { addEvaluateCommands } from './commands/evaluate.ts';
 import { addInspectCommands } from './commands/inspect.ts';
 import { addReviewCommands, Unfinished } from './commands/review.ts';
 import { addSetupCommands } from './commands/setup.ts';
@@ -28,6 +29,7 @@ addInspectCommands(program.commandsGroup('Follow:'));
 addReviewCommands(program.commandsGroup('Review:'));
 addControlCommands(program.commandsGroup('Control:'));
 addUsageCommands(program.commandsGroup('Account:'));
+addEvaluateCommands(program.commandsGroup('Evaluate:'));
 addSetupCommands(program.commandsGroup('Set up:'));
 addAgentCommands(program.commandsGroup('Coding agents:'));
 

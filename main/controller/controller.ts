@@ -11,6 +11,7 @@ import { Fault, reasonOf } from '../../shared/fault.ts';
 import { validate } from '../config/validate.ts';
 import { collect, isCollectionDue, probeCandidate } from './chores.ts';
 import { doctor } from './doctor.ts';
+import { evaluationHandlers } from './evaluation-handlers.ts';
 import { jobHandlers } from './job-handlers.ts';
 import { Journal } from './journal.ts';
 import { modelHandlers } from './model-handlers.ts';
@@ -30,6 +31,8 @@ const WORK: ReadonlySet<Method> = new Set([
   'apply',
   'undo',
   'doctor',
+  'approve',
+  'importSuite',
   'inspectRepo',
 ]);
 
@@ -57,6 +60,11 @@ export class Controller {
       ...jobHandlers(services, this.#queue, signal),
       ...modelHandlers(services, signal),
       ...usageHandlers(services, signal),
+      ...evaluationHandlers(
+        services,
+        { call: (method, params) => this.call(method, params), asWork: (work) => this.#asWork(work) },
+        signal,
+      ),
       doctor: (request) => doctor(services, request, signal),
       samples: () => services.monitor.samples(),
       status: () => this.#status(),

@@ -79,7 +79,7 @@ export class Journal {
       step: null,
       ended_at: Date.now(),
     };
-    const review = hasSucceeded(receipt) ? 'pending' : 'none';
+    const review = hasSucceeded(receipt) && !this.#store.jobs.get(id).contract.trial ? 'pending' : 'none';
     return this.record(
       id,
       { ...receipt, review },

@@ -11,6 +11,8 @@ import type { Database } from './database.ts';
 export interface Work {
   /** The snapshot that the candidate is measured from: the contract's, with the parents' candidates. */
   base?: string;
+  /** The user has let it run with no qualification. */
+  approved?: boolean;
   /** How many steps of its ladder the job has climbed. */
   rung?: number;
   candidate?: Candidate;

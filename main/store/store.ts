@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { Qualification } from '../../shared/evaluation.ts';
 import type { Home } from '../platform/home.ts';
 import { BatchStore } from './batch-store.ts';
 import { type Database, openDatabase } from './database.ts';
@@ -13,6 +14,9 @@ interface Settings {
   /** The key of the last change to a user's files that was completed. */
   last_write: string;
   collected_at: number;
+  /** Their folders, the last to run first. */
+  campaigns: string[];
+  qualifications: Qualification[];
 }
 
 export class Store {

@@ -1,10 +1,10 @@
 import type { Forecast } from '../../shared/forecast.ts';
 import type { Kind } from '../../shared/task.ts';
+import { wilsonInterval } from '../platform/wilson.ts';
 import type { Database } from '../store/database.ts';
 
 /** Hardware, servers and repositories change, so older jobs say little. */
 const MOST_SAMPLES = 200;
-const Z_95 = 1.959964;
 
 /** `Actor.client` of the jobs that a campaign or a qualification submits. */
 export const EVALUATION_CLIENT = 'evaluation';
@@ -22,13 +22,6 @@ const TRIALS = `
     AND (receipt ->> 'verification' = 'passed' OR receipt ->> '$.reason.blame' = 'model' OR stepped_up)
     AND (SELECT body ->> '$.by.client' FROM events WHERE job = jobs.id ORDER BY seq LIMIT 1) IS NOT '${EVALUATION_CLIENT}'
   ORDER BY ended_at DESC LIMIT ${MOST_SAMPLES}`;
-
-export function wilsonInterval(successes: number, trials: number): [low: number, high: number] {
-  const square = Z_95 ** 2;
-  const centre = (successes + square / 2) / (trials + square);
-  const half = (Z_95 * Math.sqrt((successes * (trials - successes)) / trials + square / 4)) / (trials + square);
-  return [successes === 0 ? 0 : centre - half, successes === trials ? 1 : centre + half];
-}
 
 /** `weights` is the model that the profile names now: what it named before says nothing about this one. */
 export function forecast(store: Database, of: { name: string; weights: string | null; kind: Kind | null }): Forecast {

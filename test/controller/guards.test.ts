@@ -79,10 +79,3 @@ test('as an option, the queue holds on battery', async () => {
   machine.onBattery = false;
   expect((await rig.wait(job)).verification).toBe('passed');
 });
-
-test('Strata is refused for implementation while it is not qualified', async () => {
-  const { run, model, user } = await startRig([FIX]);
-  user.configure(model.profile('strata', { backend: 'strata', context: 8192 }));
-  expect(await run()).toMatchObject({ execution: 'refused', reason: { code: 'not-qualified' } });
-  expect(model.requests).toEqual([]);
-});

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { EVALUATION_CLIENT, wilsonInterval } from '../../main/usage/forecast.ts';
+import { wilsonInterval } from '../../main/platform/wilson.ts';
+import { EVALUATION_CLIENT } from '../../main/usage/forecast.ts';
 import { forecastText } from '../../shared/forecast.ts';
 import { startRig } from '../controller/rig.ts';
 import { block, FIX, FIXED_LINE, WRONG_FIX } from '../support/example.ts';

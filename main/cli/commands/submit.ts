@@ -24,7 +24,7 @@ interface TaskOptions {
 
 type Given = { model?: string } & Record<string, unknown>;
 
-const gather = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+export const gather = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 /** Options on the command line override the same keys of a task file. */
 async function tasksOf({ args: [objective], options }: Context<TaskOptions>): Promise<Given[]> {

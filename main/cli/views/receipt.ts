@@ -54,7 +54,9 @@ export function receiptView(receipt: Receipt): string {
     Remedy: reason?.remedy ?? null,
     Evidence: receipt.evidence,
     Candidate: candidate && `${candidate.hash.slice(0, SHORT_HASH)}  ${oneLine(candidate.files.join(', '), 200)}`,
-    Model: model && `${model.name} (${RULES[model.rule]})`,
+    Model:
+      model &&
+      `${model.name} (${RULES[model.rule]}${receipt.qualified === null ? '' : receipt.qualified ? ', qualified' : ', not qualified'})`,
     Usage:
       usage.requests === 0
         ? null

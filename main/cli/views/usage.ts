@@ -1,4 +1,5 @@
-import { formatCount, plural, reveal } from '../../../shared/format.ts';
+import { csvOf } from '../../../shared/csv.ts';
+import { formatCount, plural } from '../../../shared/format.ts';
 import {
   accountOf,
   groupName,
@@ -90,15 +91,6 @@ const COLUMNS = [
   ...['requests', 'incomplete_requests', 'input_tokens', 'cached_input_tokens', 'output_tokens'],
 ] as (keyof LedgerRow)[];
 
-/** A spreadsheet runs a cell that begins like a formula, and a terminal obeys control characters. Unknown is empty. */
-function csvCell(value: string | number | null): string {
-  if (typeof value !== 'string') return String(value ?? '');
-  const text = reveal(value).replace(/^(?=\s*[=+\-@＝＋－＠]|\s)/, "'");
-  return /[",;\s]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
-}
-
 export function ledgerCsv({ rows }: Pick<Ledger, 'rows'>): string {
-  return [COLUMNS, ...rows.map((row) => COLUMNS.map((column) => csvCell(row[column])))]
-    .map((cells) => cells.join(','))
-    .join('\n');
+  return csvOf(rows, COLUMNS);
 }

@@ -1,6 +1,7 @@
 import type { Config } from '../../../shared/config.ts';
 import type { Contract } from '../../../shared/contract.ts';
 import type { Reason } from '../../../shared/fault.ts';
+import type { Profile } from '../../../shared/models.ts';
 import type { Receipt } from '../../../shared/receipt.ts';
 import type { Task } from '../../../shared/task.ts';
 import { checkFit } from '../../agent/index.ts';
@@ -33,7 +34,7 @@ export async function draftContract(
   config: Config,
   project: Project,
   given: Task,
-  searchPath?: string,
+  { search_path: searchPath, trial }: { search_path?: string; trial?: Profile },
 ): Promise<Draft> {
   const { settings, snapshot, folder } = project;
   const needsSandbox = given.lane === 'implementation';
@@ -48,6 +49,7 @@ export async function draftContract(
     risky: settings.risky,
     profile: null,
     ladder: [],
+    trial: trial !== undefined,
     sandbox: null,
   };
   const risk = riskOf(task, project);
@@ -58,12 +60,12 @@ export async function draftContract(
     ? await chooseSandbox(services, project, { settings: config.sandbox, checks: task.checks, searchPath })
     : null;
   const { name, rule } = chooseModel({
-    override: task.model,
+    override: trial?.name ?? task.model,
     selection: services.store.setting('selected_model'),
     repository: settings.default_model,
     default: config.default_model,
   });
-  const profile = await services.models.resolve(config, name);
+  const profile = trial ?? (await services.models.resolve(config, name));
   const ladder = await Promise.all(task.ladder.map((rung) => services.models.resolve(config, rung)));
   const model = { name: profile.name, rule };
   const allowed = settings.allowed_models;

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Parsed } from '../../../shared/api.ts';
 import type { Contract } from '../../../shared/contract.ts';
 import { Fault } from '../../../shared/fault.ts';
+import type { Profile } from '../../../shared/models.ts';
 import { hasEnded, type Receipt } from '../../../shared/receipt.ts';
 import { type Task, taskSchema } from '../../../shared/task.ts';
 import { readConfig } from '../../config/settings.ts';
@@ -20,7 +21,10 @@ const LONGEST_QUEUE = 2000;
 const REPEAT_WINDOW_MS = 10 * 60_000;
 const ID_ALPHABET = 'abcdefghjkmnpqrstuvwxyz23456789';
 
-type Submission = Parsed<'submit'> & { link?: { retry_of: string; revises: Contract['revises'] } };
+type Submission = Parsed<'submit'> & {
+  /** Makes the job a trial of exactly this profile. */ trial?: Profile;
+  link?: { retry_of: string; revises: Contract['revises'] };
+};
 
 function newId(jobs: JobStore): string {
   // A leading letter keeps YAML and spreadsheets from reading an id as a number.
@@ -85,6 +89,7 @@ function firstReceipt(id: string, { task, repo }: Contract, { model }: Draft): R
     name: task.name ?? null,
     kind: task.kind ?? null,
     model,
+    qualified: null,
     sandbox: null,
     evidence: null,
     answer: null,
@@ -134,7 +139,7 @@ export async function submit(services: Services, submission: Submission): Promis
   for (const task of parentsFirst(tasks)) {
     const project = projects.get(task.base) ?? (await openProject(services, submission.repo, task.base));
     projects.set(task.base, project);
-    drafts.set(task, await draftContract(services, config, project, task, submission.search_path));
+    drafts.set(task, await draftContract(services, config, project, task, submission));
   }
 
   return journal.commit(() => {
@@ -169,6 +174,13 @@ export async function resubmit(
       'user',
       `Job ${id} is still ${receipt.execution}.`,
       'Wait for it, or cancel it first.',
+    );
+  if (contract.trial)
+    throw new Fault(
+      'trial',
+      'user',
+      `Job ${id} is a trial, and a recorded trial is never retried.`,
+      'Start a new campaign.',
     );
   if (receipt.integration === 'applied') {
     throw new Fault('already-applied', 'user', `Job ${id} is applied.`, 'Undo it first, or submit a new task.');

@@ -21,6 +21,7 @@ async function prepare(run: JobRun): Promise<Workbench> {
     services.store.jobs.keep(run.id, { base: bench.base.id });
     const step = run.isWaiting ? {} : { step: 'Loading the model' };
     services.journal.update(run.id, { kind: bench.judge.kind, sandbox: bench.sandbox.report, ...step });
+    await run.requireQualified(bench.judge.kind, bench.sandbox.report);
     await loading;
     signal.throwIfAborted();
     return bench;
@@ -145,15 +146,16 @@ class Attempts {
       run.result.work.failure ??= run.job.work.failure ?? (judge.baselineReport || undefined);
       return;
     }
-    // Green work that the model never called finished is no verified result.
-    const verdict =
-      best.green || run.signal.aborted ? null : await judge.verify(best.overlay, run.signal).catch(() => null);
-    if (best.green && run.result.work.evidence) return;
+    // Green work that the model never called finished is no verified result. A trial is judged all the same.
+    const { trial } = run.job.contract;
+    const isJudged = (trial || !best.green) && !run.signal.aborted;
+    const verdict = isJudged ? await judge.verify(best.overlay, run.signal).catch(() => null) : null;
+    if (!verdict && run.result.work.evidence) return;
     run.result = await resultOf(
       run.services,
       this.#bench,
       best.overlay,
-      verdict?.verification === 'passed' ? null : verdict,
+      verdict?.verification === 'passed' && !trial ? null : verdict,
     );
     run.result.work.failure ??= best.report || undefined;
   }

@@ -3,7 +3,11 @@ import type { Emit } from '../../../shared/events.ts';
 import { Fault, type Reason, reasonOf } from '../../../shared/fault.ts';
 import { formatDuration } from '../../../shared/format.ts';
 import type { Identity, Profile } from '../../../shared/models.ts';
+import type { SandboxReport } from '../../../shared/sandbox.ts';
+import type { Kind } from '../../../shared/task.ts';
 import { readConfig } from '../../config/settings.ts';
+import { coverage, isQualified } from '../../evaluation/gate.ts';
+import { treatmentOf } from '../../evaluation/lab.ts';
 import type { Model } from '../../models/model.ts';
 import type { Watch } from '../../monitor/monitor.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
@@ -74,12 +78,31 @@ export class JobRun {
   }
 
   async admit(): Promise<void> {
-    if (this.profile.backend === 'strata' && this.job.receipt.lane === 'implementation') {
-      const cause = `"${this.profile.name}" runs on Strata, which writes no code until it is qualified.`;
-      throw new Fault('not-qualified', 'admission', cause, 'Use it for questions, or choose another profile.');
-    }
     this.#identity = await this.model.identify(this.signal);
     this.emit({ type: 'admitted', model: this.profile.name, identity: this.#identity });
+  }
+
+  /** Records whether the profile is qualified for this work, and refuses it where it has to be. */
+  async requireQualified(kind: Kind, sandbox: SandboxReport): Promise<void> {
+    const { store, journal, home } = this.services;
+    const { name, backend } = this.profile;
+    const { treatment } = treatmentOf(this.profile, this.#identity as Identity);
+    const qualified = isQualified(store.setting('qualifications') ?? [], treatment, kind, sandbox);
+    journal.update(this.id, { qualified });
+    if (qualified || this.job.contract.trial) return;
+    const [cause, remedy] = [
+      `"${name}" is not qualified for a ${coverage(kind, sandbox)}`,
+      `Run \`understudy qualify ${name}\``,
+    ];
+    if (backend === 'strata')
+      throw new Fault('strata-disabled', 'admission', `${cause}, and Strata writes no code until it is.`, `${remedy}.`);
+    if (this.job.work.approved || !(await readConfig(home)).qualification.required) return;
+    throw new Fault(
+      'not-qualified',
+      'admission',
+      `${cause}.`,
+      `${remedy}, or let just this job run: \`understudy approve ${this.id}\`.`,
+    );
   }
 
   async load(): Promise<void> {

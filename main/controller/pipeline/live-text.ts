@@ -5,6 +5,8 @@ const SHOWN_CHARACTERS = 8000;
 
 interface LiveText {
   add(text: string, reasoning: string): void;
+  /** When the first piece came, on the clock of `performance.now()`. */
+  firstAt(): number | null;
   stop(): void;
 }
 
@@ -28,6 +30,7 @@ export function liveText(id: string, journal: Journal): LiveText {
       if (pieces++ === 0) firstAt = performance.now();
       timer ??= setTimeout(flush, PUSH_EVERY_MS);
     },
+    firstAt: () => (pieces > 0 ? firstAt : null),
     stop: () => clearTimeout(timer),
   };
 }

@@ -94,15 +94,27 @@ export class Meter implements MeteredModel {
     });
 
     const started = performance.now();
+    const live = liveText(id, journal);
     const conclude = ({ end, text, reasoning, error, usage }: Reply): void =>
       journal.commit(() => {
         const duration_ms = Math.round(performance.now() - started);
+        const firstAt = live.firstAt();
+        const first_token_ms = firstAt && Math.round(firstAt - started);
         store.requests.conclude(id, request, end, usage, duration_ms);
-        const event = { type: 'request-done', request, end, text, reasoning, error, usage, duration_ms } as const;
+        const event = {
+          type: 'request-done',
+          request,
+          end,
+          text,
+          reasoning,
+          error,
+          usage,
+          first_token_ms,
+          duration_ms,
+        } as const;
         journal.record(id, { usage: store.requests.usageOf(id) }, event);
       });
 
-    const live = liveText(id, journal);
     this.#run.serverMayBeBusy = true;
     const reply = await model
       .chat(prompt, maxOutput, live.add, this.#signal)

@@ -99,6 +99,12 @@ async function decide(
 ): Promise<void> {
   const { id, decision, hash, reason = null } = given;
   const job = services.store.jobs.get(id);
+  if (job.contract.trial)
+    refuse(
+      'trial',
+      `Job ${id} is a trial of its model, and is never applied.`,
+      'Use `understudy campaign judge` to rate it.',
+    );
   if (decision === 'repair') return repair(services, job, given, by, signal);
   if (decision !== 'accept')
     return turnDown(services, queue, id, decision === 'reject' ? 'rejected' : 'escalated', by, reason);

@@ -1,0 +1,134 @@
+import type { Call, Handlers } from '../../shared/api.ts';
+import type { EvaluationResults } from '../../shared/evaluation.ts';
+import { Fault } from '../../shared/fault.ts';
+import type { Profile } from '../../shared/models.ts';
+import type { Receipt } from '../../shared/receipt.ts';
+import { readConfig } from '../config/settings.ts';
+import { Campaigns, scorecardAt } from '../evaluation/campaign/campaigns.ts';
+import { checkRecord, readIntactRecord, writeRecord } from '../evaluation/campaign/record.ts';
+import type { Lab } from '../evaluation/lab.ts';
+import { qualify } from '../evaluation/qualification.ts';
+import { tune } from '../evaluation/tuning.ts';
+import { probeModel } from '../models/probe.ts';
+import { EVALUATION_CLIENT } from '../usage/forecast.ts';
+import { submit } from './intake/submit.ts';
+import type { Services } from './services.ts';
+
+interface Access {
+  call: Call;
+  /** Keeps chores away while bytes are stored. */
+  asWork<T>(work: () => Promise<T>): Promise<T>;
+}
+
+function openLab(services: Services, { call, asWork }: Access, stopping: AbortSignal): Lab {
+  const { home, models, journal } = services;
+  const probed = new Set<string>();
+
+  async function requireProbed(profile: Profile): Promise<void> {
+    const model = models.open(profile);
+    const engine = JSON.stringify([profile, await model.identify(stopping)]);
+    if (probed.has(engine)) return;
+    const failed = (await probeModel(model, profile, stopping)).steps.find(({ problem }) => problem !== null);
+    if (failed) {
+      const cause = `"${profile.name}" failed its probe at the ${failed.name} step. ${failed.problem}`;
+      throw new Fault('probe-failed', 'admission', cause, 'Try another version of the engine, or another model.');
+    }
+    probed.add(engine);
+  }
+
+  return {
+    home,
+    call,
+    resolve: async (name) => models.resolve(await readConfig(home), name),
+    identify: (profile) => models.open(profile).identify(stopping),
+    async submitTrial(repo, task, profile, search_path) {
+      if (profile.backend === 'strata') await requireProbed(profile);
+      stopping.throwIfAborted();
+      const by = { via: 'script', client: EVALUATION_CLIENT } as const;
+      const [receipt] = await asWork(() => submit(services, { repo, tasks: [task], by, search_path, trial: profile }));
+      return receipt as Receipt;
+    },
+    changed: () => journal.push({ type: 'changed', what: 'campaigns' }),
+  };
+}
+
+export function evaluationHandlers(
+  services: Services,
+  access: Access,
+  stopping: AbortSignal,
+): Handlers<keyof EvaluationResults> {
+  const { home, store, journal, repos } = services;
+  const lab = openLab(services, access, stopping);
+  const campaigns = new Campaigns(lab, store);
+  const qualifications = () => store.setting('qualifications') ?? [];
+
+  return {
+    startCampaign: (request) => campaigns.start(request),
+    awaitCampaign: ({ dir }) => campaigns.awaited(dir),
+    stopCampaign({ dir }) {
+      campaigns.stop(dir);
+      return null;
+    },
+    campaigns: () => campaigns.list(),
+    scorecard: ({ dir }) => scorecardAt(dir),
+    checkCampaign: ({ dir }) => checkRecord(dir),
+    judgeTrial({ dir, job, ...judgement }) {
+      const record = readIntactRecord(dir);
+      if (!record.trials.some((trial) => trial.job === job)) {
+        throw new Fault(
+          'unknown-job',
+          'user',
+          `The campaign has no trial "${job}".`,
+          'trials.csv has the job of each.',
+        );
+      }
+      writeRecord(dir, {
+        ...record,
+        judgements: { ...record.judgements, [job]: { ...record.judgements[job], ...judgement } },
+      });
+      lab.changed();
+      return scorecardAt(dir);
+    },
+    async qualify(request) {
+      const outcome = await qualify(lab, campaigns, request, (await readConfig(home)).qualification.least_rate);
+      store.set('qualifications', [
+        outcome,
+        ...qualifications().filter(({ treatment }) => treatment !== outcome.treatment),
+      ]);
+      lab.changed();
+      return outcome;
+    },
+    tune: (request) => tune(lab, campaigns, request),
+    qualifications: () =>
+      Promise.all(
+        qualifications().map(async (each) => {
+          const now = await lab
+            .resolve(each.model)
+            .then((profile) => campaigns.armOf(profile))
+            .catch(() => null);
+          return { ...each, current: now && now.treatment === each.treatment };
+        }),
+      ),
+    approve({ id }) {
+      const { receipt, work } = store.jobs.get(id);
+      if (receipt.reason?.code !== 'not-qualified' || receipt.review !== 'none' || work.expired) {
+        throw new Fault(
+          'nothing-to-approve',
+          'user',
+          `Job ${id} is not held back for want of a qualification.`,
+          'Retry it instead.',
+        );
+      }
+      return journal.commit(() => {
+        store.jobs.keep(id, { approved: true });
+        const message = 'The user approved this contract for a profile that is not qualified.';
+        return journal.record(
+          id,
+          { execution: 'queued', reason: null, started_at: null, ended_at: null },
+          { type: 'note', message },
+        );
+      });
+    },
+    importSuite: async (request) => (await import('../evaluation/suites/importers.ts')).writeSuite(request, repos),
+  };
+}

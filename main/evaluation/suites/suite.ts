@@ -1,0 +1,79 @@
+import { existsSync } from 'node:fs';
+import { cp, mkdir, readdir, readFile, readlink, rename, rm } from 'node:fs/promises';
+import { basename, join, relative } from 'node:path';
+import type { Plan } from '../../../shared/evaluation.ts';
+import { Fault } from '../../../shared/fault.ts';
+import type { Task } from '../../../shared/task.ts';
+import { readTaskFile } from '../../config/task-file.ts';
+import { matcher } from '../../platform/globs.ts';
+import { sha256 } from '../../platform/hash.ts';
+import type { Home } from '../../platform/home.ts';
+import { installedPath } from '../../platform/install.ts';
+import { git } from '../../repo/git.ts';
+
+const BUNDLED = installedPath('resources', 'suite');
+
+async function taskOf(dir: string): Promise<Task> {
+  return (await readTaskFile(join(dir, 'task.yaml')))[0] as Task;
+}
+
+/** Covers the task and every file that a trial starts from, wherever the case lies and whatever it is called. */
+async function hashOf(dir: string): Promise<string> {
+  const repo = join(dir, 'repo');
+  const lines = [];
+  for (const entry of await readdir(repo, { recursive: true, withFileTypes: true })) {
+    const path = join(entry.parentPath, entry.name);
+    const name = relative(repo, path).replaceAll('\\', '/');
+    if (entry.isDirectory() || /(^|\/)(\.git|__pycache__)\//.test(name)) continue;
+    lines.push(`${name} ${sha256(await (entry.isSymbolicLink() ? readlink(path) : readFile(path)))}`);
+  }
+  return sha256(JSON.stringify([await taskOf(dir), lines.sort()]));
+}
+
+/** A suite is a folder of cases, each `NAME/task.yaml` with its files in `NAME/repo/`. */
+export async function readSuite(
+  dir: string = BUNDLED,
+  globs: string[] = ['*'],
+): Promise<Pick<Plan, 'suite' | 'cases'>> {
+  const isCase = (name: string): boolean =>
+    existsSync(join(dir, name, 'task.yaml')) && existsSync(join(dir, name, 'repo'));
+  const names = (await readdir(dir).catch(() => [])).filter(isCase).filter(matcher(globs)).sort();
+  if (names.length === 0) {
+    const remedy = 'A case is a folder with task.yaml in it and its files in repo/.';
+    throw new Fault('bad-suite', 'user', `${dir} holds no case that matches ${globs.join(', ')}.`, remedy);
+  }
+  const cases = [];
+  for (const name of names) cases.push({ name, hash: await hashOf(join(dir, name)) });
+  return { suite: { name: dir === BUNDLED ? 'bundled' : basename(dir), dir }, cases };
+}
+
+/** The case's task, and its files as a repository of our own. Refuses a case that is not as it was planned. */
+export async function prepareCase(
+  home: Home,
+  plan: Plan,
+  { name, hash }: Plan['cases'][number],
+): Promise<{ repo: string; task: Task }> {
+  const dir = join(plan.suite.dir, name);
+  if ((await hashOf(dir).catch(() => null)) !== hash) {
+    throw new Fault(
+      'case-changed',
+      'user',
+      `The case ${name} has changed since the campaign began.`,
+      'Restore it, or start a new campaign.',
+    );
+  }
+  const repo = join(home.dir, 'evaluation', 'cases', hash.slice(0, 16));
+  if (!existsSync(repo)) {
+    const draft = `${repo}.new`;
+    await rm(draft, { recursive: true, force: true });
+    await mkdir(draft, { recursive: true });
+    await cp(join(dir, 'repo'), draft, {
+      recursive: true,
+      verbatimSymlinks: true,
+      filter: (path) => basename(path) !== '.git',
+    });
+    await git(draft, ['init', '--quiet', '--template=']);
+    await rename(draft, repo);
+  }
+  return { repo, task: await taskOf(dir) };
+}
