@@ -40,7 +40,7 @@ test('a task is written, reviewed, applied and undone without a mouse', async ({
 
   await keyboard.press('Escape');
   await jobs.row(OBJECTIVE).waitFor();
-  await keyboard.press('5');
+  await keyboard.press('6');
   await dock.page.getByRole('checkbox', { name: 'Start at login' }).waitFor();
   await dock.page.getByRole('button', { name: 'Show or hide the dock' }).press('Enter');
   await keyboard.press('Control+Alt+K');

@@ -1,22 +1,10 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { writeFiles } from '../test/support/repo.ts';
 import { codexThread, counts, jsonl } from '../test/usage/logs.ts';
 import { View } from './pages/view.ts';
+import { expectAccessible } from './support/axe.ts';
 import { expect, test } from './support/dock.ts';
 
 const DAY_MS = 86_400_000;
-
-async function expectAccessible(page, state: string) {
-  for (const colorScheme of ['light', 'dark']) {
-    await page.emulateMedia({ colorScheme });
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-    expect(
-      violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
-      `${state}, ${colorScheme}`,
-    ).toEqual([]);
-    await page.screenshot({ path: test.info().outputPath(`${state}-${colorScheme}.png`) });
-  }
-}
 
 /** Three weeks of other work; then, today, one turn that delegates and one that does the same task alone. */
 function rollout() {

@@ -1,10 +1,11 @@
-import { Boxes, ChartColumn, Gauge, ListChecks, type LucideIcon, Settings } from 'lucide-react';
+import { Award, Boxes, ChartColumn, Gauge, ListChecks, type LucideIcon, Settings } from 'lucide-react';
 import type { ComponentType } from 'react';
 import { JobPage } from '../job/job-page.tsx';
 import { JobsPage } from '../jobs/jobs-page.tsx';
 import { MachinePage } from '../machine/machine-page.tsx';
 import { ModelsPage } from '../models/models-page.tsx';
 import { NewTaskPage } from '../new-task/new-task-page.tsx';
+import { ScorecardsPage } from '../scorecards/scorecards-page.tsx';
 import { SettingsPage } from '../settings/settings-page.tsx';
 import { SetupPage } from '../setup/setup-page.tsx';
 import type { Route } from '../state/dock.ts';
@@ -23,6 +24,7 @@ export const VIEWS: Record<Route['view'], View> = {
   models: { title: 'Models', Page: ModelsPage, icon: Boxes },
   machine: { title: 'Machine', Page: MachinePage, icon: Gauge },
   usage: { title: 'Usage', Page: UsageTab, icon: ChartColumn },
+  scorecards: { title: 'Scores', Page: ScorecardsPage, icon: Award },
   settings: { title: 'Settings', Page: SettingsPage, icon: Settings },
   job: { title: 'Job', Page: JobPage },
   'new-task': { title: 'New task', Page: NewTaskPage },

@@ -41,6 +41,7 @@ export function Details({ detail: { receipt: job, contract } }: { detail: JobDet
           facts={{
             Name: job.model.name,
             'Chosen by': RULES[job.model.rule],
+            Qualified: job.qualified !== null && (job.qualified ? 'Yes, for this kind of task' : 'No'),
             Ladder: contract.ladder.length > 0 && [profile, ...contract.ladder].map((rung) => rung?.name).join(' → '),
             Backend: atWork && dotted(atWork.backend, atWork.model),
             Context: atWork && plural(atWork.context, 'token'),

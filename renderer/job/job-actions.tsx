@@ -70,6 +70,9 @@ function Retry({ job }: { job: Receipt }): ReactNode {
   return (
     <div className="footer">
       <ActionButton action="retry" icon={RotateCw} onPress={() => retry(job, { model })} />
+      {job.reason?.code === 'not-qualified' && (
+        <Button label="Approve" onPress={() => call('approve', { id: job.id })} />
+      )}
       <div className="retry-model">
         <ModelSelect label="Model for the next try" unset="With the usual model" value={model} onChange={setModel} />
       </div>

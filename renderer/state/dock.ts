@@ -7,7 +7,7 @@ import type { Progress } from '../../shared/machine.ts';
 import { hasEnded } from '../../shared/receipt.ts';
 import { call, unwrap } from './bridge.ts';
 
-export type Route = Destination | { view: 'machine' | 'usage' | 'setup' };
+export type Route = Destination | { view: 'machine' | 'usage' | 'scorecards' | 'setup' };
 export type Stream = Extract<Push, { type: 'text' }>;
 
 interface Dock {
