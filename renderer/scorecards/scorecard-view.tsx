@@ -37,7 +37,12 @@ export function ScorecardView({ dir }: { dir: string }): ReactNode {
         <Facts
           key={keyOf(card)}
           title={`${reveal(card.model)}: medians (trials)`}
-          facts={Object.fromEntries(cardRows(card))}
+          facts={{
+            ...Object.fromEntries(cardRows(card)),
+            'By repetition': Object.values(card.by.repetition)
+              .map((tally) => tally.join(' of '))
+              .join(', '),
+          }}
         />
       ))}
     </>
