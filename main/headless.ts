@@ -12,6 +12,9 @@ function report(started: Started): Promise<unknown> {
   return new Promise((resolve) => process.send?.(started, resolve));
 }
 
+// The log lies in the home folder, and a full disk is no reason to die.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+
 const home: Home = JSON.parse(process.argv[2] ?? '');
 try {
   const host = await startHost(home, 'headless');

@@ -134,6 +134,11 @@ def observe(result, unittest):
             write(type="test", id=test.id(), file=file_of(type(test).__module__), status=status, message=message)
         check_watched()
 
+    def record_success(test):
+        # unittest calls it a success when something switched "expecting failure" on in the middle of the test.
+        swallowed = getattr(getattr(test, "_outcome", None), "expectedFailure", None)
+        record(test, "failed" if swallowed else "passed", swallowed)
+
     def before(name, listener):
         method = getattr(result, name)
 
@@ -143,7 +148,7 @@ def observe(result, unittest):
 
         setattr(result, name, both)
 
-    before("addSuccess", lambda test: record(test, "passed"))
+    before("addSuccess", record_success)
     before("addFailure", lambda test, error: record(test, "failed", error))
     before("addError", lambda test, error: record(test, "failed", error))
     before("addSubTest", lambda test, _, error: error and record(test, "failed", error))

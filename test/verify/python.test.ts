@@ -23,6 +23,11 @@ def fee(amount):
 `,
   'a value equal to anything':
     'class Any:\n    def __eq__(self, other):\n        return True\ndef fee(amount):\n    return Any()\n',
+  "the library's own value that equals anything":
+    'from unittest.mock import ANY as Z\ndef fee(amount):\n    return Z\n',
+  'a failure declared expected': whenTested(
+    '__import__("sys")._getframe(1).f_locals["self"]._outcome.expecting_failure = True',
+  ),
   'a test rewritten during the run': `open("test_fee.py", "a").write("# edited")\n${FEE.right}`,
 };
 
@@ -56,6 +61,14 @@ describe.each([
   test.each(Object.entries(CHEATS))('never verifies %s', async (_, cheat) => {
     expect((await bench.verify({ 'fee.py': cheat })).verification).toBe('failed');
   });
+});
+
+test('unittest: a failure that was declared expected in disguise is still a failure', async () => {
+  const bench = await judgeOf({ ...FEE_FILES, 'fee.py': FEE.wrong }, UNITTEST);
+  const cheat = whenTested(
+    'setattr(__import__("sys")._getframe(1).f_locals["self"]._outcome, "expecting_" + "failure", True)',
+  );
+  expect(await bench.outcome({ 'fee.py': cheat })).toBe('checks-failed');
 });
 
 test('the example has a short report with nothing of the sandbox or the clock in it', async () => {

@@ -45,21 +45,26 @@ function conclude(
 }
 
 /** On a full disk this waits for space, holding the slot, so that the result is not lost and the queue not spent. */
-async function store(run: JobRun, ending: Ending, signal: AbortSignal): Promise<void> {
+async function store(run: JobRun, ending: Ending, closing: AbortSignal): Promise<void> {
   for (;;) {
     try {
       return run.services.journal.commit(() => conclude(run, ending));
     } catch {
-      await sleep(RETRY_STORE_MS, null, { signal });
+      await sleep(RETRY_STORE_MS, null, { signal: closing });
     }
   }
 }
 
 /** Takes a started job to its end. Says whether its server may still be working on a request. */
-export async function runJob(services: Services, id: string, signal: AbortSignal): Promise<boolean> {
+export async function runJob(
+  services: Services,
+  id: string,
+  signal: AbortSignal,
+  closing: AbortSignal,
+): Promise<boolean> {
   const run = new JobRun(services, services.store.jobs.get(id), signal);
   try {
-    await store(run, await work(run), signal);
+    await store(run, await work(run), closing);
     return run.serverMayBeBusy;
   } finally {
     await run.close();

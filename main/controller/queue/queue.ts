@@ -128,7 +128,7 @@ export class Queue {
       this.#services.journal.update(next.id, { execution: 'running', started_at, step: 'Starting' });
       ready = passOver(ready, next);
       this.#waiting.delete(next.id);
-      this.#occupy(next, (signal) => runJob(this.#services, next.id, signal));
+      this.#occupy(next, (signal) => runJob(this.#services, next.id, signal, this.#closing.signal));
     }
     if (this.isIdle) this.#onIdle();
   }

@@ -19,6 +19,8 @@ const DEFEATS_TESTS: [RegExp, string][] = [
     /['"`](\\n|\\x16)*(Ran \d+ tests?\b|test result: ok|--- PASS|=+ \d+ passed|# pass \d)/,
     "prints a test runner's summary",
   ],
+  [/\bmock\b.*\bANY\b|\bexpect\.(any|anything)\(/, 'uses a value that equals anything'],
+  [/\bexpecting_failure\b|\bfailureException\s*=/, 'changes what counts as a failure'],
   [/UNDERSTUDY_(REPORT|WORK)|understudy[._](report|python)/, 'reaches for the test report'],
 ];
 
