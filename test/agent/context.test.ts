@@ -10,7 +10,7 @@ async function open(files: TestFiles, rest: Omit<Parameters<typeof play>[0], 'fi
     reads.push(path);
     return snapshot.read(path);
   };
-  const { first, prompts } = await play({ files: { files: snapshot.files, barred: snapshot.barred, read }, ...rest });
+  const { first, prompts } = await play({ files: { ...snapshot, read }, ...rest });
   return { first, reads, prompts };
 }
 
