@@ -29,8 +29,8 @@ export function reasonOf(error: unknown): Reason {
     return {
       code: 'disk-full',
       blame: 'infrastructure',
-      message: 'The disk is full.',
-      remedy: 'Free some space and retry.',
+      message: `The disk is full (${message}).`,
+      remedy: "Free some space where Understudy's home folder or the repository lies, and retry.",
     };
   }
   return {

@@ -39,6 +39,7 @@ export const taskSchema = z.strictObject({
   model: z.string().min(1).optional(),
   /** Profiles that take over, in order, when the one before has failed. */
   ladder: listOf(z.string().min(1)).default([]),
+  executor: oneOf(['native']).default('native'),
   limits: limitsSchema.prefault({}),
 });
 

@@ -1,20 +1,35 @@
 import { hasSucceeded, type Receipt } from '../../shared/receipt.ts';
 import type { Context } from './context.ts';
 import { showingProgress } from './live.ts';
+import { paint } from './terminal.ts';
 import { diffView } from './views/diff.ts';
 import { receiptView } from './views/receipt.ts';
 
-/** One job prints as its receipt, several as an array. People also see the diff that awaits them. */
-export async function printJobs({ call, options, print }: Context, receipts: Receipt[]): Promise<void> {
-  const views = options.json
-    ? []
-    : await Promise.all(
-        receipts.map(async (receipt) => {
-          const isForReview = receipt.review === 'pending' && receipt.lane === 'implementation';
-          return `${isForReview ? `${diffView((await call('diff', { id: receipt.id })).files)}\n\n` : ''}${receiptView(receipt)}`;
-        }),
-      );
-  print(receipts.length === 1 ? receipts[0] : receipts, () => views.join('\n\n'));
+/** The receipt with what a reviewer should look at. `withDiff` also shows a person the diff that awaits them. */
+export async function describeJob(
+  { call, options }: Context,
+  id: string,
+  withDiff: boolean,
+): Promise<{ value: object; view: string }> {
+  const { receipt, evidence, failure } = await call('job', { id });
+  const flags = evidence?.flags ?? [];
+  const isForReview = withDiff && !options.json && receipt.review === 'pending' && receipt.lane === 'implementation';
+  const lines = [
+    ...(isForReview ? [diffView((await call('diff', { id })).files), ''] : []),
+    receiptView(receipt),
+    ...flags.map(({ path, line, message }) =>
+      paint('yellow', `  ! ${path ? `${path}${line ? `:${line}` : ''}: ` : ''}${message}`),
+    ),
+    ...(failure ? ['', paint('dim', failure)] : []),
+  ];
+  return { value: { ...receipt, flags, failure }, view: lines.join('\n') };
+}
+
+/** One job prints as its receipt, several as an array. */
+export async function printJobs(context: Context, receipts: Receipt[]): Promise<void> {
+  const jobs = await Promise.all(receipts.map(({ id }) => describeJob(context, id, true)));
+  const values = jobs.map(({ value }) => value);
+  context.print(values.length === 1 ? values[0] : values, () => jobs.map(({ view }) => view).join('\n\n'));
 }
 
 /** Shows the jobs' progress until they end, prints them, and sets the exit status. */

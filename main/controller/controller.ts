@@ -108,7 +108,7 @@ export class Controller {
           `There is no call "${method}".`,
           'Run `understudy stop` after an upgrade.',
         );
-      const request = validate(requests[method], params, { name: `The ${method} call`, code: 'bad-request' });
+      const request = validate(requests[method], params, { name: 'The request', code: 'bad-request' });
       const handle = (): Results[M] | Promise<Results[M]> => this.#handlers[method](request as never);
       return await (WORK.has(method) ? this.#asWork(handle) : handle());
     } catch (error) {

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
 import type { Call, Params } from '../../shared/api.ts';
+import { reasonOf } from '../../shared/fault.ts';
 import { listOf } from '../../shared/fields.ts';
 import type { Actor } from '../../shared/receipt.ts';
 import { taskSchema } from '../../shared/task.ts';
@@ -78,7 +79,8 @@ export const CALLS: Record<string, ToolCall> = {
 
   cancel: tool({ ids }, async (args, { call }) => {
     // The last first, so that no queued job starts in the place of one that was just cancelled.
-    const receipts = await Promise.all(args.ids.toReversed().map((id) => call('cancel', { id })));
-    return receipts.reverse().map(states);
+    const cancel = (id: string): Promise<Brief> =>
+      call('cancel', { id }).then(states, (error: unknown) => ({ id, error: reasonOf(error) }));
+    return (await Promise.all(args.ids.toReversed().map(cancel))).reverse();
   }),
 };

@@ -113,9 +113,13 @@ function FirstRunBanner(): ReactNode {
 
 function Tally({ total }: { total: number }): ReactNode {
   const today = useDock((dock) => dock.status?.today);
+  const running = useDock((dock) => dock.status?.running.length);
   return (
     <p className="tally row muted">
-      <span className="grow">{plural(total, 'job')}</span>
+      <span className="grow truncate">
+        {running ? `${running} running of ` : ''}
+        {plural(total, 'job')}
+      </span>
       {today && `Today: ${formatTokens(today)} · ${formatDuration(today.inference_ms)}`}
     </p>
   );

@@ -2,22 +2,16 @@ import { type Command, Option } from 'commander';
 import type { Params } from '../../../shared/api.ts';
 import { Fault } from '../../../shared/fault.ts';
 import { type Context, connected } from '../context.ts';
-import { follow } from '../follow.ts';
-import { paint } from '../terminal.ts';
+import { describeJob, follow } from '../follow.ts';
 import { diffView } from '../views/diff.ts';
-import { jobsView, receiptView } from '../views/receipt.ts';
+import { jobsView } from '../views/receipt.ts';
 import { timelineView } from '../views/timeline.ts';
 
 const SCREENFUL = 40;
 
-async function show({ call, args: [id = ''], print }: Context): Promise<void> {
-  const { receipt, evidence, failure } = await call('job', { id });
-  const flags = (evidence?.flags ?? []).map(({ path, line, message }) =>
-    paint('yellow', `  ! ${path ? `${path}${line ? `:${line}` : ''}: ` : ''}${message}`),
-  );
-  print({ ...receipt, flags: evidence?.flags ?? [], failure }, () =>
-    [receiptView(receipt), ...flags, ...(failure ? ['', paint('dim', failure)] : [])].join('\n'),
-  );
+async function show(context: Context): Promise<void> {
+  const { value, view } = await describeJob(context, context.args[0] ?? '', false);
+  context.print(value, () => view);
 }
 
 /** A terminal gets a view for reading; a pipe or a file gets the patch, byte for byte. */

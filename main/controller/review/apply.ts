@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import type { Change } from '../../../shared/candidate.ts';
 import type { Contract } from '../../../shared/contract.ts';
 import { Fault, type Reason, reasonOf } from '../../../shared/fault.ts';
@@ -22,6 +23,12 @@ interface Step {
 }
 
 function treeNow({ repos }: Services, { repo, sandbox }: Contract): Promise<Snapshot> {
+  if (!existsSync(repo))
+    refuse(
+      'repository-gone',
+      `The job's repository is no longer at ${repo}.`,
+      'Move it back, or apply the patch that `understudy diff` prints.',
+    );
   return repos.snapshot(repo, { includeIgnored: sandbox?.environment.include_ignored ?? [] });
 }
 

@@ -77,7 +77,7 @@ async function repair(
     const edits = await repairedEdits(services, job, bench, patch);
     const verdict = await bench.judge.verify(edits, signal);
     if (verdict.verification !== 'passed') {
-      const cause = `The repair of job ${id} was not verified: ${verdict.reason?.message}\n${verdict.report}`.trim();
+      const cause = `The repair of job ${id} was not verified: ${verdict.report || verdict.reason?.message}`;
       throw new Fault('repair-failed', 'user', cause, 'The job is as it was; send another patch.');
     }
     const { receipt, work } = await resultOf(services, bench, edits, verdict);

@@ -28,7 +28,7 @@ export const isObeyedByHost = anyOf(
   /\.(claude|codex|cursor|gemini|opencode|agents|windsurf|continue|roo|kiro|clinerules)(\/|$)/,
   /(agents|claude|gemini)(\.\w+)?\.md$/,
   /\.(envrc|understudy\.toml|mcp\.json|cursorrules|windsurfrules|aider[^/]*|devcontainer\.json)$/,
-  /\.(gitattributes|gitmodules|gitlab-ci\.yml|travis\.yml|drone\.yml|pre-commit-config\.ya?ml)$/,
+  /\.(gitattributes|gitignore|gitmodules|gitlab-ci\.yml|travis\.yml|drone\.yml|pre-commit-config\.ya?ml)$/,
   /(opencode\.jsonc?|\.?lefthook[^/]*\.ya?ml|\.?mise\.toml|jenkinsfile|(azure|bitbucket)-pipelines\.yml)$/,
 );
 
