@@ -28,8 +28,11 @@ async function survey(directory: Directory, config: Config): Promise<Finding[]> 
     ({ source, automatic, name }) => source === 'configured' || automatic || name === config.default_model,
   );
   if (inUse.length === 0) await directory.resolve(config, null);
-  return inUse.map(({ name, backend, state, size_bytes, note }): Finding => {
-    if (state === 'unreachable') return { topic: 'model', state: 'missing', message: `${name}: ${note}`, remedy: null };
+  return inUse.map(({ name, backend, state, size_bytes, note, automatic }): Finding => {
+    if (state === 'unreachable') {
+      const isDefault = config.default_model === undefined ? automatic : name === config.default_model;
+      return { topic: 'model', state: isDefault ? 'missing' : 'note', message: `${name}: ${note}`, remedy: null };
+    }
     if (state !== 'not-downloaded')
       return { topic: 'model', state: 'ok', message: `${name} is ${state} (${backend}).`, remedy: null };
     const message = `No model is ready. ${name} (${formatBytes(size_bytes)}) fits this machine.`;

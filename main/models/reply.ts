@@ -8,6 +8,10 @@ import type { Reply, ToolCall } from './model.ts';
 /** Text, reasoning and tool calls together. */
 export const MAX_REPLY_BYTES = 4 * 2 ** 20;
 
+export function replyTooLarge(): Error {
+  return new Error(`The reply passed the limit of ${formatBytes(MAX_REPLY_BYTES)}.`);
+}
+
 const UNKNOWN_USAGE: TokenCounts = { input_tokens: null, cached_input_tokens: null, output_tokens: null };
 
 export interface Bounds {
@@ -41,7 +45,7 @@ export async function collectReply(
       bytes += Buffer.byteLength(
         text + reasoning + (call ? (call.name ?? '') + (written || JSON.stringify(call)) : ''),
       );
-      if (bytes > MAX_REPLY_BYTES) throw new Error(`The reply passed the limit of ${formatBytes(MAX_REPLY_BYTES)}.`);
+      if (bytes > MAX_REPLY_BYTES) throw replyTooLarge();
       reply.text += text;
       reply.reasoning += reasoning;
       reply.usage = piece.usage ?? reply.usage;

@@ -74,6 +74,17 @@ it.each([
   expect(describeHeader(header).cacheBytesPerToken).toBe(bytes);
 });
 
+it('counts an unreachable profile as missing only when jobs would use it', async () => {
+  const server = await serve();
+  await server.stop();
+  const down = { backend: 'ollama', url: server.url, model: 'm' };
+  const config = configOf({ first: down, second: down });
+  const states = async (default_model?: string) =>
+    (await modelsOn().survey({ ...config, default_model })).map(({ state }) => state);
+  expect(await states()).toEqual(['missing', 'note']);
+  expect(await states('second')).toEqual(['note', 'missing']);
+});
+
 describe('room for a model', () => {
   async function twoModels(firstWasLoaded: boolean, settings = {}) {
     const servers = [

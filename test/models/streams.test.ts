@@ -142,6 +142,27 @@ describe.each([
   });
 });
 
+describe('a server that ignores `stream`', () => {
+  const whole = {
+    text: 'Hi',
+    reasoning: '',
+    calls: ['a', 'b'].map((id) => ({ id, name: 'f', arguments: '{}' })),
+    cut: false,
+  };
+  const answering = async (completion: object) =>
+    say((await scripted([], { backend: 'openai' }, { routes: { '/v1/chat/completions': completion } })).model);
+
+  it('is read all the same', async () => {
+    const reply = await answering(DIALECTS.openai.whole({ ...whole, usage: { input: 9, output: 5 } }, 'm'));
+    expect(reply).toMatchObject({ end: 'stop', text: 'Hi', calls: whole.calls, usage: { output_tokens: 5 } });
+  });
+
+  it('must still say why the reply ended', async () => {
+    const reply = await answering({ choices: [{ message: { content: 'Hi' } }] });
+    expect(reply).toMatchObject({ end: 'broken', text: 'Hi', error: expect.stringContaining('no finish_reason') });
+  });
+});
+
 describe('the loop detector', () => {
   it('lets through a long table whose rows differ', () => {
     const rows = Array.from({ length: 900 }, (_, row) => `    self.assertEqual(fee(${row}), 0)\n`);

@@ -4,6 +4,7 @@ import { Fault } from '../../../shared/fault.ts';
 import type { Profile } from '../../../shared/models.ts';
 import { type Backend, type Piece, UNDESCRIBED } from '../backend.ts';
 import type { Message, Prompt } from '../model.ts';
+import { MAX_REPLY_BYTES, replyTooLarge } from '../reply.ts';
 import { awaitAnswer, wireTools } from './common.ts';
 import { ask, maybe, parseFrame, reportedCount, reportedText, type Server, streamLines } from './endpoint.ts';
 import { ollamaContext, refuseForwarded } from './ollama.ts';
@@ -41,7 +42,9 @@ const delta = z.object({
   tool_calls: z.array(callPart).nullish(),
 });
 const chunk = z.object({
-  choices: z.array(z.object({ delta: delta.nullish(), finish_reason: reportedText })).nullish(),
+  choices: z
+    .array(z.object({ delta: delta.nullish(), message: delta.nullish(), finish_reason: reportedText }))
+    .nullish(),
   usage: maybe(
     z.object({
       prompt_tokens: reportedCount,
@@ -111,18 +114,30 @@ export function streamChat(
   return openaiPieces(streamLines(profile, '/v1/chat/completions', whole, signal));
 }
 
+const DONE = '[DONE]';
+
+/** The data of each event. Some servers ignore `stream` and send one whole completion, which is then the only event. */
+async function* eventsIn(lines: AsyncIterable<string>): AsyncGenerator<string> {
+  let whole = '';
+  for await (const line of lines) {
+    if (whole || line.startsWith('{')) whole += line;
+    else if (!/^(:|event:|id:|retry:)/.test(line)) yield line.replace(/^data: ?/, '');
+    if (whole.length > MAX_REPLY_BYTES) throw replyTooLarge();
+  }
+  if (whole) yield* [whole, DONE];
+}
+
 /** A reply is whole only with both a finish reason and `[DONE]`. */
 export async function* openaiPieces(lines: AsyncIterable<string>): AsyncGenerator<Piece> {
   let reason: string | undefined;
-  for await (const line of lines) {
-    if (/^(:|event:|id:|retry:)/.test(line)) continue;
-    const data = line.replace(/^data: ?/, '');
-    if (data === '[DONE]') {
-      if (reason && !Object.hasOwn(ENDS, reason)) throw new Error(`The server ended the reply with "${reason}".`);
-      return yield { end: reason ? ENDS[reason] : undefined };
+  for await (const data of eventsIn(lines)) {
+    if (data === DONE) {
+      if (!reason) throw new Error('The server gave no finish_reason, so the reply may have been cut short.');
+      if (!Object.hasOwn(ENDS, reason)) throw new Error(`The server ended the reply with "${reason}".`);
+      return yield { end: ENDS[reason] };
     }
     const { choices, usage } = parseFrame(data, chunk);
-    const { delta, finish_reason } = choices?.[0] ?? {};
+    const { message, delta = message, finish_reason } = choices?.[0] ?? {};
     reason = finish_reason || reason;
     yield { text: delta?.content ?? '', reasoning: delta?.reasoning_content ?? delta?.reasoning };
     for (const { index, id, function: called } of delta?.tool_calls ?? []) yield { call: { index, id, ...called } };
