@@ -1,13 +1,29 @@
-import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
+import { ISOLATION } from './test/support/isolation.ts';
+import { WORKERS } from './test/support/workers.ts';
+
+/** A fresh clone has no record of what is slow, and a slow file that starts last leaves the other cores idle. */
+const SLOW =
+  /test\/(install\/package|faults\/|verify\/(python|other-runners)|mcp\/real-agents|models\/(contract|engine))/;
+
+class SlowFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const rank = ({ moduleId }: TestSpecification): number => (SLOW.test(moduleId) ? 0 : 1);
+    return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
+  }
+}
 
 export default defineConfig({
   test: {
     include: ['test/**/*.test.{ts,tsx}'],
     globalSetup: 'test/support/global-setup.ts',
-    // Vitest's default leaves one of two cores idle, and more than four files of real servers crowd a laptop.
-    maxWorkers: Math.min(availableParallelism(), 4),
-    testTimeout: 60_000,
+    env: ISOLATION,
+    maxWorkers: WORKERS,
+    sequence: { sequencer: SlowFirst },
+    // Limits only end a test that hangs, so they leave room for a busy machine.
+    testTimeout: 120_000,
     hookTimeout: 120_000,
+    expect: { poll: { timeout: 30_000 } },
   },
 });

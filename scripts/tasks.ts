@@ -36,20 +36,20 @@ const tasks: Record<string, (args: string[]) => Promise<unknown>> = {
   /** With arguments it runs only the tests that they name: Playwright's if they are under e2e/, else vitest's. */
   async test(args) {
     await build();
-    const isEndToEnd = args.some((arg) => /^(\.[/\\])?e2e\b/.test(arg));
-    if (args.length === 0) await (await import('../test/support/prepare.ts')).prepareRealParts();
-    if (!isEndToEnd) await tool('vitest', 'vitest', ['run', ...args]);
-    if (isEndToEnd || args.length === 0) {
-      await ensureElectron();
-      await tool('@playwright/test', 'playwright', ['test', ...args]);
-    }
+    const vitest = (): Promise<void> => tool('vitest', 'vitest', ['run', ...args]);
+    const playwright = (): Promise<void> =>
+      ensureElectron().then(() => tool('@playwright/test', 'playwright', ['test', ...args]));
+    if (args.length > 0) return args.some((arg) => /^(\.[/\\])?e2e\b/.test(arg)) ? playwright() : vitest();
+    await (await import('../test/support/prepare.ts')).prepareRealParts();
+    return everyOne(vitest, playwright);
   },
 
-  async lint() {
-    await tool('@biomejs/biome', 'biome', ['check', '--error-on-warnings']);
-    await tool('dependency-cruiser', 'depcruise', ['shared', 'main', 'preload', 'renderer', 'bin']);
-    await tool('knip', 'knip', []);
-  },
+  lint: () =>
+    everyOne(
+      () => tool('@biomejs/biome', 'biome', ['check', '--error-on-warnings']),
+      () => tool('dependency-cruiser', 'depcruise', ['shared', 'main', 'preload', 'renderer', 'bin']),
+      () => tool('knip', 'knip', []),
+    ),
 
   types: () => tool('typescript', 'tsc', []),
 
@@ -70,6 +70,13 @@ const tasks: Record<string, (args: string[]) => Promise<unknown>> = {
 
   build,
 };
+
+/** Runs the checks in turn, going on after a failure so that one run shows all that is wrong. */
+async function everyOne(...checks: (() => Promise<void>)[]): Promise<void> {
+  const failures: string[] = [];
+  for (const check of checks) await check().catch((error: Error) => failures.push(error.message));
+  if (failures.length > 0) throw new SetupError(failures.join('\n'));
+}
 
 function build(): Promise<void> {
   return node('scripts/build.ts', []);

@@ -3,11 +3,13 @@ import { SetupError, succeeds } from '../../bin/runtime/programs.js';
 import { ensureElectron } from '../../scripts/parts/electron.ts';
 import { ensureBubblewrap } from '../../scripts/parts/sandbox.ts';
 import { confirm, ensurePrograms, installPackages } from '../../scripts/parts/system.ts';
+import { oldNode } from '../install/old-node.ts';
 import { ensureDisplayPrograms } from './display.ts';
 import { testDocker } from './docker.ts';
 import { llamaServerProgram } from './llama-server.ts';
 import { ccusageProgram, claudeProgram, codexProgram } from './npm-program.ts';
 import { ggufFile, ollamaProgram } from './ollama.ts';
+import { weightsFolder } from './weights.ts';
 
 /** Fetches all that the tests run on beforehand, where there is a terminal to ask on and no test's clock is running. */
 export async function prepareRealParts(): Promise<void> {
@@ -19,13 +21,15 @@ export async function prepareRealParts(): Promise<void> {
   await ensureTestRunners();
   await ensureDisplayPrograms();
   await ensureElectron();
-  await testDocker();
-  await ollamaProgram();
-  await llamaServerProgram();
-  await ggufFile();
-  await codexProgram();
-  await claudeProgram();
-  await ccusageProgram();
+  await Promise.all([
+    testDocker(),
+    weightsFolder(),
+    // In turn, because micromamba's runs share one cache of packages.
+    ollamaProgram().then(() => Promise.all([ggufFile(), llamaServerProgram().then(oldNode)])),
+    codexProgram(),
+    claudeProgram(),
+    ccusageProgram(),
+  ]);
 }
 
 /** In the OS sandbox, the verifier's tests run the host's own test runners. */

@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { connect } from '../../main/api/client.ts';
 import { installedPath } from '../../main/platform/install.ts';
+import { ISOLATION } from './isolation.ts';
 import { tempFolder, tempHome } from './repo.ts';
 
 export const OS_SANDBOX = process.platform === 'darwin' ? 'seatbelt' : 'bubblewrap';
@@ -25,11 +26,11 @@ export function newUser(config: string, moreEnv: Record<string, string> = {}) {
   );
   const env = {
     ...Object.fromEntries(inherited),
+    ...ISOLATION,
     HOME: own,
     CODEX_HOME: `${own}/.codex`,
     CLAUDE_CONFIG_DIR: `${own}/.claude`,
     UNDERSTUDY_HOME: home.dir,
-    UNDERSTUDY_DISCOVER: '',
     ...moreEnv,
   } as Record<string, string>;
 
