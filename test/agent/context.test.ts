@@ -205,3 +205,19 @@ it('shows less in a small context, and keeps the likeliest code', async () => {
   expect(JSON.stringify(tight.prompts[0]).length / 3).toBeLessThan(1536 * 0.7);
   expect(tight.first).toContain('BUG');
 });
+
+it('shows a file that the objective speaks of, though the test leads elsewhere', async () => {
+  const files = {
+    'tests/test_a.py': 'from sql.api import run\ndef test_it():\n    assert run("a; b")\n',
+    'sql/api.py': 'def run(text):\n    return STEPS[0](text)\n',
+    'sql/steps/statement_splitter.py': 'def process(text):\n    return BUG\n',
+    'sql/steps/other.py': 'def process(text):\n    return UNRELATED\n',
+    ...Object.fromEntries(Array.from({ length: 30 }, (_, n) => [`sql/m${n}.py`, padding('f', 20)])),
+  };
+  const { first } = await open(files, {
+    report: 'tests/test_a.py:3: assert',
+    task: { objective: 'Scripts are split wrongly.' },
+  });
+  expect(first).toContain('BUG');
+  expect(first).not.toContain('UNRELATED');
+});

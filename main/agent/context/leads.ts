@@ -8,7 +8,7 @@ import { type Mention, mentionsIn } from './mentions.ts';
 import { type Lead, Ranking } from './ranking.ts';
 import { type Source, Sources } from './sources.ts';
 import { Symbols } from './symbols.ts';
-import { subjectOf } from './words.ts';
+import { overlap, subjectOf } from './words.ts';
 
 export interface Clues {
   task: FrozenTask;
@@ -25,6 +25,7 @@ export interface Clues {
 const ASIDE = /(^|\/)(_?examples?|docs?|bench(es|marks?)?|vendor|third_party|node_modules|dist)\//;
 const MAX_FAILING_TESTS = 3;
 const MAX_NAMED_FILES = 12;
+const MAX_NAMESAKES = 2;
 const MAX_SCANNED_FILES = 150;
 /** Below this, nothing found so far is likely to be the code to change. */
 const CONVINCING = 0.3;
@@ -55,6 +56,7 @@ class Search {
       const twins = [subject, `_${subject}`].flatMap((stem) => this.#sources.paths.named(stem));
       for (const path of twins.filter(this.#isCode).slice(0, 3)) await this.#addByWords(path, 0.3);
     }
+    await this.#addNamesakes();
     await this.#ranking.spread();
     for (const path of [...this.#sources.loaded.keys()].filter(this.#isCode)) await this.#addByWords(path, 0);
     this.#addSpeakers();
@@ -141,6 +143,14 @@ class Search {
     ]);
     for (const path of [...named].slice(0, 2 * MAX_NAMED_FILES))
       await this.#addByWords(path, named.size > 3 ? 0.5 : 0.9, true);
+  }
+
+  /** Files called what the objective speaks of: a symptom of "reindent" is likely in reindent.py, however deep. */
+  async #addNamesakes(): Promise<void> {
+    const spoken = new Likeness(this.#clues.task.objective, '');
+    const share = (path: string): number => overlap(subjectOf(path), spoken.words);
+    const paths = spoken.paths(this.#sources.paths).filter((path) => share(path) >= 0.5 && this.#isCode(path));
+    for (const path of paths.slice(0, MAX_NAMESAKES)) await this.#addByWords(path, 0.2 + 0.3 * share(path));
   }
 
   /** Each wider look is taken only while nothing convincing has turned up, or a name in the objective has not. */

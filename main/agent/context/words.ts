@@ -8,7 +8,9 @@ const COMMON = new Set(
 );
 
 function stem(word: string): string {
-  return word.length > 4 ? word.replace(/(ing|ed|es|er|e|s)$/, '') : word.replace(/(?<=...)s$/, '');
+  return word.length > 4
+    ? word.replace(/(?:([gmnprt])\1(?=ing|e[dr]))?(?:ing|ed|es|er|e|s)$/, '$1')
+    : word.replace(/(?<=...)s$/, '');
 }
 
 /** The telling words of prose or of a name: `parseTimestamps` and "parse a timestamp" give the same two. */
