@@ -4,13 +4,23 @@ import { ISOLATION } from './test/support/isolation.ts';
 import { WORKERS } from './test/support/workers.ts';
 
 /** A fresh clone has no record of what is slow, and a slow file that starts last leaves the other cores idle. */
-const SLOW =
-  /test\/(install\/package|faults\/|verify\/(python|other-runners)|mcp\/real-agents|models\/(contract|engine))/;
+const SLOW = [
+  'install/package',
+  'evaluation/campaign',
+  'faults/kills',
+  'mcp/real-agents',
+  'models/contract',
+  'models/engine',
+  'models/speculation',
+  'verify/other-runners',
+  'verify/python',
+];
 
 class SlowFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
-    const rank = ({ moduleId }: TestSpecification): number => (SLOW.test(moduleId) ? 0 : 1);
-    return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
+    const sorted = await super.sort(files);
+    const slow = SLOW.flatMap((name) => sorted.filter(({ moduleId }) => moduleId.endsWith(`test/${name}.test.ts`)));
+    return [...new Set([...slow, ...sorted])];
   }
 }
 

@@ -76,7 +76,9 @@ test('the packaged MCP server starts a headless controller when there is no dock
 
 test('the packaged engine runs a real model', async ({ installation }) => {
   const model = JSON.stringify(await ggufFile());
-  installation.configure(`[models.small]\nbackend = "embedded"\nmodel = ${model}\ncontext = 4096\nmax_output = 16\n`);
+  installation.configure(
+    `[models.small]\nbackend = "embedded"\nmodel = ${model}\ncontext = 4096\nmax_output = 16\nthreads = 1\n`,
+  );
   try {
     const receipt = await understudy(
       installation,
