@@ -10,7 +10,10 @@ import { GUTTED, TASKS } from './peers/tasks.ts';
 /** A peer that has been timed for this long sits out the remaining rounds, which keeps the whole run short. */
 const PEER_BUDGET_MS = 15_000;
 
-const { values, positionals } = parseArgs({ options: { rounds: { type: 'string', default: '5' } }, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: { rounds: { type: 'string', default: '5' } },
+  allowPositionals: true,
+});
 const names = positionals.length > 0 ? positionals : Object.keys(PEERS);
 if (!/^[1-9]\d*$/.test(values.rounds) || names.some((name) => !Object.hasOwn(PEERS, name))) {
   say(`Usage: node bench/peers.ts [--rounds N] [${Object.keys(PEERS).join('|')}]...`);
@@ -33,7 +36,8 @@ try {
   const outcomes: Outcome[][][] = TASKS.map(() => agents.map(() => []));
   for (let round = 1; round <= Number(values.rounds); round++) {
     say(`Round ${round} of ${values.rounds}…`);
-    const spentMs = (a: number) => outcomes.flatMap((byAgent) => byAgent[a]).reduce((sum, { wallMs }) => sum + wallMs, 0);
+    const spentMs = (a: number) =>
+      outcomes.flatMap((byAgent) => byAgent[a]).reduce((sum, { wallMs }) => sum + wallMs, 0);
     const playing = [...agents.entries()].filter(([a, agent]) => ours.includes(agent) || spentMs(a) < PEER_BUDGET_MS);
     for (const [t, task] of TASKS.entries())
       for (const [a, agent] of playing) {

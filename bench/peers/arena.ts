@@ -60,7 +60,15 @@ export async function peer(name: string): Promise<Agent> {
   const home = tempFolder();
   const { version, env, command, route } = await PEERS[name](home, `${model.url}/v1`);
   const offline = { HTTP_PROXY: proxyUrl, HTTPS_PROXY: proxyUrl, NO_PROXY: '127.0.0.1' };
-  const whole = { PATH: process.env.PATH, LANG: 'C.UTF-8', SHELL: '/bin/bash', HOME: home, TMPDIR: tempFolder(), ...offline, ...env };
+  const whole = {
+    PATH: process.env.PATH,
+    LANG: 'C.UTF-8',
+    SHELL: '/bin/bash',
+    HOME: home,
+    TMPDIR: tempFolder(),
+    ...offline,
+    ...env,
+  };
   return {
     name: `${name} ${version}`,
     async attempt(task, repo) {
@@ -87,14 +95,24 @@ export function understudy({ cold }: { cold: boolean }): Agent {
       script = ({ prompt }) => blockRoute(task, prompt);
       const controller = cold ? [] : [(await ask('status')).pid];
       const cli = [process.execPath, installedPath('bin', 'understudy.js')];
-      const measured = await measure([...cli, 'run', task.objective, '--check', CHECK, '--json'], repo, user.env, controller);
+      const measured = await measure(
+        [...cli, 'run', task.objective, '--check', CHECK, '--json'],
+        repo,
+        user.env,
+        controller,
+      );
       const controllerBytes = cold ? undefined : residentBytes(controller[0]);
       const { id, verification, candidate, reason, error } = JSON.parse(measured.stdout);
       if (error) throw new Error(error.message);
       const checkRuns = (await ask('log', id)).filter(({ type }) => type === 'check').length;
       if (verification === 'passed') await ask('accept', id, '--hash', candidate.hash, '--apply');
       if (cold) await user.stop();
-      return { ...measured, checkRuns, controllerBytes, verdict: reason ? `${reason.code}: ${reason.message}` : verification };
+      return {
+        ...measured,
+        checkRuns,
+        controllerBytes,
+        verdict: reason ? `${reason.code}: ${reason.message}` : verification,
+      };
     },
   };
 }

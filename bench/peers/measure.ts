@@ -42,11 +42,19 @@ export async function measure(
   beside: number[] = [],
 ): Promise<Measured> {
   const start = performance.now();
-  const child = spawn(program, args, { cwd, env: { ...env, PWD: cwd }, stdio: ['ignore', 'pipe', 'pipe'], timeout: TIMEOUT_MS });
+  const child = spawn(program, args, {
+    cwd,
+    env: { ...env, PWD: cwd },
+    stdio: ['ignore', 'pipe', 'pipe'],
+    timeout: TIMEOUT_MS,
+  });
   const output = Promise.all([text(child.stdout), text(child.stderr)]);
   let peakBytes = 0;
   const sampler = setInterval(() => {
-    peakBytes = Math.max(peakBytes, [child.pid, ...beside].reduce((sum, pid) => sum + treeBytes(pid), 0));
+    peakBytes = Math.max(
+      peakBytes,
+      [child.pid, ...beside].reduce((sum, pid) => sum + treeBytes(pid), 0),
+    );
   }, SAMPLE_MS);
   const [status] = await once(child, 'exit').finally(() => clearInterval(sampler));
   const wallMs = performance.now() - start;

@@ -40,7 +40,12 @@ export const PEERS: Record<string, (home: string, url: string) => Promise<Peer>>
     const version = '0.86.2';
     const program = join(await fromPyPI('aider-chat', version), 'aider');
     // With the model described here, aider does not fetch its price list.
-    const facts = { max_input_tokens: CONTEXT, max_output_tokens: MAX_OUTPUT, litellm_provider: 'openai', mode: 'chat' };
+    const facts = {
+      max_input_tokens: CONTEXT,
+      max_output_tokens: MAX_OUTPUT,
+      litellm_provider: 'openai',
+      mode: 'chat',
+    };
     writeFiles(home, { '.aider.model.metadata.json': JSON.stringify({ [`openai/${MODEL}`]: facts }) });
     const flags = [
       `--model openai/${MODEL} --openai-api-base ${url} --openai-api-key none --yes-always --auto-test`,

@@ -49,5 +49,7 @@ export function printTask(title: string, entries: Entry[]): void {
   console.log(`\n${title}: medians and, in brackets, the best peer ÷ Understudy\n`);
   printTable(['Agent', ...Object.keys(COLUMNS), 'Check runs', 'Rounds'], rows);
   const controller = megabytes(Math.max(...all.map(({ controllerBytes = 0 }) => controllerBytes)));
-  console.log(`\nThe check alone takes ${checkMs.toFixed(0)} ms. The controller alone holds ${controller.toFixed(0)} MB.`);
+  console.log(
+    `\nThe check alone takes ${checkMs.toFixed(0)} ms. The controller alone holds ${controller.toFixed(0)} MB.`,
+  );
 }

@@ -65,7 +65,11 @@ class TotalTest(unittest.TestCase):
 `,
   },
   edits: [
-    { path: 'invoice.py', before: '        net = line.unit_cents', after: '        net = line.unit_cents * line.quantity' },
+    {
+      path: 'invoice.py',
+      before: '        net = line.unit_cents',
+      after: '        net = line.unit_cents * line.quantity',
+    },
     {
       path: 'tax.py',
       before: '    return net_cents * RATES[category] // 100',
