@@ -8,7 +8,7 @@ import { printTable, printTask } from './peers/report.ts';
 import { GUTTED, TASKS } from './peers/tasks.ts';
 
 /** A peer that has been timed for this long sits out the remaining rounds, which keeps the whole run short. */
-const PEER_BUDGET_MS = 15_000;
+const PEER_BUDGET_MS = 10_000;
 
 const { values, positionals } = parseArgs({
   options: { rounds: { type: 'string', default: '5' } },
