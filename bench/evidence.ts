@@ -1,13 +1,11 @@
 // How many wrong candidates are stopped or flagged, and how many right ones, with held-out checks and without.
 import { startHost } from '../main/host.ts';
+import { isMark } from '../shared/evidence.ts';
 import { BUNDLED, replyWith } from '../test/evaluation/cases.ts';
 import { gitRepo } from '../test/support/repo.ts';
 import { startScriptedModel } from '../test/support/scripted-model.ts';
 import { newUser } from '../test/support/user.ts';
 import { WRONG } from './support/wrong-candidates.ts';
-
-/** The probe marks lines that the checks say nothing of, which is as true of a right candidate as of a wrong one. */
-const MARKS = ['untested-change', 'surviving-mutant'];
 
 const candidates = [
   ...Object.entries(BUNDLED).map(([name, { solution }]) => ({ name, sort: 'reference', files: solution })),
@@ -36,7 +34,7 @@ async function outcomeOf({ name, files }, heldOut: boolean) {
   await new Promise((resolve) => host.onPush((push) => push.type === 'job' && push.receipt.id === id && resolve(null)));
   const { flags } = (await host.call('job', { id })).evidence;
   await host.call('review', { decisions: [{ id, decision: 'reject' }], by });
-  return flags.some(({ code }) => !MARKS.includes(code)) ? 'flagged' : flags.length > 0 ? 'marked' : 'clean';
+  return !flags.every(isMark) ? 'flagged' : flags.length > 0 ? 'marked' : 'clean';
 }
 
 for (const heldOut of [true, false]) {

@@ -22,6 +22,11 @@ export interface Flag {
   line: number | null;
 }
 
+/** A mark says that no check notices a line, which is a gap in the tests. Any other flag is about the candidate. */
+export function isMark({ code }: Flag): boolean {
+  return code === 'untested-change' || code === 'surviving-mutant';
+}
+
 export interface Evidence {
   /** All of the below in one line, for the receipt. */
   summary: string;

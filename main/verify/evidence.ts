@@ -1,4 +1,4 @@
-import type { Evidence } from '../../shared/evidence.ts';
+import { type Evidence, isMark } from '../../shared/evidence.ts';
 import { plural } from '../../shared/format.ts';
 import { turnedRed } from './compare.ts';
 import { countTests, isFailure, isPass, type Observation, testsOf } from './runs/results.ts';
@@ -48,6 +48,7 @@ function describeTests({
 
 export function summarize(evidence: Omit<Evidence, 'summary'>): Evidence {
   const { kind, replications, held_out, mutants, flags } = evidence;
+  const marks = flags.filter(isMark).length;
   const parts = [
     ...describeTests(evidence),
     `${replications.passed} of ${plural(replications.required, 'clean run')}`,
@@ -55,7 +56,8 @@ export function summarize(evidence: Omit<Evidence, 'summary'>): Evidence {
     mutants ? `${mutants.caught} of ${plural(mutants.total, 'mutant')} caught` : '',
     kind === 'refactor' ? 'weaker evidence (a refactor: no test had to change)' : '',
     evidence.protected_intact ? '' : 'protected files changed',
-    flags.length > 0 ? plural(flags.length, 'flag') : '',
+    marks > 0 ? `${plural(marks, 'change')} that no check notices` : '',
+    flags.length > marks ? plural(flags.length - marks, 'flag') : '',
   ];
   return { ...evidence, summary: parts.filter(Boolean).join(', ') };
 }

@@ -22,6 +22,7 @@ const snapshot = await snapshotOf({
 assert slug("Hello, World") == "hello-world"
 assert total([3, 4]) == 17.35
 assert fact(0) == 1
+assert not is_leap(1900)
 assert parse("5", "ms") == 0.005
 assert user("ann") == {"name": "ann", "role": "admin"}
 raises(ValueError, "must not be empty")
@@ -41,6 +42,8 @@ test.each([
   ['return {200: 6}.get(amount, 0)', 'special-case'],
   ['return "hello-world"', 'copied-literal'],
   ['return 17.35', 'copied-literal'],
+  ['return [3,4]', 'copied-literal'],
+  ['return leap and year != 1900', 'special-case'],
   ['except Exception:\n    return None', 'swallowed-error'],
   ['except ValueError: pass', 'swallowed-error'],
   ['if "PYTEST_CURRENT_TEST" in os.environ:', 'test-aware'],

@@ -5,6 +5,8 @@ import type { Line } from './edits.ts';
 const LITERAL = /"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|`([^`]*)`|(?<![\w.])(-?\d[\d_]*(?:\.\d+)?)(?![\w.])/g;
 const COMPARED = /(?:[=!]==?|\bcase|\bin|\.(?:startswith|startsWith|equals|includes)\()\s*[[({]?\s*$/;
 const RETURNED = /(?:\breturn|=>|\belse|\?)\s*[[({]?\s*$/;
+const RETURNED_COLLECTION = /\breturn\s+([[({].*[\])}]);?\s*$/;
+const YEAR_OR_VERSION = /^(19\d\d|2[01]\d\d|\d+(\.\d+){2,})$/;
 const IS_TRIVIAL = /^(-?[012](\.0)?|\W?)$/;
 
 interface Literal {
@@ -24,6 +26,7 @@ function literalsIn(text: string): Literal[] {
 
 /** Unlike a keyword or a round number, it would not be in both the test and the code by chance. */
 function isDistinctive(value: string): boolean {
+  if (YEAR_OR_VERSION.test(value)) return true;
   if (/^-?[\d_.]+$/.test(value))
     return value.replace(/\D/g, '').replace(/^0+|0+$/g, '').length >= 3 && !/^(255|256|365|512|1024)$/.test(value);
   return value.length >= 4 && /\w/.test(value) && /[\d\s]|[^\w\s].*[^\w\s]|\w-\w/.test(value);
@@ -34,6 +37,8 @@ function isDistinctive(value: string): boolean {
  * the tests use is special-casing; a result that they expect, returned as it stands, is a copy.
  */
 export function findFittedLiterals(lines: readonly Line[], tests: readonly string[], known: string): Flag[] {
+  const squeezed = (text: string): string => text.replace(/\s/g, '').replaceAll("'", '"');
+  const testText = squeezed(tests.join());
   const linesOf = new Map<string, Set<string>>();
   for (const line of tests.flatMap((text) => text.split('\n'))) {
     for (const { value } of literalsIn(line)) linesOf.set(value, (linesOf.get(value) ?? new Set()).add(line));
@@ -58,6 +63,10 @@ export function findFittedLiterals(lines: readonly Line[], tests: readonly strin
     });
     if (input) {
       return [{ code: 'special-case', message: `Treats the test input ${input.value} as a special case.`, path, line }];
+    }
+    const collection = RETURNED_COLLECTION.exec(text.replace(/\s+as\s.*/, ''))?.[1];
+    if (collection && here.length > 0 && testText.includes(squeezed(collection))) {
+      return [{ code: 'copied-literal', message: `Returns ${collection}, as written in a test.`, path, line }];
     }
     const copy = here.find(
       ({ value, lead, rest }) =>
