@@ -90,7 +90,8 @@ export async function faultRun({ seed, kills, engine }: { seed: number; kills: n
     let [left, phase] = [during === 'job' ? signs : 1 + signs * 3, during === 'job' ? 'Submitting' : during];
     const sign = () => --left <= 0 && due.resolve();
     controller.onPush((push) => {
-      if (push.type === 'job' && during === 'job') phase = push.receipt.step ?? 'Between jobs';
+      if (push.type !== 'job') return;
+      if (during === 'job') phase = push.receipt.step ?? 'Between jobs';
       sign();
     });
     const watcher = watch(join(repo, 'notes'), sign);
