@@ -1,20 +1,10 @@
-// Pinned packages, kept in the development cache. Each function gives the folder that holds them.
-import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { cached } from '../../bin/runtime/cache.js';
 import { condaInstall } from '../../bin/runtime/conda.js';
-import { npm, run, say } from '../../bin/runtime/programs.js';
+import { run, say } from '../../bin/runtime/programs.js';
 import { ownOrConda } from '../../scripts/parts/conda-program.ts';
 
-export async function fromNpm(name: string, version: string): Promise<string> {
-  const folder = await cached(`${name.split('/').at(-1)}-${version}`, async (cwd) => {
-    say(`Getting ${name} ${version} from npm…`);
-    await writeFile(join(cwd, 'package.json'), '{}');
-    await npm(['install', `${name}@${version}`], { cwd });
-  });
-  return join(folder, 'node_modules');
-}
-
+/** The `bin` of one pinned package, installed into the cache. */
 export async function fromPyPI(name: string, version: string): Promise<string> {
   const folder = await cached(`${name}-${version}`, async (folder) => {
     say(`Getting ${name} ${version} from PyPI…`);

@@ -2,9 +2,10 @@
 import { dirname, join } from 'node:path';
 import { ownOrConda } from '../../scripts/parts/conda-program.ts';
 import { CHECK } from '../../test/support/example.ts';
+import { fromNpm } from '../../test/support/npm-program.ts';
 import { writeFiles } from '../../test/support/repo.ts';
 import type { ScriptedReply } from '../../test/support/scripted-model.ts';
-import { fromNpm, fromPyPI } from './install.ts';
+import { fromPyPI } from './install.ts';
 import { editedPaths, shellRoute, wholeFileRoute } from './routes.ts';
 import { promptFor, type Task } from './tasks.ts';
 

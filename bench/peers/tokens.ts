@@ -1,6 +1,6 @@
 // One rendering (ChatML, tools first) and one tokenizer (o200k_base) for every agent's requests.
 import { createRequire } from 'node:module';
-import { fromNpm } from './install.ts';
+import { fromNpm } from '../../test/support/npm-program.ts';
 
 export interface ChatRequest {
   tools?: object[];

@@ -6,7 +6,7 @@ import { executable, npm, say } from '../../bin/runtime/programs.js';
 const PLATFORM = `${process.platform}-${process.arch}`;
 
 /** The `node_modules` of one pinned package, installed into the cache. */
-async function installed(name: string, version: string) {
+export async function fromNpm(name: string, version: string) {
   const folder = await cached(`${name.split('/').at(-1)}-${version}`, async (cwd) => {
     say(`Getting ${name} ${version} from npm…`);
     await writeFile(join(cwd, 'package.json'), '{}');
@@ -18,14 +18,14 @@ async function installed(name: string, version: string) {
 // Each gives a command line. Install scripts stay off, so a native program is taken from its platform's package.
 
 export async function codexProgram() {
-  return [process.execPath, join(await installed('@openai/codex', '0.177.4'), '@openai/codex/bin/codex.js')];
+  return [process.execPath, join(await fromNpm('@openai/codex', '0.177.4'), '@openai/codex/bin/codex.js')];
 }
 
 export async function claudeProgram() {
-  const modules = await installed('@anthropic-ai/claude-code', '2.1.358');
+  const modules = await fromNpm('@anthropic-ai/claude-code', '2.1.358');
   return [join(modules, `@anthropic-ai/claude-code-${PLATFORM}`, executable('claude'))];
 }
 
 export async function ccusageProgram() {
-  return [process.execPath, join(await installed('ccusage', '20.0.24'), 'ccusage/src/cli.js')];
+  return [process.execPath, join(await fromNpm('ccusage', '20.0.24'), 'ccusage/src/cli.js')];
 }

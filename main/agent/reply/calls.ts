@@ -1,4 +1,5 @@
 // Turns a tool's name and arguments, as models really write them, into an action.
+import { parseJson } from '../../platform/json.ts';
 import { type Action, malformed, type Range, type Replacement, type ToolName } from '../action.ts';
 import { cleanPath, splitRange } from './path-text.ts';
 
@@ -32,15 +33,6 @@ class BadArgument extends Error {}
 
 export function isFields(value: unknown): value is Fields {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-/** Undefined when the text is not JSON. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** A structure, however many times it was encoded as a string. */

@@ -1,7 +1,8 @@
 // Tool calls that a server left in the reply's text, in the dialects of the common chat templates.
+import { parseJson } from '../../platform/json.ts';
 import { type Action, malformed } from '../action.ts';
 import type { Parsed } from './blocks.ts';
-import { decodeCall, isFields, parseJson, toolNamed } from './calls.ts';
+import { decodeCall, isFields, toolNamed } from './calls.ts';
 
 export const CALL_TAG = /<tool_call>|<function=|\[TOOL_CALLS\]|\[TOOL_REQUEST\]/;
 export const JSON_START = /(?:\[\s{0,20})?\{\s{0,20}"(?:name|tool|function|type|arguments|tool_calls)"\s{0,20}:/;

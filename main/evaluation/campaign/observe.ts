@@ -1,8 +1,8 @@
 import type { JobDetail } from '../../../shared/api.ts';
 import type { Arm, Observation } from '../../../shared/evaluation.ts';
 import type { LoggedEvent } from '../../../shared/events.ts';
+import { sum } from '../../platform/sum.ts';
 import { treatmentOf } from '../lab.ts';
-import { sum } from '../score/statistics.ts';
 
 type Cell = Pick<Observation, 'suite' | 'case' | 'model' | 'repetition'>;
 type Of<T extends LoggedEvent['type']> = Extract<LoggedEvent, { type: T }>;

@@ -1,6 +1,6 @@
 import type { Observation } from '../../../shared/evaluation.ts';
 import type { Blame } from '../../../shared/fault.ts';
-import { sum } from './statistics.ts';
+import { sum } from '../../platform/sum.ts';
 
 /** Only a success, or a failure that is the model's own, says anything about it. */
 export function isEligible(blame: Blame | null): boolean {

@@ -8,8 +8,9 @@ import {
   type Scorecard,
   type Trial,
 } from '../../../shared/evaluation.ts';
+import { sum } from '../../platform/sum.ts';
 import { isEligible } from './score.ts';
-import { middleOf, rateOver, signTest, sum, type Tally } from './statistics.ts';
+import { middleOf, rateOver, signTest, type Tally } from './statistics.ts';
 
 export type Judgements = Record<string, Judgement>;
 

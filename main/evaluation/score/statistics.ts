@@ -1,11 +1,8 @@
 import type { Middle, Rate } from '../../../shared/evaluation.ts';
+import { sum } from '../../platform/sum.ts';
 import { wilsonInterval } from '../../platform/wilson.ts';
 
 export type Tally = [passes: number, eligible: number];
-
-export function sum(values: number[]): number {
-  return values.reduce((total, value) => total + value, 0);
-}
 
 /** Of the values that were observed. */
 export function middleOf(values: (number | null | undefined)[]): Middle {

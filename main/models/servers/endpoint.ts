@@ -1,10 +1,12 @@
 // HTTP to a model server. Unlike fetch, node:http has no hidden time limit and follows no redirect,
 // and a connection of its own for each request takes no proxy from the environment.
+
 import type { IncomingMessage } from 'node:http';
 import { isIPv4 } from 'node:net';
 import * as z from 'zod';
 import { Fault } from '../../../shared/fault.ts';
 import type { NamedSettings } from '../../../shared/models.ts';
+import { parseJson } from '../../platform/json.ts';
 import { badProfile } from '../profile.ts';
 import { readLines } from './lines.ts';
 import { refusalIn, wordsOf } from './refusals.ts';
@@ -84,14 +86,6 @@ async function readText(response: IncomingMessage): Promise<string> {
     if (text.length > 2 ** 24) throw new Error('The model server sent an answer of over 16 MiB.');
   }
   return text;
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 export interface Answer {

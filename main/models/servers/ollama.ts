@@ -2,21 +2,12 @@ import * as z from 'zod';
 import { Fault } from '../../../shared/fault.ts';
 import type { NamedSettings, Profile } from '../../../shared/models.ts';
 import { sha256 } from '../../platform/hash.ts';
+import { parseJson } from '../../platform/json.ts';
 import type { Backend, Piece } from '../backend.ts';
 import { describeHeader } from '../fit.ts';
 import type { Message } from '../model.ts';
 import { awaitAnswer, wireTools } from './common.ts';
-import {
-  ask,
-  exchange,
-  maybe,
-  parseFrame,
-  parseJson,
-  reportedCount,
-  reportedText,
-  type Server,
-  streamLines,
-} from './endpoint.ts';
+import { ask, exchange, maybe, parseFrame, reportedCount, reportedText, type Server, streamLines } from './endpoint.ts';
 import { modelMissing, refusalIn, wordsOf } from './refusals.ts';
 
 const entry = z.object({

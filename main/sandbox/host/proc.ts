@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, statfsSync } from 'node:fs';
 import type { Limits } from '../../../shared/sandbox.ts';
+import { sum } from '../../platform/sum.ts';
 import type { Usage } from '../driver.ts';
 import { attempt } from './disk.ts';
 
@@ -32,8 +33,4 @@ function usedBytes(dir: string): number {
 
 function kilobytes(text: string, fields: RegExp): number {
   return 1024 * sum([...text.matchAll(fields)].map((match) => Number(match[1])));
-}
-
-function sum(numbers: number[]): number {
-  return numbers.reduce((total, each) => total + each, 0);
 }

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { isFields, parseJson } from '../../reply/calls.ts';
+import { parseJson } from '../../../platform/json.ts';
+import { isFields } from '../../reply/calls.ts';
 import { C_COMMENTS, firstOf, foldersAbove, type Import, type Language, type Project, renamings } from './language.ts';
 
 const EXTENSIONS = ['.ts', '.tsx', '.js', '.jsx', '.mjs', '.mts', '.cjs', '.cts', '.vue', '.svelte'];
