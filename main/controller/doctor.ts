@@ -12,6 +12,8 @@ import { checksOf, chooseSandbox, openProject } from './intake/project.ts';
 import { openSandbox } from './pipeline/workbench.ts';
 import type { Services } from './services.ts';
 
+const LAST_LINES = 8;
+
 function missing(topic: Finding['topic'], error: unknown): Finding[] {
   const { message, remedy } = reasonOf(error);
   return [{ topic, state: 'missing', message, remedy }];
@@ -37,10 +39,12 @@ async function proveChecks(
   const plan = await chooseSandbox(services, project, { settings: config.sandbox, checks, searchPath });
   const sandbox = await openSandbox(services, plan, snapshot, signal);
   const results = await runChecks({ checks, snapshot, sandbox }, signal).finally(() => sandbox.close());
-  return results.map(({ argv, passed, tests, duration_ms }) => {
+  return results.map(({ argv, passed, tests, duration_ms, output }) => {
     const counts = tests ? `, ${plural(tests.passed + tests.failed, 'test')}, ${tests.failed} failing` : '';
     const message = `\`${formatCommand(argv)}\` runs in ${plan.engine} and ${passed ? 'passes' : 'fails'} (${formatDuration(duration_ms)}${counts}).`;
-    return { topic: 'repository', state: passed ? 'ok' : 'note', message, remedy: null };
+    // With no failing test to point at, only the output says what is wrong.
+    const said = passed || tests?.failed ? '' : ` It ends:\n${output.trim().split('\n').slice(-LAST_LINES).join('\n')}`;
+    return { topic: 'repository', state: passed ? 'ok' : 'note', message: message + said, remedy: null };
   });
 }
 
