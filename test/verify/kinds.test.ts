@@ -64,7 +64,9 @@ test('new tests must run and pass, leave the code alone, and are scored by mutan
   expect(await outcome({ 'test_new.py': newTest('self.fail()') })).toBe('checks-failed');
   expect(await outcome({ 'test_new.py': newTest('self.skipTest("")') })).toBe('no-tests-ran');
   const evidence = await probe({ 'test_new.py': newTest('assert fee(200) == 6 and is_large(2000)', '*') });
-  expect(evidence.summary).toBe('1 of 1 test passed, 1 new, 2 of 2 clean runs, 2 of 3 mutants caught, 1 flag');
+  expect(evidence.summary).toBe(
+    '1 of 1 test passed, 1 new, 2 of 2 clean runs, 2 of 3 mutants caught, 1 change that no check notices',
+  );
   expect(evidence.flags).toMatchObject([{ code: 'surviving-mutant', path: 'fee.py', line: 8 }]);
 });
 
