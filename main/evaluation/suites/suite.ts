@@ -30,14 +30,18 @@ async function hashOf(dir: string): Promise<string> {
   return sha256(JSON.stringify([await taskOf(dir), lines.sort()]));
 }
 
-/** A suite is a folder of cases, each `NAME/task.yaml` with its files in `NAME/repo/`. */
+/** A suite is a folder of cases, each `NAME/task.yaml` with its files in `NAME/repo/`; or a folder of such suites. */
 export async function readSuite(
   dir: string = BUNDLED,
   globs: string[] = ['*'],
 ): Promise<Pick<Plan, 'suite' | 'cases'>> {
   const isCase = (name: string): boolean =>
     existsSync(join(dir, name, 'task.yaml')) && existsSync(join(dir, name, 'repo'));
-  const names = (await readdir(dir).catch(() => [])).filter(isCase).filter(matcher(globs)).sort();
+  const namesIn = (folder: string): Promise<string[]> => readdir(join(dir, folder)).catch(() => []);
+  const found = (await namesIn('')).map(async (name) =>
+    isCase(name) ? name : (await namesIn(name)).map((inner) => `${name}/${inner}`),
+  );
+  const names = (await Promise.all(found)).flat().filter(isCase).filter(matcher(globs)).sort();
   if (names.length === 0) {
     const remedy = 'A case is a folder with task.yaml in it and its files in repo/.';
     throw new Fault('bad-suite', 'user', `${dir} holds no case that matches ${globs.join(', ')}.`, remedy);
