@@ -16,7 +16,11 @@ export const configSchema = z.strictObject({
     .strictObject({ hours: z.number().positive().default(12), attempts: z.int().positive().default(400) })
     .prefault({}),
   qualification: z
-    .strictObject({ required: z.boolean().default(false), least_rate: z.number().positive().max(1).default(0.75) })
+    .strictObject({
+      required: z.boolean().default(false),
+      least_rate: z.number().positive().max(1).default(0.75),
+      least_cases: z.int().positive().default(10),
+    })
     .prefault({}),
   retention_days: z.number().positive().default(30),
 });

@@ -47,7 +47,8 @@ export function scorecardMarkdown({
       ...cardRows(card),
     ]),
     ...comparisons.map((comparison) => plain(comparisonText(comparison))),
-    table('Delivered, by case', cards, passes('case')),
+    table('Delivered, by suite', cards, passes('suite')),
+    table('By case', cards, passes('case')),
     table('By repetition', cards, passes('repetition')),
   ];
   return `${parts.join('\n\n')}\n`;

@@ -90,7 +90,7 @@ export function evaluationHandlers(
       return scorecardAt(dir);
     },
     async qualify(request) {
-      const outcome = await qualify(lab, campaigns, request, (await readConfig(home)).qualification.least_rate);
+      const outcome = await qualify(lab, campaigns, request, (await readConfig(home)).qualification);
       store.set('qualifications', [
         outcome,
         ...qualifications().filter(({ treatment }) => treatment !== outcome.treatment),

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { sha256 } from '../../main/platform/hash.ts';
 import { by, startRig } from '../controller/rig.ts';
 import { FIX, STALL, WRONG_FIX } from '../support/example.ts';
-import { tempFolder } from '../support/repo.ts';
+import { tempFolder, writeFiles } from '../support/repo.ts';
 import { startScriptedModel } from '../support/scripted-model.ts';
 import { newUser } from '../support/user.ts';
 import { exampleSuite, reference } from './cases.ts';
@@ -65,6 +65,20 @@ test('the command records a campaign, and its check catches an altered record', 
   );
   expect((await campaign('check', dir)).stdout).toContain('scorecard.json does not follow');
   expect((await campaign('run', '--out', dir)).status).toBe(1);
+});
+
+test('a folder of suites runs them all, with a result for each', async () => {
+  const suite = tempFolder();
+  writeFiles(suite, { easy: { link: exampleSuite('a', 'b') }, hard: { link: exampleSuite('c') } });
+  const rig = await startRig([FIX, FIX, WRONG_FIX]);
+  const { scorecard, dir } = await runCampaign(rig, { suite });
+  expect(scorecard.cards[0].by.suite).toEqual({ easy: [2, 2], hard: [0, 1] });
+
+  writeFiles(dir, { 'plan.json': 'null' });
+  expect(await rig.call('campaigns')).toEqual([]);
+  await expect(rig.call('scorecard', { dir })).rejects.toThrow('not in the form that was written');
+  writeFiles(suite, { 'easy/misnamed/task.yml': '', 'easy/misnamed/repo/a.py': '' });
+  await expect(runCampaign(rig, { suite })).rejects.toThrow('has no task.yaml');
 });
 
 test('a resumed campaign records the interrupted trial, and runs only the unstarted ones', async () => {

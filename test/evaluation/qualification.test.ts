@@ -4,7 +4,7 @@ import { FIX, WRONG_FIX } from '../support/example.ts';
 import { OS_SANDBOX } from '../support/user.ts';
 import { exampleSuite } from './cases.ts';
 
-const REQUIRED = { config: '[qualification]\nrequired = true' };
+const REQUIRED = { config: '[qualification]\nrequired = true\nleast_cases = 1' };
 
 test('a qualification admits its own treatment and kind of task, and no other', async () => {
   const { call, run, model } = await startRig([FIX], REQUIRED);
@@ -32,6 +32,22 @@ test('a failed qualification admits nothing, and an approval only its own job', 
   await expect(call('approve', refused)).rejects.toThrow('not held back');
 });
 
+test('a handful of cases qualifies nobody', async () => {
+  const { call } = await startRig([FIX]);
+  await expect(call('qualify', { model: 'scripted', suite: exampleSuite('a') })).rejects.toThrow('at least 10 cases');
+});
+
+test('a qualification that is stopped leaves the earlier one standing', async () => {
+  const { call, model } = await startRig([FIX], REQUIRED);
+  const request = { model: 'scripted', suite: exampleSuite('a') };
+  await call('qualify', request);
+  const again = expect(call('qualify', { ...request, repeat: 5 })).rejects.toThrow('was stopped');
+  await model.request(1);
+  await call('stopCampaign', (await call('campaigns'))[0]);
+  await again;
+  expect(await call('qualifications')).toMatchObject([{ qualified: true }]);
+});
+
 test('Strata is sent no code before its probe has passed, and writes none before it is qualified', async () => {
   let callsTools = false;
   const script = ({ prompt, body }) => {
@@ -41,7 +57,10 @@ test('Strata is sent no code before its probe has passed, and writes none before
       ? { calls: [{ name: 'look_up', arguments: { door: 'garden' } }] }
       : FIX;
   };
-  const { call, run, model } = await startRig(script, { profile: { backend: 'strata', context: 8192 } });
+  const { call, run, model } = await startRig(script, {
+    config: '[qualification]\nleast_cases = 1',
+    profile: { backend: 'strata', context: 8192 },
+  });
   model.facts.routes['/version'] = { version: '1.0' };
   const request = { model: 'scripted', suite: exampleSuite('a') };
 

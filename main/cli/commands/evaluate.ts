@@ -31,7 +31,7 @@ async function showingTrials<T>({ call, onPush }: Context, work: () => Promise<T
     (await call('campaigns', {})).flatMap((each) => (each.running ? each.dir : []));
   const others = await running();
   const stop = async (): Promise<void> => {
-    console.error('Stopping after this trial; `understudy campaign run --out DIR` resumes.');
+    console.error('Stopping after this trial. A campaign resumes when it is run again with its folder as --out.');
     for (const dir of await running()) if (!others.includes(dir)) await call('stopCampaign', { dir });
   };
   const leave = onPush((push) => {

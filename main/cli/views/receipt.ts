@@ -25,7 +25,10 @@ function headline(receipt: Receipt): ['green' | 'red' | 'yellow' | 'dim', string
     return [({ applied: 'green', conflict: 'red', undone: 'dim' } as const)[integration], integration];
   if (review === 'rejected' || review === 'escalated') return ['dim', review];
   if (hasSucceeded(receipt))
-    return ['green', review !== 'pending' ? review : lane === 'advisory' ? 'answered' : 'verified'];
+    return [
+      'green',
+      review !== 'pending' && review !== 'none' ? review : lane === 'advisory' ? 'answered' : 'verified',
+    ];
   if (lane === 'handoff') return ['yellow', 'handed back'];
   return [
     'red',

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Parsed } from '../../../shared/api.ts';
 import type { Arm, CampaignInfo, Plan, Scorecard } from '../../../shared/evaluation.ts';
@@ -33,7 +33,7 @@ function cellsOf({ cases, arms, repeat }: Plan): Cell[] {
 }
 
 export function scorecardAt(dir: string): Scorecard {
-  const { plan, trials, judgements } = readRecord(dir);
+  const { plan, trials, judgements } = readIntactRecord(dir);
   return scorecardOf(plan, trials, judgements);
 }
 
@@ -56,7 +56,7 @@ export class Campaigns {
   freeze(parts: Omit<Plan, 'id' | 'created_at'>, given?: string): string {
     const plan = { id: randomUUID().slice(0, 8), created_at: Date.now(), ...parts };
     const dir = given ?? join(this.#lab.home.dir, 'evaluation', 'campaigns', plan.id);
-    if (existsSync(dir) && readdirSync(dir).length > 0)
+    if (existsSync(dir) && (!statSync(dir).isDirectory() || readdirSync(dir).length > 0))
       refuse(`${dir} is not empty, and holds no campaign.`, 'Name a new folder.');
     writeRecord(dir, { plan, trials: [], judgements: {} });
     return dir;
@@ -90,7 +90,8 @@ export class Campaigns {
     const arms =
       frozen ??
       (await Promise.all([...new Set(models)].map(async (name) => this.armOf(await this.#lab.resolve(name)))));
-    if (arms.length === 0) refuse('The campaign has no model.', 'Name one or more with --model.');
+    if (arms.length === 0)
+      refuse('The campaign has no model.', 'Name one with --model, or give the --out of a campaign to resume.');
     const dir = this.freeze({ suite, cases: fresh, arms, repeat: repeat ?? 1, confirms: earlier?.id ?? null }, given);
     this.run(dir, search_path);
     return this.#info(dir);
@@ -121,8 +122,15 @@ export class Campaigns {
     return scorecardAt(dir);
   }
 
+  /** One that was removed or damaged is left out; `campaign check` says what is wrong with it. */
   list(): CampaignInfo[] {
-    return (this.#store.setting('campaigns') ?? []).filter(hasRecord).map((dir) => this.#info(dir));
+    return (this.#store.setting('campaigns') ?? []).flatMap((dir) => {
+      try {
+        return this.#info(dir);
+      } catch {
+        return [];
+      }
+    });
   }
 
   #isRunning(dir: string): boolean {
@@ -152,7 +160,7 @@ export class Campaigns {
       const id = await this.#jobFor(plan, cell, `trial ${plan.id}/${index}.`, searchPath);
       await call('wait', { ids: [id] });
       const place = {
-        suite: plan.suite.name,
+        suite: /^(.+)\//.exec(cell.entry.name)?.[1] ?? plan.suite.name,
         case: cell.entry.name,
         model: cell.arm.name,
         repetition: cell.repetition,

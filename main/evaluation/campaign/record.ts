@@ -73,11 +73,20 @@ export function readRecord(dir: string): CampaignRecord {
   return { plan: read('plan.json'), trials: read('trials.json'), judgements: read('judgements.json') };
 }
 
+function rederived(record: CampaignRecord): Record<string, string> {
+  try {
+    return filesOf(record);
+  } catch {
+    return {};
+  }
+}
+
 /** Holds each file against its checksum, and each figure against the record that it was worked out from. */
 export function checkRecord(dir: string): string[] {
   const record = readRecord(dir);
   const textOf = (name: string): string => (existsSync(join(dir, name)) ? readFileSync(join(dir, name), 'utf8') : '');
-  const { [SUMS]: _, ...expected } = filesOf(record);
+  const { [SUMS]: _, ...expected } = rederived(record);
+  if (Object.keys(expected).length === 0) return ['The plan or the trials are not in the form that was written.'];
   const cells = new Set(record.trials.map((trial) => JSON.stringify([trial.case, trial.model, trial.repetition])));
   return [
     ...Object.entries(expected).flatMap(([name, text]) => {
@@ -88,7 +97,7 @@ export function checkRecord(dir: string): string[] {
   ];
 }
 
-/** For whoever goes on to write: new checksums must never bless an altered record. */
+/** Neither a scorecard nor new checksums may bless an altered record. */
 export function readIntactRecord(dir: string): CampaignRecord {
   const [problem] = checkRecord(dir);
   if (problem)

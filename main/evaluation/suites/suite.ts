@@ -35,8 +35,16 @@ export async function readSuite(
   dir: string = BUNDLED,
   globs: string[] = ['*'],
 ): Promise<Pick<Plan, 'suite' | 'cases'>> {
-  const isCase = (name: string): boolean =>
-    existsSync(join(dir, name, 'task.yaml')) && existsSync(join(dir, name, 'repo'));
+  const isCase = (name: string): boolean => {
+    const [hasTask, hasRepo] = ['task.yaml', 'repo'].map((part) => existsSync(join(dir, name, part)));
+    if (hasTask === hasRepo) return Boolean(hasTask);
+    throw new Fault(
+      'bad-suite',
+      'user',
+      `The case ${join(dir, name)} has no ${hasTask ? 'repo folder' : 'task.yaml'}.`,
+      'Add it, or move the case out.',
+    );
+  };
   const namesIn = (folder: string): Promise<string[]> => readdir(join(dir, folder)).catch(() => []);
   const found = (await namesIn('')).map(async (name) =>
     isCase(name) ? name : (await namesIn(name)).map((inner) => `${name}/${inner}`),
