@@ -10,6 +10,7 @@ import type { Queue } from './queue/queue.ts';
 import { applyJobs, undo } from './review/apply.ts';
 import { review, turnDown } from './review/decide.ts';
 import type { Services } from './services.ts';
+import { takingTurns } from './turns.ts';
 
 type Reading = 'wait' | 'jobs' | 'job' | 'log' | 'diff' | 'patch' | 'inspectRepo';
 type Acting = 'submit' | 'example' | 'cancel' | 'retry' | 'review' | 'apply' | 'undo';
@@ -18,12 +19,7 @@ export function jobHandlers(services: Services, queue: Queue, stopping: AbortSig
   const { store, journal, repos, home } = services;
 
   // Decisions and changes to users' files take turns, so that each sees the last one's whole effect.
-  let lastTurn: Promise<unknown> = Promise.resolve();
-  const inTurn = <T>(work: () => Promise<T>): Promise<T> => {
-    const turn = lastTurn.then(work);
-    lastTurn = turn.catch(() => {});
-    return turn;
-  };
+  const inTurn = takingTurns();
 
   const candidateOf = (id: string): { hash: string | null; changes: Change[] } => {
     const { receipt, work } = store.jobs.get(id);

@@ -5,20 +5,18 @@ import { remote } from '../usage/ask.ts';
 import { forecast } from '../usage/forecast.ts';
 import { chooseModel } from './intake/choose-model.ts';
 import type { Services } from './services.ts';
+import { takingTurns } from './turns.ts';
 
 export function usageHandlers(
   { home, store, repos, models }: Services,
   stopping: AbortSignal,
 ): Handlers<keyof UsageResults> {
   // Writers take turns, so that no import is still writing once the user has been told that all is forgotten.
-  let last: Promise<unknown> = Promise.resolve();
+  const takeTurn = takingTurns();
   const inTurn =
     <Request, Result>(work: (request: Request) => Promise<Result>) =>
-    (request: Request): Promise<Result> => {
-      const result = last.then(() => work(request));
-      last = result.catch(() => {});
-      return result;
-    };
+    (request: Request): Promise<Result> =>
+      takeTurn(() => work(request));
 
   return {
     usage: remote(home, 'usage', stopping),

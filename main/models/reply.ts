@@ -12,7 +12,7 @@ export function replyTooLarge(): Error {
   return new Error(`The reply passed the limit of ${formatBytes(MAX_REPLY_BYTES)}.`);
 }
 
-const UNKNOWN_USAGE: TokenCounts = { input_tokens: null, cached_input_tokens: null, output_tokens: null };
+export const UNKNOWN_USAGE: TokenCounts = { input_tokens: null, cached_input_tokens: null, output_tokens: null };
 
 export interface Bounds {
   maxOutput: number;

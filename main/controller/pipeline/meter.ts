@@ -3,12 +3,12 @@ import { formatCount, plural } from '../../../shared/format.ts';
 import type { Profile } from '../../../shared/models.ts';
 import { MARGIN_TOKENS, type MeteredModel, promptRoom } from '../../agent/attempt.ts';
 import type { Prompt, Reply } from '../../models/model.ts';
+import { UNKNOWN_USAGE } from '../../models/reply.ts';
 import { sha256 } from '../../platform/hash.ts';
 import type { JobRun } from './job-run.ts';
 import { liveText } from './live-text.ts';
 
 const LARGEST_RECORD_BYTES = 128 * 2 ** 20;
-const UNKNOWN = { input_tokens: null, cached_input_tokens: null, output_tokens: null };
 
 /** The only way to a model: each request is bounded first, has an intent before it and a receipt after. One per attempt. */
 export class Meter implements MeteredModel {
@@ -120,7 +120,14 @@ export class Meter implements MeteredModel {
       .chat(prompt, maxOutput, live.add, this.#signal)
       .finally(live.stop)
       .catch((error: unknown) => {
-        conclude({ end: 'broken', text: '', reasoning: '', calls: [], error: reasonOf(error).message, usage: UNKNOWN });
+        conclude({
+          end: 'broken',
+          text: '',
+          reasoning: '',
+          calls: [],
+          error: reasonOf(error).message,
+          usage: UNKNOWN_USAGE,
+        });
         throw error;
       });
     this.#run.serverMayBeBusy = reply.end !== 'stop' && reply.end !== 'length';
