@@ -97,9 +97,13 @@ export class Dock {
     return this.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getBounds());
   }
 
+  teach(objective: string, reply: ScriptedReply) {
+    this.#replies.set(objective, reply);
+  }
+
   /** By default, the example in a new repository, and a model that solves it. */
   async submit({ objective = OBJECTIVE, repo = exampleRepo(), reply, ...task }: Job = {}) {
-    if (reply !== undefined) this.#replies.set(objective, reply);
+    if (reply !== undefined) this.teach(objective, reply);
     const tasks = [{ objective, checks: [CHECK], ...task }];
     return (await this.call('submit', { repo, tasks, by: { via: 'terminal' } }))[0];
   }

@@ -1,11 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, onTestFinished, test } from 'vitest';
 import { CATALOGUE } from '../../main/models/hub/catalogue.ts';
-import { installedPath } from '../../main/platform/install.ts';
 import { block, CHECK, exampleRepo, FIX, FIXED_LINE, OBJECTIVE, STALL, WRONG_FIX } from '../support/example.ts';
+import { mcpClientOf } from '../support/mcp-client.ts';
 import { writeFiles } from '../support/repo.ts';
 import { startScriptedModel } from '../support/scripted-model.ts';
 import { newUser } from '../support/user.ts';
@@ -15,9 +13,7 @@ const TASK = { objective: OBJECTIVE, checks: [CHECK] };
 async function supervise(script, env = {}) {
   const model = await startScriptedModel(script);
   const user = newUser(model.profile(), { UNDERSTUDY_WAIT_SECONDS: '55', HF_ENDPOINT: model.url, ...env });
-  const client = new Client({ name: 'test', version: '1' });
-  const args = [installedPath('bin', 'understudy.js'), 'mcp'];
-  await client.connect(new StdioClientTransport({ command: process.execPath, args, env: user.env }));
+  const client = await mcpClientOf(user);
   onTestFinished(async () => {
     await client.close();
     await user.stop();

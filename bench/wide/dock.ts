@@ -1,0 +1,93 @@
+import type { Locator } from '@playwright/test';
+import { JobsPage } from '../../e2e/pages/jobs.ts';
+import { NewTaskPage } from '../../e2e/pages/new-task.ts';
+import type { Dock } from '../../e2e/support/dock.ts';
+import { CHECK, exampleRepo, OBJECTIVE } from '../../test/support/example.ts';
+import type { Inputs, Note } from './inputs.ts';
+
+/** In the page: settles once the next click has led to a frame in which `selector` holds `text`. */
+function watchNextClick([selector, text]: string[]) {
+  const isShown = () => [...document.querySelectorAll(selector)].some((element) => element.textContent.includes(text));
+  if (isShown()) throw new Error(`"${text}" is on screen before the click.`);
+  const answered = new Promise<number>((resolve, reject) => {
+    setTimeout(reject, 20_000, new Error(`"${text}" never appeared.`));
+    const look = (clickedAt: number) =>
+      requestAnimationFrame(() =>
+        isShown() ? setTimeout(() => resolve(performance.now() - clickedAt)) : look(clickedAt),
+      );
+    addEventListener('click', ({ timeStamp }) => look(timeStamp), { capture: true, once: true });
+  });
+  return { answered };
+}
+
+/** Each figure runs from a click's own timestamp to the end of the first frame that holds its result. */
+export async function throughDock(dock: Dock, inputs: Inputs, note: Note) {
+  const changes = [];
+  for (const [name, make] of Object.entries(inputs.changes)) {
+    const { repo, task } = make();
+    changes.push({ name, ...(await dock.finishedJob({ repo, ...task })) });
+  }
+  await dock.call('importLogs', { path: inputs.logs });
+  await dock.call('awaitCampaign', await dock.call('startCampaign', { dir: inputs.campaign }));
+  await dock.finishedJob();
+  await dock.installation.stop();
+  await dock.start();
+  // Test strength is worked out once, in the first quiet moment; it is no part of any click.
+  await dock.call('pause', { paused: true });
+
+  const { page } = dock;
+  const jobs = new JobsPage(page);
+  const radio = (name: string) => page.getByRole('radio', { name });
+  const row = (objective: string) => jobs.row(objective).first();
+  async function click(act: string, target: Locator, selector: string, text = '') {
+    // A person's next click does not come in the same instant.
+    await page.waitForTimeout(200);
+    const box = await target.boundingBox();
+    const watch = await page.evaluateHandle(watchNextClick, [selector, text]);
+    await page.mouse.click(box.x + box.width / 2, box.y + box.height / 2);
+    note(act, await watch.evaluate(({ answered }) => answered));
+  }
+  const back = () => click('back to the list', jobs.button('Back'), 'li');
+
+  for (let round = 0; round < 3; round++) {
+    await click('expand', jobs.button('Expand'), 'li');
+    await click(round ? 'open a review' : 'the first review after a start', row(OBJECTIVE), '.diff-line', 'tzinfo=');
+    await back();
+    await row('A long job').click();
+    await jobs.settleAt('wide');
+    await click('timeline', radio('Timeline'), '.step', 'Verified');
+    await back();
+    await click('filter', radio('Done'), 'li:not(.needs-you):first-child');
+    await click('filter', radio('All'), 'li.needs-you');
+    await click('Models', jobs.button('Models'), '.model', 'scripted');
+    await click('Machine', jobs.button('Machine'), '[role=meter]');
+    await click('Usage', jobs.button('Usage'), '.headline');
+    await click('Scores', jobs.button('Scores'), '.rate-chart');
+    await click('Settings', jobs.button('Settings'), '.agent');
+    await jobs.press('Collapse');
+  }
+
+  await jobs.press('Expand');
+  for (const { name, objective } of changes) {
+    for (let round = 0; round < 3; round++) {
+      await click(`open a review, ${name}`, row(objective), '.diff-line');
+      await click(`side by side, ${name}`, jobs.button('Side by side'), '.diff-pair');
+      await click(`side by side, ${name}`, jobs.button('Side by side'), '[data-index] > .diff-line');
+      await click(`next file, ${name}`, jobs.button('Next file'), '.diff-toolbar', 'File 2 of');
+      if (round < 2) await back();
+    }
+    await click(`accept and apply, ${name}`, jobs.button('Accept and apply'), 'button', 'Undo');
+    await click(`undo, ${name}`, jobs.button('Undo'), '[role=status]', 'Undone');
+    await back();
+  }
+
+  await click('new task', jobs.button('New task'), 'form');
+  const form = new NewTaskPage(page);
+  await form.field('Repository').fill(exampleRepo());
+  await form.field('Objective').fill(OBJECTIVE);
+  await form.field('Check').fill(CHECK);
+  await click('submit', jobs.button('Submit'), '.step');
+  await click('cancel', jobs.button('Cancel job'), '[role=status]', 'Cancelled');
+  await click('retry', jobs.button('Retry'), 'button', 'Cancel job');
+  await dock.stop();
+}
