@@ -22,7 +22,7 @@ test('a dropped repository, one line and the suggested check make a job, with a 
   await form.chooseModel('other');
   const review = await form.submitAndReview();
   await expect(review.diff).toContainText(FIXED_LINE);
-  await expect(await review.details()).toContainText(/NameotherChosen byThis job's override/);
+  await expect(await review.details()).toContainText(/NameotherWhynamed by the task/);
 });
 
 test('the selection chooses the model of later jobs only', async ({ dock }) => {
@@ -39,7 +39,7 @@ test('the selection chooses the model of later jobs only', async ({ dock }) => {
     /NamescriptedChosen bydefault_model/,
   );
   await jobs.comeBack();
-  await expect(await (await jobs.open('Submitted after')).details()).toContainText(/NameotherChosen byYour selection/);
+  await expect(await (await jobs.open('Submitted after')).details()).toContainText(/NameotherWhyyour selection/);
 });
 
 test.describe('on the first run', () => {

@@ -22,6 +22,11 @@ export class Fault extends Error {
   }
 }
 
+/** Turns down what the user asked for. */
+export function refuse(code: string, message: string, remedy: string): never {
+  throw new Fault(code, 'user', message, remedy);
+}
+
 export function reasonOf(error: unknown): Reason {
   if (error instanceof Fault) return error.reason;
   const message = error instanceof Error ? error.message : String(error);

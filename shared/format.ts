@@ -1,9 +1,12 @@
 // Figures as the dock and the terminal show them. What is unknown is a dash, never zero.
 
+import type { TokenCounts } from './models.ts';
+
 const DASH = '–';
 
+/** Not through `Intl`, whose first use loads locale data. */
 export function formatCount(count: number | null): string {
-  return count === null ? DASH : Math.round(count).toLocaleString('en-US');
+  return count === null ? DASH : String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 
 export function formatBytes(bytes: number | null): string {
@@ -22,12 +25,21 @@ export function formatDuration(ms: number | null): string {
   return minutes < 60 ? `${minutes} min ${seconds % 60} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
+export function formatTokens({ input_tokens, output_tokens }: TokenCounts): string {
+  return `${formatCount(input_tokens)} in · ${formatCount(output_tokens)} out`;
+}
+
 export function percent(share: number): string {
   return `${Math.round(share * 100)}%`;
 }
 
 export function plural(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** Joins the parts of a line, leaving out those that do not apply. */
+export function dotted(...parts: (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join(' · ');
 }
 
 /** A command as a person would type it. */
@@ -41,4 +53,10 @@ export function reveal(text: string): string {
     const code = character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0');
     return `⟨U+${code}⟩`;
   });
+}
+
+/** Anyone's text, made safe and cut to fit a line. */
+export function oneLine(text: string, width = 60): string {
+  const characters = [...reveal(text.replace(/\s+/g, ' ').trim())];
+  return characters.length > width ? `${characters.slice(0, width - 1).join('')}…` : characters.join('');
 }

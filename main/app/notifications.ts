@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
 import { Notification } from 'electron';
+import { oneLine } from '../../shared/format.ts';
 import type { Receipt } from '../../shared/receipt.ts';
 import { installedPath } from '../platform/install.ts';
 import type { Link } from './link.ts';
-import { oneLine } from './summary.ts';
 import type { DockWindow } from './window.ts';
 
 /** Tells the user once of each job that needs a decision, and takes it back when anyone has decided. */

@@ -1,8 +1,7 @@
 import { app } from 'electron';
 import type { Status } from '../../shared/api.ts';
-import { plural } from '../../shared/format.ts';
+import { oneLine, plural } from '../../shared/format.ts';
 import type { Link } from './link.ts';
-import { oneLine } from './summary.ts';
 import type { DockWindow } from './window.ts';
 
 /** However the app is told to quit (by the user, a signal or the end of the session), the controller stops first. */

@@ -1,7 +1,7 @@
 // What the tray says about the controller. Pure.
 import type { Status } from '../../shared/api.ts';
 import type { Reason } from '../../shared/fault.ts';
-import { plural, reveal } from '../../shared/format.ts';
+import { oneLine, plural } from '../../shared/format.ts';
 import { hasSucceeded } from '../../shared/receipt.ts';
 
 export type TrayState = 'idle' | 'working' | 'review' | 'paused' | 'error';
@@ -13,8 +13,6 @@ export interface Facts {
   /** When the user last had the jobs in front of them. A failure before that is no longer news. */
   seenAt: number;
 }
-
-const LINE_LENGTH = 60;
 
 /** What needs the user comes first. */
 export function summarise({ status, trouble, seenAt }: Facts): { state: TrayState; line: string } {
@@ -29,10 +27,4 @@ export function summarise({ status, trouble, seenAt }: Facts): { state: TrayStat
     return { state: 'error', line: oneLine(`Failed: ${latest.objective}`) };
   }
   return { state: 'idle', line: 'Idle' };
-}
-
-/** Anyone's text, cut to fit a menu, a tooltip or a notification. */
-export function oneLine(text: string, length = LINE_LENGTH): string {
-  const characters = [...reveal(text.replace(/\s+/g, ' ').trim())];
-  return characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : characters.join('');
 }

@@ -1,9 +1,9 @@
 import type { Push } from '../../shared/api.ts';
-import { formatBytes, formatDuration, reveal } from '../../shared/format.ts';
+import { formatBytes, formatDuration, oneLine, reveal } from '../../shared/format.ts';
 import type { Progress } from '../../shared/machine.ts';
+import { entryOf } from '../../shared/timeline.ts';
 import type { Context } from './context.ts';
-import { oneLine } from './terminal.ts';
-import { eventLine } from './views/timeline.ts';
+import { entryLine } from './views/timeline.ts';
 
 const REDRAW_MS = 200;
 const CLEAR_LINE = '\r\x1b[K';
@@ -43,13 +43,12 @@ export async function showingProgress<T>(
     } else if (push.type === 'text' && ids.includes(push.id)) {
       const speed = push.tokens_per_second === null ? '' : ` at ${push.tokens_per_second.toFixed(1)} tokens a second`;
       status = `${push.text ? 'Writing' : 'Thinking'}${speed}`;
-    } else if (push.type === 'event' && ids.includes(push.id)) {
-      const line = eventLine(push.event);
-      if (line && push.event.type !== 'ended') say(`${ids.length > 1 ? `${push.id} ` : ''}  ${line}`);
+    } else if (push.type === 'event' && ids.includes(push.id) && push.event.type !== 'ended') {
+      say(`${ids.length > 1 ? `${push.id} ` : ''}  ${entryLine(entryOf(push.event))}`);
     }
   };
   const redraw = (): void => {
-    const line = status && `  ${reveal(status)}… ${formatDuration(performance.now() - started)}`;
+    const line = status && `${status}… ${formatDuration(performance.now() - started)}`;
     stderr.write(`${CLEAR_LINE}${line && `  ${oneLine(line, stderr.columns - 3)}`}`);
   };
 

@@ -1,26 +1,48 @@
 import { styleText } from 'node:util';
 import { reveal } from '../../shared/format.ts';
+import type { Tone } from '../../shared/standing.ts';
 
 type Style = Parameters<typeof styleText>[0];
 
+export type Cell = [Style, string];
+
+export const TONES = { good: 'green', bad: 'red', warn: 'yellow', accent: 'cyan', quiet: 'dim' } satisfies Record<
+  Tone,
+  Style
+>;
+
+// Asked once: asking costs more than painting, and a diff has many lines.
+const HAS_COLOUR = styleText('dim', '', { stream: process.stdout }) !== '';
+
 /** Makes any text safe for a terminal, and colours it where standard output takes colour. */
 export function paint(style: Style, text: string): string {
-  return styleText(style, reveal(text), { stream: process.stdout });
-}
-
-export function oneLine(text: string, width: number): string {
-  const characters = [...text.replace(/\s+/g, ' ').trim()];
-  return characters.length > width ? `${characters.slice(0, width - 1).join('')}…` : characters.join('');
+  return HAS_COLOUR ? styleText(style, reveal(text), { validateStream: false }) : reveal(text);
 }
 
 /** Pads each column but the last. Cells are painted after they are measured. */
-export function table(rows: [Style, string][][]): string {
+export function table(rows: Cell[][]): string {
   const widths = (rows[0] ?? []).map((_, column) =>
     rows.reduce((most, row) => Math.max(most, row[column]?.[1].length ?? 0), 0),
   );
-  const cell = ([style, text]: [Style, string], column: number): string =>
+  const cell = ([style, text]: Cell, column: number): string =>
     paint(style, column === widths.length - 1 ? text : text.padEnd(widths[column] ?? 0));
   return rows.map((row) => row.map(cell).join('  ').trimEnd()).join('\n');
+}
+
+/** Labelled values. One that is empty is left out. */
+export function facts(rows: (readonly [label: string, text?: string | null])[]): string {
+  return table(
+    rows.flatMap(([label, text]): Cell[][] =>
+      text
+        ? [
+            [
+              ['dim', label],
+              ['none', text],
+            ],
+          ]
+        : [],
+    ),
+  );
 }
 
 /** JSON leaves C1 controls and bidirectional marks as they are, and a terminal would obey them. */

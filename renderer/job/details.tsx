@@ -1,20 +1,12 @@
 import type { ReactNode } from 'react';
 import type { JobDetail } from '../../shared/api.ts';
-import { formatCommand, formatCount, formatDuration, plural } from '../../shared/format.ts';
-import type { ModelRule } from '../../shared/receipt.ts';
+import { dotted, formatCommand, formatCount, formatDuration, plural } from '../../shared/format.ts';
+import { MODEL_RULES } from '../../shared/standing.ts';
+import { via } from '../../shared/timeline.ts';
 import { open } from '../state/dock.ts';
 import { Facts } from '../ui/facts.tsx';
 import { Link } from '../ui/link.tsx';
 import { Scroller } from '../ui/scroller.tsx';
-import { dotted } from '../ui/text.tsx';
-
-const RULES: Record<ModelRule, string> = {
-  override: "This job's override",
-  selection: 'Your selection in Models',
-  repository: "The repository's default",
-  default: 'default_model in config.toml',
-  automatic: 'The automatic choice',
-};
 
 /** The four states, the model, the counters and the frozen contract. */
 export function Details({ detail: { receipt: job, contract } }: { detail: JobDetail }): ReactNode {
@@ -28,7 +20,7 @@ export function Details({ detail: { receipt: job, contract } }: { detail: JobDet
         facts={{
           Execution: job.execution,
           Verification: job.verification.replace('_', ' '),
-          Review: dotted(job.review, job.decision && `via ${job.decision.by.client ?? job.decision.by.via}`),
+          Review: dotted(job.review, job.decision && via(job.decision.by)),
           Integration: job.integration,
           Candidate: job.candidate && <code>{job.candidate.hash}</code>,
           'Retry of': job.retry_of && <JobLink id={job.retry_of} />,
@@ -40,7 +32,7 @@ export function Details({ detail: { receipt: job, contract } }: { detail: JobDet
           title="Model"
           facts={{
             Name: job.model.name,
-            'Chosen by': RULES[job.model.rule],
+            Why: MODEL_RULES[job.model.rule],
             Qualified: job.qualified !== null && (job.qualified ? 'Yes, for this kind of task' : 'No'),
             Ladder: contract.ladder.length > 0 && [profile, ...contract.ladder].map((rung) => rung?.name).join(' → '),
             Backend: atWork && dotted(atWork.backend, atWork.model),

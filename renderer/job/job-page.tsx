@@ -1,18 +1,18 @@
 import './job.css';
 import { type ReactNode, useEffect, useState } from 'react';
 import type { JobDetail } from '../../shared/api.ts';
-import { formatDuration, reveal } from '../../shared/format.ts';
+import { dotted, formatDuration, reveal } from '../../shared/format.ts';
 import { hasEnded, type Receipt } from '../../shared/receipt.ts';
+import { standingOf } from '../../shared/standing.ts';
 import { Elapsed, Speed } from '../jobs/figures.tsx';
-import { standingOf } from '../jobs/standing.ts';
 import { StandingIcon } from '../jobs/standing-icon.tsx';
-import { tokensOf } from '../jobs/wording.ts';
+import { tokensText } from '../jobs/wording.ts';
 import { Review } from '../review/review.tsx';
 import { perform, resize, useDock } from '../state/dock.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Choice } from '../ui/choice.tsx';
 import { Problem } from '../ui/problem.tsx';
-import { dotted, lastName } from '../ui/text.tsx';
+import { lastName } from '../ui/text.tsx';
 import { Details } from './details.tsx';
 import { JobActions } from './job-actions.tsx';
 import { Timeline } from './timeline.tsx';
@@ -74,7 +74,9 @@ function Heading({ job }: { job: Receipt }): ReactNode {
           {job.execution === 'running' && <Elapsed job={job} />}
         </span>
       </p>
-      <p className="muted small truncate">{reveal(dotted(tokensOf(job), took, job.model?.name, lastName(job.repo)))}</p>
+      <p className="muted small truncate">
+        {reveal(dotted(tokensText(job), took, job.model?.name, lastName(job.repo)))}
+      </p>
     </div>
   );
 }

@@ -4,14 +4,14 @@ import type { JobDetail } from '../../shared/api.ts';
 import type { Blame } from '../../shared/fault.ts';
 import { reveal } from '../../shared/format.ts';
 import { hasEnded } from '../../shared/receipt.ts';
-import { standingOf } from '../jobs/standing.ts';
+import { standingOf } from '../../shared/standing.ts';
+import { type Entry, entryOf } from '../../shared/timeline.ts';
 import { formatStopwatch } from '../jobs/wording.ts';
 import { useDock } from '../state/dock.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Problem } from '../ui/problem.tsx';
 import { Scroller } from '../ui/scroller.tsx';
 import { Output } from '../ui/text.tsx';
-import { type Entry, entryOf } from './entries.ts';
 
 const BLAMES: Record<Blame, string> = {
   task: 'the task',
@@ -66,7 +66,7 @@ function Outcome({ detail: { receipt: job, failure } }: { detail: JobDetail }): 
   const { reason } = job;
   const { name } = standingOf(job);
   if (!reason || name === 'cancelled' || name === 'conflict') return null;
-  if (name === 'handed-back') return <Problem calm reason={reason} />;
+  if (name === 'handed-back' || name === 'escalated') return <Problem calm reason={reason} />;
   return (
     <div className="outcome">
       <Problem reason={reason} footnote={`To blame: ${BLAMES[reason.blame]}`} />

@@ -1,17 +1,17 @@
 import { Square } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import { reveal } from '../../shared/format.ts';
+import { dotted, reveal } from '../../shared/format.ts';
 import type { Receipt } from '../../shared/receipt.ts';
+import { standingOf } from '../../shared/standing.ts';
 import { call } from '../state/bridge.ts';
 import { open, useDock } from '../state/dock.ts';
 import { ActionButton } from '../ui/button.tsx';
 import { Link } from '../ui/link.tsx';
-import { dotted, lastName } from '../ui/text.tsx';
+import { lastName } from '../ui/text.tsx';
 import { Elapsed } from './figures.tsx';
 import { useListState } from './list-state.ts';
-import { standingOf } from './standing.ts';
 import { StandingIcon } from './standing-icon.tsx';
-import { formatMoment, tokensOf } from './wording.ts';
+import { formatMoment, tokensText } from './wording.ts';
 
 export const ROW_HEIGHT = 54;
 
@@ -58,7 +58,7 @@ export const JobRow = memo(({ job, index, total, isTabStop }: Props): ReactNode 
           <span className="truncate grow" title={line}>
             {line}
           </span>
-          <span className="figure fixed">{job.reason && detail ? null : tokensOf(job)}</span>
+          <span className="figure fixed">{job.reason && detail ? null : tokensText(job)}</span>
         </span>
       </Link>
       {isCurrent && (

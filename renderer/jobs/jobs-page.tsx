@@ -1,7 +1,7 @@
 import './jobs.css';
 import { CirclePause, Inbox, Search, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { formatDuration, plural } from '../../shared/format.ts';
+import { formatDuration, formatTokens, plural } from '../../shared/format.ts';
 import { ACTIONS } from '../keys/actions.ts';
 import { finishFirstRun } from '../new-task/submit.ts';
 import { ExampleButton } from '../setup/example-button.tsx';
@@ -13,7 +13,6 @@ import { Choice } from '../ui/choice.tsx';
 import { Problem } from '../ui/problem.tsx';
 import { JobList } from './job-list.tsx';
 import { type Filter, narrow, useListState, WINDOW } from './list-state.ts';
-import { formatTokens } from './wording.ts';
 
 const FILTERS: Record<Filter, string> = {
   all: 'All',

@@ -18,28 +18,33 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Receipt } from '../../shared/receipt.ts';
-import { type StandingName, standingOf } from './standing.ts';
+import { type StandingName, standingOf } from '../../shared/standing.ts';
 
-const MARKS: Record<StandingName, [LucideIcon, tone: string]> = {
-  queued: [CircleDashed, 'quiet'],
-  waiting: [Clock, 'warn'],
-  running: [CirclePlay, 'accent'],
-  review: [Eye, 'accent'],
-  answered: [MessageSquareText, 'accent'],
-  verified: [Check, 'good'],
-  accepted: [Check, 'good'],
-  applied: [CircleCheck, 'good'],
-  undone: [Undo2, 'quiet'],
-  conflict: [TriangleAlert, 'warn'],
-  rejected: [X, 'quiet'],
-  'handed-back': [CornerUpLeft, 'warn'],
-  cancelled: [CircleSlash, 'quiet'],
-  interrupted: [ZapOff, 'warn'],
-  refused: [Ban, 'bad'],
-  failed: [CircleX, 'bad'],
+const ICONS: Record<StandingName, LucideIcon> = {
+  queued: CircleDashed,
+  waiting: Clock,
+  running: CirclePlay,
+  review: Eye,
+  answered: MessageSquareText,
+  verified: Check,
+  accepted: Check,
+  repaired: Check,
+  applied: CircleCheck,
+  undone: Undo2,
+  conflict: TriangleAlert,
+  rejected: X,
+  escalated: CornerUpLeft,
+  'handed-back': CornerUpLeft,
+  cancelled: CircleSlash,
+  interrupted: ZapOff,
+  refused: Ban,
+  failed: CircleX,
+  inconclusive: CircleX,
+  'not-verified': CircleX,
 };
 
 export function StandingIcon({ job }: { job: Receipt }): ReactNode {
-  const [Icon, tone] = MARKS[standingOf(job).name];
+  const { name, tone } = standingOf(job);
+  const Icon = ICONS[name];
   return <Icon className={`tone-${tone}`} />;
 }

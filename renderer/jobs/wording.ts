@@ -1,13 +1,8 @@
-import { formatCount } from '../../shared/format.ts';
-import type { TokenCounts } from '../../shared/models.ts';
+import { formatTokens } from '../../shared/format.ts';
 import { hasEnded, type Receipt } from '../../shared/receipt.ts';
 
-export function formatTokens({ input_tokens, output_tokens }: TokenCounts): string {
-  return `${formatCount(input_tokens)} in · ${formatCount(output_tokens)} out`;
-}
-
 /** Nothing before the first request, nor while one is under way and the totals are not yet known. */
-export function tokensOf(job: Receipt): string | null {
+export function tokensText(job: Receipt): string | null {
   const { usage } = job;
   return usage.requests === 0 || (!hasEnded(job) && usage.output_tokens === null) ? null : formatTokens(usage);
 }

@@ -2,7 +2,7 @@ import './models.css';
 import { Download, X } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { reasonOf } from '../../shared/fault.ts';
-import { formatBytes, reveal } from '../../shared/format.ts';
+import { dotted, formatBytes, reveal } from '../../shared/format.ts';
 import type { ModelInfo } from '../../shared/models.ts';
 import { call } from '../state/bridge.ts';
 import { perform, useDock } from '../state/dock.ts';
@@ -10,7 +10,7 @@ import { Button } from '../ui/button.tsx';
 import { Problem } from '../ui/problem.tsx';
 import { ProgressBar } from '../ui/progress-bar.tsx';
 import { Scroller } from '../ui/scroller.tsx';
-import { dotted, Prose } from '../ui/text.tsx';
+import { Prose } from '../ui/text.tsx';
 import { useModels } from './use-models.ts';
 import { withModel } from './with-model.ts';
 

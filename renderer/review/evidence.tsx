@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { Evidence, Flag } from '../../shared/evidence.ts';
 import { formatCount, plural, reveal } from '../../shared/format.ts';
 import type { SandboxReport } from '../../shared/sandbox.ts';
-import { formatTests } from '../job/entries.ts';
+import { formatTests } from '../../shared/timeline.ts';
 import { Link } from '../ui/link.tsx';
 
 type Mark = [LucideIcon, tone: string];

@@ -2,7 +2,7 @@ import './scorecards.css';
 import { type ReactNode, useState } from 'react';
 import type { Results } from '../../shared/api.ts';
 import type { CampaignInfo } from '../../shared/evaluation.ts';
-import { reveal } from '../../shared/format.ts';
+import { dotted, reveal } from '../../shared/format.ts';
 import { rateText } from '../../shared/scorecard-words.ts';
 import { call } from '../state/bridge.ts';
 import { useQuery } from '../state/use-query.ts';
@@ -10,7 +10,6 @@ import { Button } from '../ui/button.tsx';
 import { Facts } from '../ui/facts.tsx';
 import { ProgressBar } from '../ui/progress-bar.tsx';
 import { Scroller } from '../ui/scroller.tsx';
-import { dotted } from '../ui/text.tsx';
 import { NewCampaign } from './new-campaign.tsx';
 import { isCampaignNews, ScorecardView } from './scorecard-view.tsx';
 

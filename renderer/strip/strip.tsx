@@ -2,16 +2,15 @@ import './strip.css';
 import { ChevronDown, CircleAlert, CircleDashed, CirclePause, Clock, Eye, Square } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Status } from '../../shared/api.ts';
-import { formatCount, plural, reveal } from '../../shared/format.ts';
+import { dotted, formatCount, plural, reveal } from '../../shared/format.ts';
 import type { Receipt } from '../../shared/receipt.ts';
+import { standingOf } from '../../shared/standing.ts';
 import { Elapsed, Speed } from '../jobs/figures.tsx';
-import { standingOf } from '../jobs/standing.ts';
 import { StandingIcon } from '../jobs/standing-icon.tsx';
 import { call } from '../state/bridge.ts';
 import { open, resize, useDock } from '../state/dock.ts';
 import { useQuery } from '../state/use-query.ts';
 import { ActionButton, Button } from '../ui/button.tsx';
-import { dotted } from '../ui/text.tsx';
 
 /** The collapsed dock. */
 export function Strip(): ReactNode {

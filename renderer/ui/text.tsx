@@ -13,11 +13,6 @@ export function Output({ text }: { text: string }): ReactNode {
   return <pre className="output">{reveal(text.replaceAll('\r\n', '\n').trimEnd())}</pre>;
 }
 
-/** Joins the parts of a muted line, leaving out those that do not apply. */
-export function dotted(...parts: (string | false | null | undefined)[]): string {
-  return parts.filter(Boolean).join(' · ');
-}
-
 export function lastName(path: string): string {
   return path.split(/[\\/]/).findLast(Boolean) ?? path;
 }

@@ -1,7 +1,7 @@
 import { Unlink } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { type Reason, reasonOf } from '../../shared/fault.ts';
-import { reveal } from '../../shared/format.ts';
+import { dotted, reveal } from '../../shared/format.ts';
 import { accountOf, cloudOnlyPrompt, minuteOf, tokensOf } from '../../shared/ledger.ts';
 import type { Purpose, Turn } from '../../shared/usage.ts';
 import { call } from '../state/bridge.ts';
@@ -10,7 +10,7 @@ import { Button } from '../ui/button.tsx';
 import { Choice } from '../ui/choice.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Problem } from '../ui/problem.tsx';
-import { dotted, lastName, Output } from '../ui/text.tsx';
+import { lastName, Output } from '../ui/text.tsx';
 import { compactCount } from './series.ts';
 
 const PURPOSES = { operating: 'For a job', evaluation: 'Evaluation', setup: 'Set-up' };

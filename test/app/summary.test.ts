@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { oneLine, summarise } from '../../main/app/summary.ts';
+import { summarise } from '../../main/app/summary.ts';
 import type { Status } from '../../shared/api.ts';
 import { reasonOf } from '../../shared/fault.ts';
+import { oneLine } from '../../shared/format.ts';
 import type { Receipt } from '../../shared/receipt.ts';
 
 const job = (fields: Partial<Receipt> = {}) =>

@@ -32,7 +32,7 @@ test('takes the main job from a failing test to an applied patch and back, in Do
 
   const run = await cli('run', ...RUN, '--json');
   expect(run).toMatchObject({ status: 0, json: { verification: 'passed', sandbox: { engine: 'docker', image } } });
-  expect(run.stderr).toContain('Replication');
+  expect(run.stderr).toContain('Checks in a fresh sandbox passed');
   const { id, candidate } = run.json;
 
   const patch = join(tempFolder(), 'fix.patch');
@@ -46,7 +46,7 @@ test('takes the main job from a failing test to an applied patch and back, in Do
   expect((await cli('undo', id, '--json')).json.integration).toBe('undone');
   expect(clock()).toBe(EXAMPLE['clock.py']);
   expect((await cli('jobs', '--json')).json).toMatchObject([{ id, review: 'accepted' }]);
-  expect((await cli('log', id)).stdout).toMatch(/Baseline.*failed[\s\S]*Integration: undone/);
+  expect((await cli('log', id)).stdout).toMatch(/Baseline.*failed[\s\S]*Undone/);
 });
 
 test('the example shows a person the diff and the next command', async () => {

@@ -1,9 +1,10 @@
 import { expect, it } from 'vitest';
-import { standingOf } from '../../renderer/jobs/standing.ts';
-import { formatStopwatch, formatTokens } from '../../renderer/jobs/wording.ts';
+import { formatStopwatch } from '../../renderer/jobs/wording.ts';
 import { traceOf } from '../../renderer/machine/history.ts';
 import { coalesce } from '../../shared/coalesce.ts';
+import { formatCount, formatTokens } from '../../shared/format.ts';
 import type { Receipt } from '../../shared/receipt.ts';
+import { standingOf } from '../../shared/standing.ts';
 
 const verified = {
   lane: 'implementation',
@@ -20,6 +21,7 @@ const unproved = { verification: 'failed', review: 'none', reason: { message: 'W
 
 it.each([
   [{}, 'review', 'Ready to review', '1 file'],
+  [{ execution: 'failed', reason: { message: 'Out of requests.' } }, 'review', 'Ready to review', 'Out of requests.'],
   [{ execution: 'queued' }, 'queued', 'Queued', null],
   [{ execution: 'running', step: 'Verifying' }, 'running', 'Verifying', null],
   [{ execution: 'running', step: 'Waiting for memory' }, 'waiting', 'Waiting for memory', null],
@@ -30,15 +32,20 @@ it.each([
   [{ review: 'rejected', integration: 'undone' }, 'rejected', 'Rejected', null],
   [{ lane: 'advisory', verification: 'not_run', answer: '', candidate: { files: [] } }, 'answered', 'Answered', null],
   [{ ...unproved, lane: 'handoff' }, 'handed-back', 'Handed back', 'Why.'],
-  [unproved, 'failed', 'Failed', 'Why.'],
-  [{ ...unproved, verification: 'inconclusive' }, 'failed', 'Failed', 'Why.'],
+  [unproved, 'not-verified', 'Not verified', 'Why.'],
+  [{ ...unproved, verification: 'inconclusive' }, 'inconclusive', 'Inconclusive', 'Why.'],
   [{ ...unproved, execution: 'interrupted' }, 'interrupted', 'Interrupted', 'Why.'],
 ])('sums up %o', (change, name, word, detail) => {
-  expect(standingOf({ ...verified, ...change } as Receipt)).toEqual({ name, word, detail });
+  expect(standingOf({ ...verified, ...change } as Receipt)).toMatchObject({ name, word, detail });
 });
 
 it('shows an unknown count as a dash, and zero as zero', () => {
   expect(formatTokens({ input_tokens: null, cached_input_tokens: null, output_tokens: 0 })).toBe('– in · 0 out');
+});
+
+it('groups digits as English does', () => {
+  for (const count of [0, 999, 1000, -1234, 999_999.5, 1_234_567_890_123])
+    expect(formatCount(count)).toBe(Math.round(count).toLocaleString('en-US'));
 });
 
 it('counts time as a stopwatch does, even when the clock went back', () => {

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import type { Status, Totals } from '../../../shared/api.ts';
-import { formatCount, formatDuration, plural } from '../../../shared/format.ts';
+import { formatCount, formatDuration, oneLine, plural } from '../../../shared/format.ts';
 import { connect } from '../../api/client.ts';
 import { openHome } from '../../platform/home.ts';
 import { connected } from '../context.ts';
-import { oneLine, printJson, table } from '../terminal.ts';
+import { facts, printJson } from '../terminal.ts';
 
 function totalsText({ requests, input_tokens, output_tokens, inference_ms, unknown_requests }: Totals): string {
   const lacking = unknown_requests > 0 ? ` (${formatCount(unknown_requests)} not counted)` : '';
@@ -12,19 +12,13 @@ function totalsText({ requests, input_tokens, output_tokens, inference_ms, unkno
 }
 
 function statusView(status: Status): string {
-  const rows = [
+  return facts([
     ['Controller', `${status.host === 'dock' ? 'in the dock' : 'headless'}, process ${status.pid}`],
     ['Queue', `${status.paused ? 'paused, ' : ''}${status.queued} queued, ${status.awaiting_review} awaiting review`],
-    ...status.running.map(({ id, objective, step }) => ['Running', `${id}  ${oneLine(objective, 60)}: ${step}`]),
+    ...status.running.map(({ id, objective, step }) => ['Running', `${id}  ${oneLine(objective)}: ${step}`] as const),
     ['Today', totalsText(status.today)],
     ['In all', totalsText(status.total)],
-  ];
-  return table(
-    rows.map(([name = '', text = '']) => [
-      ['dim', name],
-      ['none', text],
-    ]),
-  );
+  ]);
 }
 
 /** The one command that starts no controller. */

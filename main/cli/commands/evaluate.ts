@@ -2,12 +2,12 @@ import { resolve } from 'node:path';
 import { Argument, type Command } from 'commander';
 import type { Params } from '../../../shared/api.ts';
 import type { Qualification, Scorecard, Tuning } from '../../../shared/evaluation.ts';
-import { plural, reveal } from '../../../shared/format.ts';
+import { oneLine, plural, reveal } from '../../../shared/format.ts';
 import { hasEnded } from '../../../shared/receipt.ts';
 import { scorecardMarkdown } from '../../../shared/scorecard-markdown.ts';
 import { rateText } from '../../../shared/scorecard-words.ts';
 import { type Context, connected } from '../context.ts';
-import { oneLine, table } from '../terminal.ts';
+import { table } from '../terminal.ts';
 import { gather } from './submit.ts';
 
 interface TrialOptions {

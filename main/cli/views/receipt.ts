@@ -1,39 +1,19 @@
 import type { Reason } from '../../../shared/fault.ts';
-import { formatCount, formatDuration, plural, reveal } from '../../../shared/format.ts';
-import { hasEnded, hasSucceeded, type ModelRule, type Receipt } from '../../../shared/receipt.ts';
-import { oneLine, paint, table } from '../terminal.ts';
+import { formatCount, formatDuration, oneLine, plural, reveal } from '../../../shared/format.ts';
+import { hasEnded, type Receipt } from '../../../shared/receipt.ts';
+import { MODEL_RULES, standingOf } from '../../../shared/standing.ts';
+import { type Cell, facts, paint, TONES, table } from '../terminal.ts';
 
 const SHORT_HASH = 12;
-
-const RULES: Record<ModelRule, string> = {
-  override: 'named by the task',
-  selection: 'your selection',
-  repository: "the repository's default",
-  default: 'your default_model',
-  automatic: 'chosen automatically',
-};
 
 export function reasonLine({ message, remedy }: Reason): string {
   return reveal(`${message} ${remedy}`);
 }
 
-/** The one word that matters most of the four states. */
-function headline(receipt: Receipt): ['green' | 'red' | 'yellow' | 'dim', string] {
-  const { execution, verification, review, integration, lane } = receipt;
-  if (!hasEnded(receipt)) return ['yellow', execution];
-  if (integration !== 'none')
-    return [({ applied: 'green', conflict: 'red', undone: 'dim' } as const)[integration], integration];
-  if (review === 'rejected' || review === 'escalated') return ['dim', review];
-  if (hasSucceeded(receipt))
-    return [
-      'green',
-      review !== 'pending' && review !== 'none' ? review : lane === 'advisory' ? 'answered' : 'verified',
-    ];
-  if (lane === 'handoff') return ['yellow', 'handed back'];
-  return [
-    'red',
-    execution !== 'finished' ? execution : verification === 'inconclusive' ? verification : 'not verified',
-  ];
+/** To someone who has just waited for the verdict, a job that awaits review is first of all verified. */
+function headline(receipt: Receipt): Cell {
+  const { name, tone } = standingOf(receipt);
+  return name === 'review' ? ['green', 'verified'] : [TONES[tone], name.replace('-', ' ')];
 }
 
 function nextCommand(receipt: Receipt): string | null {
@@ -48,18 +28,17 @@ function nextCommand(receipt: Receipt): string | null {
 
 export function receiptView(receipt: Receipt): string {
   const { id, reason, candidate, model, sandbox, usage, started_at, ended_at } = receipt;
-  const [colour, word] = headline(receipt);
   const took = started_at && ended_at ? `, ${formatDuration(ended_at - started_at)}` : '';
-  const facts: Record<string, string | null> = {
+  const lines = {
     States: `execution ${receipt.execution}, verification ${receipt.verification}, review ${receipt.review}, integration ${receipt.integration}`,
     Step: receipt.step,
     Cause: reason && `${reason.message} (blame: ${reason.blame})`,
-    Remedy: reason?.remedy ?? null,
+    Remedy: reason?.remedy,
     Evidence: receipt.evidence,
     Candidate: candidate && `${candidate.hash.slice(0, SHORT_HASH)}  ${oneLine(candidate.files.join(', '), 200)}`,
     Model:
       model &&
-      `${model.name} (${RULES[model.rule]}${receipt.qualified === null ? '' : receipt.qualified ? ', qualified' : ', not qualified'})`,
+      `${model.name} (${MODEL_RULES[model.rule]}${receipt.qualified === null ? '' : receipt.qualified ? ', qualified' : ', not qualified'})`,
     Usage:
       usage.requests === 0
         ? null
@@ -69,18 +48,9 @@ export function receiptView(receipt: Receipt): string {
       `${sandbox.engine}: ${[...sandbox.enforced, ...sandbox.monitored.map((limit) => `${limit} (monitored)`)].join(', ')}`,
     Next: nextCommand(receipt),
   };
-  const rows = Object.entries(facts).flatMap(([name, text]): Parameters<typeof table>[0] =>
-    text
-      ? [
-          [
-            ['dim', `  ${name}`],
-            ['none', text],
-          ],
-        ]
-      : [],
-  );
-  const title = `${paint([colour, 'bold'], word)} ${paint('bold', id)}  ${reveal(oneLine(receipt.objective, 200))}`;
-  return [...(receipt.answer ? [reveal(receipt.answer), ''] : []), title, table(rows)].join('\n');
+  const rows = Object.entries(lines).map(([name, text]) => [`  ${name}`, text] as const);
+  const title = `${paint(...headline(receipt))} ${paint('bold', id)}  ${oneLine(receipt.objective, 200)}`;
+  return [...(receipt.answer ? [reveal(receipt.answer), ''] : []), title, facts(rows)].join('\n');
 }
 
 export function jobsView(jobs: Receipt[], total: number = jobs.length): string {

@@ -1,16 +1,16 @@
-import type { CheckPhase, LoggedEvent, ReplyEnd } from '../../shared/events.ts';
-import type { CheckResult, TestCounts } from '../../shared/evidence.ts';
-import { formatBytes, formatCommand, formatCount, formatDuration, plural } from '../../shared/format.ts';
-import { formatTokens } from '../jobs/wording.ts';
-import { dotted } from '../ui/text.tsx';
+import type { CheckPhase, LoggedEvent, ReplyEnd } from './events.ts';
+import type { CheckResult, TestCounts } from './evidence.ts';
+import { dotted, formatBytes, formatCommand, formatCount, formatDuration, formatTokens, plural } from './format.ts';
+import type { Actor } from './receipt.ts';
+import type { Tone } from './standing.ts';
 
-/** One line of the timeline. */
+/** One line of a job's timeline, in the dock and in the terminal. */
 export interface Entry {
   title: string;
   detail?: string | null;
-  tone?: 'good' | 'bad' | 'warn' | 'accent';
-  /** What opens beneath it. */
-  blocks?: { caption: string; text: string }[];
+  tone?: Tone;
+  /** What opens beneath it. A terminal, which folds nothing, leaves out the minor ones. */
+  blocks?: { caption: string; text: string; minor?: boolean }[];
 }
 
 const PHASES: Record<CheckPhase, string> = {
@@ -47,9 +47,14 @@ export function formatTests({ passed, failed, skipped }: TestCounts): string {
     .join(', ');
 }
 
-function outcomeOf(result: CheckResult): string {
-  if (result.ending !== 'exited') return result.ending.replaceAll('-', ' ');
-  return result.tests ? formatTests(result.tests) : `exit status ${result.exit_code}`;
+function resultText({ argv, ending, tests, exit_code, duration_ms }: CheckResult): string {
+  const outcome =
+    ending !== 'exited' ? ending.replaceAll('-', ' ') : tests ? formatTests(tests) : `exit status ${exit_code}`;
+  return dotted(formatCommand(argv), outcome, formatDuration(duration_ms));
+}
+
+export function via(by: Actor): string {
+  return `via ${by.client ?? by.via}`;
 }
 
 function capitalised(word: string): string {
@@ -59,7 +64,7 @@ function capitalised(word: string): string {
 export function entryOf(event: LoggedEvent): Entry {
   switch (event.type) {
     case 'submitted':
-      return { title: 'Submitted', detail: `via ${event.by.client ?? event.by.via}` };
+      return { title: 'Submitted', detail: dotted(via(event.by), `contract ${event.contract.slice(0, 8)}`) };
     case 'waiting':
       return { title: event.message, tone: 'warn' };
     case 'note':
@@ -76,7 +81,7 @@ export function entryOf(event: LoggedEvent): Entry {
     case 'attempt-started':
       return { title: `Attempt ${event.attempt}` };
     case 'request-sent': {
-      const detail = `${event.exact ? '' : 'about '}${plural(event.prompt_tokens, 'prompt token')}`;
+      const detail = `${event.exact ? '' : 'at most '}${plural(event.prompt_tokens, 'prompt token')}`;
       return { title: `Request ${event.request}`, detail };
     }
     case 'request-done':
@@ -85,7 +90,7 @@ export function entryOf(event: LoggedEvent): Entry {
         detail: dotted(event.error, formatTokens(event.usage), formatDuration(event.duration_ms)),
         tone: event.end === 'stop' ? undefined : 'warn',
         blocks: [
-          { caption: 'Reasoning', text: event.reasoning },
+          { caption: 'Reasoning', text: event.reasoning, minor: true },
           { caption: 'Reply', text: event.text },
         ].filter(({ text }) => text),
       };
@@ -93,29 +98,34 @@ export function entryOf(event: LoggedEvent): Entry {
       const isRefused = event.outcome === 'refused';
       const title =
         `${isRefused ? `Refused: ${event.name}` : (TOOLS[event.name] ?? event.name)} ${event.path ?? ''}`.trim();
-      return { title, detail: event.note === `${title}.` ? null : event.note, tone: isRefused ? 'warn' : undefined };
+      const [gist, ...more] = event.note && event.note !== `${title}.` ? event.note.trim().split('\n') : [];
+      const blocks = more.length > 0 ? [{ caption: '', text: more.join('\n'), minor: true }] : [];
+      return { title, detail: gist, tone: isRefused ? 'warn' : undefined, blocks };
     }
     case 'check': {
       // These two are meant to fail: that is what shows that the checks see the change.
       const mayFail = event.phase === 'baseline' || event.phase === 'contrast';
       return {
         title: `${PHASES[event.phase]} ${event.passed ? 'passed' : 'failed'}`,
-        detail: dotted(...event.results.map((result) => dotted(outcomeOf(result), formatDuration(result.duration_ms)))),
+        detail: event.results.map(resultText).join('\n'),
         tone: mayFail ? undefined : event.passed ? 'good' : 'bad',
-        blocks: event.results.map(({ argv, output }) => ({
+        blocks: event.results.map(({ argv, output, passed }) => ({
           caption: formatCommand(argv),
           text: output || 'No output.',
+          minor: passed,
         })),
       };
     }
     case 'attempt-ended':
       return { title: `Attempt ${event.attempt} ended`, detail: event.reason?.message };
-    case 'ended':
-      return event.verification === 'passed'
-        ? { title: 'Verified', tone: 'good' }
-        : { title: event.execution === 'finished' && event.reason ? 'Not verified' : capitalised(event.execution) };
+    case 'ended': {
+      const { execution, verification, reason } = event;
+      if (verification === 'passed') return { title: 'Verified', detail: reason?.message, tone: 'good' };
+      const unproved = verification === 'inconclusive' ? 'Inconclusive' : 'Not verified';
+      return { title: execution === 'finished' && reason ? unproved : capitalised(execution), detail: reason?.message };
+    }
     case 'reviewed':
-      return { title: capitalised(event.review), detail: event.note, tone: 'accent' };
+      return { title: capitalised(event.review), detail: dotted(via(event.by), event.note), tone: 'accent' };
     case 'integrated':
       return {
         title: capitalised(event.integration),

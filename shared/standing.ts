@@ -1,0 +1,71 @@
+import { plural } from './format.ts';
+import { hasEnded, hasSucceeded, type ModelRule, type Receipt } from './receipt.ts';
+
+export type Tone = 'good' | 'bad' | 'warn' | 'accent' | 'quiet';
+
+const STANDINGS = {
+  queued: ['Queued', 'quiet'],
+  waiting: ['Waiting', 'warn'],
+  running: ['Running', 'accent'],
+  review: ['Ready to review', 'accent'],
+  answered: ['Answered', 'accent'],
+  verified: ['Verified', 'good'],
+  accepted: ['Accepted', 'good'],
+  repaired: ['Repaired', 'good'],
+  applied: ['Applied', 'good'],
+  undone: ['Undone', 'quiet'],
+  conflict: ['Conflict', 'warn'],
+  rejected: ['Rejected', 'quiet'],
+  escalated: ['Escalated', 'quiet'],
+  'handed-back': ['Handed back', 'warn'],
+  cancelled: ['Cancelled', 'quiet'],
+  interrupted: ['Interrupted', 'warn'],
+  refused: ['Refused', 'bad'],
+  failed: ['Failed', 'bad'],
+  inconclusive: ['Inconclusive', 'bad'],
+  'not-verified': ['Not verified', 'bad'],
+} satisfies Record<string, [word: string, Tone]>;
+
+export type StandingName = keyof typeof STANDINGS;
+
+export const MODEL_RULES: Record<ModelRule, string> = {
+  override: 'named by the task',
+  selection: 'your selection',
+  repository: "the repository's default",
+  default: 'your default_model',
+  automatic: 'chosen automatically',
+};
+
+/** A job's four states as the one word that matters now (its step, while it is under way), and what to say after it. */
+export interface Standing {
+  name: StandingName;
+  word: string;
+  tone: Tone;
+  detail: string | null;
+}
+
+function nameOf(job: Receipt): StandingName {
+  const { execution, verification, review, integration } = job;
+  if (execution === 'queued' || execution === 'running') return job.step?.startsWith('Waiting') ? 'waiting' : execution;
+  if (job.lane === 'handoff') return 'handed-back';
+  if (review === 'rejected' || review === 'escalated') return review;
+  if (integration !== 'none') return integration;
+  if (review === 'accepted' || review === 'repaired') return review;
+  if (hasSucceeded(job)) return job.answer !== null ? 'answered' : review === 'pending' ? 'review' : 'verified';
+  if (execution !== 'finished') return execution;
+  return verification === 'inconclusive' ? verification : 'not-verified';
+}
+
+function detailOf(job: Receipt, name: StandingName): string | null {
+  if (!hasEnded(job) || name === 'cancelled') return null;
+  if (name === 'rejected') return job.decision?.note ?? null;
+  if (name === 'accepted' || name === 'repaired') return job.lane === 'implementation' ? 'not applied' : null;
+  if (job.reason) return job.reason.message;
+  return job.candidate?.files.length ? plural(job.candidate.files.length, 'file') : null;
+}
+
+export function standingOf(job: Receipt): Standing {
+  const name = nameOf(job);
+  const [word, tone]: [string, Tone] = STANDINGS[name];
+  return { name, word: (!hasEnded(job) && job.step) || word, tone, detail: detailOf(job, name) };
+}
