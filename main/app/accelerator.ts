@@ -1,4 +1,4 @@
-import { Fault } from '../../shared/fault.ts';
+import { refuse } from '../../shared/fault.ts';
 
 const KEY =
   /^([!-*,-~]|F([1-9]|1\d|2[0-4])|Plus|Space|Tab|Backspace|Delete|Insert|Return|Enter|Up|Down|Left|Right|Home|End|PageUp|PageDown|Esc(ape)?|num(\d|dec|add|sub|mult|div))$/i;
@@ -26,7 +26,7 @@ export function keysOf(accelerator: string, platform: NodeJS.Platform = process.
   const isTyping = held.every((modifier) => modifier === 'shift') && !/^f\d/.test(key);
   if (!KEY.test(key) || held.includes(undefined) || isTyping) {
     const remedy = 'Use Control, Alt or Command with one key, or a function key.';
-    throw new Fault('bad-shortcut', 'user', `"${accelerator}" cannot be a global shortcut.`, remedy);
+    refuse('bad-shortcut', `"${accelerator}" cannot be a global shortcut.`, remedy);
   }
   return [...new Set(held.sort()), key].join('+');
 }

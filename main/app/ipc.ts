@@ -9,7 +9,7 @@ import {
   type ShellRequest,
   type ShellState,
 } from '../../shared/bridge.ts';
-import { Fault, reasonOf } from '../../shared/fault.ts';
+import { reasonOf, refuse } from '../../shared/fault.ts';
 import { openHome } from '../platform/home.ts';
 import { PAGE_ORIGIN } from './page.ts';
 
@@ -41,10 +41,10 @@ export function serveBridge(window: BrowserWindow, services: Services): void {
     ipcMain.handle(channel, async ({ senderFrame }, payload): Promise<Outcome<unknown>> => {
       try {
         if (senderFrame !== window.webContents.mainFrame || senderFrame.origin !== PAGE_ORIGIN) {
-          throw refusal('it did not come from its own page');
+          turnAway('it did not come from its own page');
         }
         const parsed = schema.safeParse(payload);
-        if (!parsed.success) throw refusal('it was malformed');
+        if (!parsed.success) turnAway('it was malformed');
         return { ok: true, value: await answer(parsed.data) };
       } catch (error) {
         return { ok: false, reason: reasonOf(error) };
@@ -69,6 +69,6 @@ export function serveBridge(window: BrowserWindow, services: Services): void {
   });
 }
 
-function refusal(why: string): Fault {
-  return new Fault('bad-request', 'user', `The dock refused a request: ${why}.`, 'Restart Understudy.');
+function turnAway(why: string): never {
+  refuse('bad-request', `The dock refused a request: ${why}.`, 'Restart Understudy.');
 }

@@ -1,6 +1,6 @@
 import { globalShortcut } from 'electron';
 import type { ShellState, ShortcutAction } from '../../shared/bridge.ts';
-import { Fault } from '../../shared/fault.ts';
+import { refuse } from '../../shared/fault.ts';
 import { keysOf } from './accelerator.ts';
 import type { Preferences } from './preferences.ts';
 
@@ -25,7 +25,7 @@ export class Shortcuts {
     const other = this.#state[action === 'toggle' ? 'cancel' : 'toggle'];
     const keys = accelerator && keysOf(accelerator);
     if (keys && other.accelerator && !other.taken && keys === keysOf(other.accelerator)) {
-      throw new Fault('shortcut-in-use', 'user', "The dock's other shortcut uses those keys.", 'Choose other keys.');
+      refuse('shortcut-in-use', "The dock's other shortcut uses those keys.", 'Choose other keys.');
     }
     this.#preferences.update({ [action]: accelerator });
     this.#state = this.#register();

@@ -13,6 +13,8 @@ export interface Context<Options = object> {
   onPush: Connection['onPush'];
   options: Options & { json?: boolean; repo?: string };
   args: string[];
+  /** The first of them, for a command that requires one. */
+  arg: string;
   repo: string;
   by: Actor;
   /** Prints `value` as JSON, or its view for people. */
@@ -35,9 +37,6 @@ export function connected<Options = object>(
 ): (this: Command) => Promise<void> {
   return async function () {
     const options = this.optsWithGlobals<Context<Options>['options']>();
-    // The controller has another working folder than this command.
-    const { model } = options as { model?: unknown };
-    if (typeof model === 'string' && /\.gguf$/i.test(model)) Object.assign(options, { model: resolve(model) });
     const { call, onPush, close } = await reachController(openHome());
     const print: Context['print'] = (value, view) => (options.json ? printJson(value) : console.log(view()));
     const printReceipt = (receipt: Receipt): void => print(receipt, () => receiptView(receipt));
@@ -47,6 +46,7 @@ export function connected<Options = object>(
         onPush,
         options,
         args: this.args,
+        arg: this.args[0] ?? '',
         repo: resolve(options.repo ?? '.'),
         by: actor(),
         print,

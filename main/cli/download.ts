@@ -1,4 +1,5 @@
-import { Fault, reasonOf } from '../../shared/fault.ts';
+import { chosenModel } from '../../shared/chosen-model.ts';
+import { reasonOf, refuse } from '../../shared/fault.ts';
 import { formatBytes, reveal } from '../../shared/format.ts';
 import type { Context } from './context.ts';
 import { showingProgress } from './live.ts';
@@ -21,9 +22,7 @@ export async function withModel<T>(context: Context, named: string | undefined, 
       return await showingProgress(context, [], submit);
     } catch (error) {
       if (reasonOf(error).code !== 'model-not-downloaded') throw error;
-      const { models, selected, default: configured } = await context.call('models', {});
-      const chosen = named ?? selected ?? configured;
-      const model = models.find(({ name, automatic }) => (chosen ? name === chosen : automatic));
+      const model = chosenModel(await context.call('models', {}), named);
       if (model?.state !== 'not-downloaded' || tried.has(model.name)) throw error;
       tried.add(model.name);
 
@@ -31,15 +30,10 @@ export async function withModel<T>(context: Context, named: string | undefined, 
       if (model.note) console.error(reveal(`${model.name}: ${model.note}`));
       if (!canAsk()) console.error(reveal(`There is no model yet; fetching ${offer}.`));
       else if (!(await confirm(`There is no model yet. Download ${offer}?`, true))) {
-        throw new Fault(
-          'no-model',
-          'user',
-          'There is no model to work with.',
-          '`understudy models` lists those that can be had.',
-        );
+        refuse('no-model', 'There is no model to work with.', '`understudy models` lists those that can be had.');
       }
       await download(context, model.name).catch((failure: unknown) => {
-        if (chosen || reasonOf(failure).code !== 'download-refused') throw failure;
+        if (model.isNamed || reasonOf(failure).code !== 'download-refused') throw failure;
         console.error(reasonLine(reasonOf(failure)));
       });
     }

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { AGENT_NAMES, type AgentLink, type AgentName, type Agents, type AgentsRequest } from '../../shared/bridge.ts';
-import { Fault, reasonOf } from '../../shared/fault.ts';
+import { reasonOf, refuse } from '../../shared/fault.ts';
 import type { Home } from '../platform/home.ts';
 import { AGENTS, entryFor, inUse } from './agents.ts';
 import { GUIDANCE, hasGuidance, withGuidance, withoutGuidance } from './guidance.ts';
@@ -40,7 +40,7 @@ function addGuidance(name: AgentName, made: Made): [UserFile, string] {
   const places = instructions();
   if (!places) {
     const remedy = 'Connect without --guidance, and paste the text that is printed into its user rules.';
-    throw new Fault('no-instructions-file', 'user', `${title} keeps your instructions in no file.`, remedy);
+    refuse('no-instructions-file', `${title} keeps your instructions in no file.`, remedy);
   }
   const file = new UserFile(inUse(places));
   if (!file.exists) made[file.path] = 'file';
@@ -103,7 +103,7 @@ export function linkOf(name: AgentName): AgentLink {
     link.guided = guidedFiles(name).length > 0;
     const words = [entry?.command, entry?.args].flat();
     const gone = words.find((word) => typeof word === 'string' && isAbsolute(word) && !existsSync(word));
-    if (gone) throw new Fault('moved', 'user', `${title} would start ${gone}, which is gone.`, 'Connect it again.');
+    if (gone) refuse('moved', `${title} would start ${gone}, which is gone.`, 'Connect it again.');
   } catch (error) {
     link.problem = reasonOf(error);
   }

@@ -1,8 +1,8 @@
 import type { Handlers } from '../../shared/api.ts';
 import type { UsageResults } from '../../shared/usage.ts';
 import { readConfig, readRepoConfig } from '../config/settings.ts';
-import { remote } from '../usage/ask.ts';
 import { forecast } from '../usage/forecast.ts';
+import { remote } from '../usage/remote.ts';
 import { chooseModel } from './intake/choose-model.ts';
 import type { Services } from './services.ts';
 import { takingTurns } from './turns.ts';

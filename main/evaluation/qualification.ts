@@ -1,7 +1,7 @@
 import type { Parsed } from '../../shared/api.ts';
 import type { Config } from '../../shared/config.ts';
 import type { Qualification, Trial } from '../../shared/evaluation.ts';
-import { Fault } from '../../shared/fault.ts';
+import { refuse } from '../../shared/fault.ts';
 import { plural } from '../../shared/format.ts';
 import type { Campaigns } from './campaign/campaigns.ts';
 import { readRecord } from './campaign/record.ts';
@@ -33,7 +33,7 @@ export async function qualify(
   const suite = await readSuite(request.suite, request.cases);
   if (suite.cases.length < marks.least_cases) {
     const cause = `A qualification needs at least ${plural(marks.least_cases, 'case')}, and this suite has ${suite.cases.length}.`;
-    throw new Fault('bad-suite', 'user', cause, 'Give it more, or lower qualification.least_cases.');
+    refuse('bad-suite', cause, 'Give it more, or lower qualification.least_cases.');
   }
   const arm = await campaigns.armOf(await lab.resolve(request.model));
   const dir = campaigns.freeze({
@@ -46,9 +46,8 @@ export async function qualify(
   const { planned, recorded, cards } = await campaigns.awaited(dir);
 
   if (recorded < planned) {
-    throw new Fault(
+    refuse(
       'stopped',
-      'user',
       'The qualification was stopped, and an earlier one stands as it was.',
       'Run it again to its end.',
     );

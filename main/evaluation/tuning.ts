@@ -1,6 +1,6 @@
 import type { Parsed } from '../../shared/api.ts';
 import type { Arm, Card, Scorecard, Tuning } from '../../shared/evaluation.ts';
-import { Fault } from '../../shared/fault.ts';
+import { refuse } from '../../shared/fault.ts';
 import type { Profile } from '../../shared/models.ts';
 import type { Campaigns } from './campaign/campaigns.ts';
 import type { Lab } from './lab.ts';
@@ -37,7 +37,7 @@ function lead(scorecard: Scorecard, arm: Arm, own: Arm): number {
 export async function tune(lab: Lab, campaigns: Campaigns, request: Parsed<'tune'>): Promise<Tuning> {
   const deadline = Date.now() + request.minutes * 60_000;
   const { suite, cases } = await readSuite(request.suite, request.cases);
-  if (cases.length < 2) throw new Fault('bad-suite', 'user', 'Tuning needs at least two cases.', 'Give it more.');
+  if (cases.length < 2) refuse('bad-suite', 'Tuning needs at least two cases.', 'Give it more.');
   const own = await campaigns.armOf(await lab.resolve(request.model));
 
   const changes = new Map<Arm, Partial<Profile>>();

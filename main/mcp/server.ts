@@ -4,7 +4,7 @@ import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import manifest from '../../package.json' with { type: 'json' };
-import { Fault, reasonOf } from '../../shared/fault.ts';
+import { reasonOf, refuse } from '../../shared/fault.ts';
 import { reachController } from '../api/launch.ts';
 import { openHome } from '../platform/home.ts';
 import { forSupervisor } from './brief.ts';
@@ -42,13 +42,7 @@ export async function serveMcp(): Promise<void> {
 
     try {
       const work = Object.hasOwn(CALLS, params.name) ? CALLS[params.name] : undefined;
-      if (!work)
-        throw new Fault(
-          'bad-request',
-          'user',
-          `There is no tool "${params.name}".`,
-          `Use ${Object.keys(CALLS).join(', ')}.`,
-        );
+      if (!work) refuse('bad-request', `There is no tool "${params.name}".`, `Use ${Object.keys(CALLS).join(', ')}.`);
       // A connection for each call: the controller may have left, or changed hands, since the last.
       const { call, onPush, close } = await reachController(openHome());
       // A client that gives up cancels its wait, not the jobs.

@@ -2,6 +2,7 @@ import { Fault } from '../../shared/fault.ts';
 import { formatBytes } from '../../shared/format.ts';
 import type { GuardSettings } from '../../shared/machine.ts';
 import type { Profile } from '../../shared/models.ts';
+import type { Gpu } from './gpu.ts';
 
 // Pure policies: facts and the time in, a decision out.
 
@@ -10,22 +11,12 @@ export interface Ram {
   available: number;
 }
 
-/** All cards together. Memory that is shared with the CPU is RAM, and is not counted here. */
-export interface Gpu {
-  vram: { total: number; used: number } | null;
-  busyPercent: number | null;
-  /** Set when there are diagnostics and they do not work. A machine that has none is merely unknown. */
-  failure: string | null;
-}
-
 export interface Facts {
   ram: Ram;
   gpu: Gpu;
 }
 
 type Placement = Pick<Profile, 'name' | 'gpu' | 'remote'> & { gpu_layers?: number };
-
-export const NO_GPU: Gpu = { vram: null, busyPercent: null, failure: null };
 
 const GIB = 2 ** 30;
 const LOW_FOR_MS = 15_000;

@@ -1,5 +1,6 @@
 import type { Sample } from '../../shared/machine.ts';
-import { type Facts, type Gpu, hold, NO_GPU, shortage } from './guards.ts';
+import { type Gpu, NO_GPU } from './gpu.ts';
+import { type Facts, hold, shortage } from './guards.ts';
 import type { Monitor } from './monitor.ts';
 import { type Sensors, systemSensors } from './sensors.ts';
 import { describeGpu } from './survey.ts';

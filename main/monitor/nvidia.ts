@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
-import { type Gpu, NO_GPU } from './guards.ts';
+import { type Card, combine, type Gpu, NO_GPU } from './gpu.ts';
 
 const QUERY = ['--query-gpu=index,memory.total,memory.used,utilization.gpu', '--format=csv,noheader,nounits'];
 const LOOP_MS = 500;
@@ -8,20 +8,6 @@ const STALL_MS = 8000;
 const IDLE_MS = 3000;
 /** The lines of one round, one for each card, arrive within this of each other. */
 const ROUND_MS = 20;
-
-interface Card {
-  total: number | null;
-  used: number | null;
-  busyPercent: number | null;
-}
-
-export function combine(cards: Card[]): Gpu {
-  const known = cards.filter(({ total, used }) => total && used !== null);
-  const sum = (name: 'total' | 'used'): number => known.reduce((bytes, card) => bytes + (card[name] ?? 0), 0);
-  const vram = known.length > 0 ? { total: sum('total'), used: sum('used') } : null;
-  const loads = cards.flatMap((card) => card.busyPercent ?? []);
-  return { vram, busyPercent: loads.length > 0 ? Math.max(...loads) : null, failure: null };
-}
 
 /** `[N/A]` and `[Not Supported]` are unknown. */
 function figure(field: string | undefined, unit: number): number | null {

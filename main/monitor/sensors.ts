@@ -1,6 +1,7 @@
 import { freemem, totalmem } from 'node:os';
 import { run } from '../platform/run.ts';
-import { type Gpu, NO_GPU, type Ram } from './guards.ts';
+import { type Gpu, NO_GPU } from './gpu.ts';
+import type { Ram } from './guards.ts';
 import { Nvidia } from './nvidia.ts';
 import { findAmdCards, isDischarging, readAmdCards, residentBytes } from './sysfs.ts';
 

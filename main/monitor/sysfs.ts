@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Gpu, NO_GPU } from './guards.ts';
-import { combine } from './nvidia.ts';
+import { combine, type Gpu, NO_GPU } from './gpu.ts';
 
 // What Linux tells through files. `classes` is /sys/class.
 

@@ -1,4 +1,4 @@
-import { Fault } from '../../shared/fault.ts';
+import { refuse } from '../../shared/fault.ts';
 import type { Turn } from '../../shared/usage.ts';
 import type { Binding } from './attribution.ts';
 import type { LedgerJob } from './local.ts';
@@ -6,10 +6,6 @@ import type { LedgerJob } from './local.ts';
 // The rules for binding by hand.
 
 const SHORTEST_PREFIX = 6;
-
-function refuse(code: string, cause: string, remedy: string): never {
-  throw new Fault(code, 'user', cause, remedy);
-}
 
 export function requireJob(jobs: Map<string, LedgerJob>, id: string): LedgerJob {
   return jobs.get(id) ?? refuse('unknown-job', `There is no job "${id}".`, '`understudy jobs` lists them.');

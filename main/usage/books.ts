@@ -1,5 +1,5 @@
 import type { Parsed } from '../../shared/api.ts';
-import { Fault } from '../../shared/fault.ts';
+import { refuse } from '../../shared/fault.ts';
 import { dayOf } from '../../shared/ledger.ts';
 import type { CloudSpend, Dimension, Ledger, LedgerGroup, Turn } from '../../shared/usage.ts';
 import type { Database } from '../store/database.ts';
@@ -100,7 +100,7 @@ export class Books {
       const shown = chosen.find(({ automatic }) => automatic);
       if (shown && !chosen.some(({ purpose, automatic }) => purpose && !automatic)) {
         const cause = `The log shows that turn ${shown.id} dealt with ${shown.jobs.join(', ')}.`;
-        throw new Fault('already-bound', 'user', cause, 'Only a binding made by hand can be undone.');
+        refuse('already-bound', cause, 'Only a binding made by hand can be undone.');
       }
       for (const { id } of chosen) this.#db.sql('DELETE FROM bindings WHERE turn = ?').run(id);
     });

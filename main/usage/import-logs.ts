@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { setImmediate as breathe } from 'node:timers/promises';
-import { Fault, reasonOf } from '../../shared/fault.ts';
+import { reasonOf, refuse } from '../../shared/fault.ts';
 import type { Imported } from '../../shared/usage.ts';
 import type { Home } from '../platform/home.ts';
 import type { Database } from '../store/database.ts';
@@ -14,7 +14,7 @@ const NO_LOGS_REMEDY = 'Name a Codex rollout, a Claude Code transcript, or a fol
 type Known = Omit<LogFile, 'path'> & { is_log: number };
 
 function rootsOf(db: Database, path: string | undefined): string[] {
-  if (path && !existsSync(path)) throw new Fault('no-logs', 'user', `${path} does not exist.`, NO_LOGS_REMEDY);
+  if (path && !existsSync(path)) refuse('no-logs', `${path} does not exist.`, NO_LOGS_REMEDY);
   // A folder that was agreed to need not exist yet. One file has one name, however it is reached.
   const roots = path ? [path] : agreementOf(db).folders.filter(existsSync);
   return [...new Set(roots.map((root) => realpathSync(root)))];
@@ -56,5 +56,5 @@ export async function importLogs(
   const cause = skipped
     ? `${skipped.path} cannot be read: ${skipped.why}.`
     : `${path} holds no log of Codex or Claude Code.`;
-  throw new Fault('no-logs', 'user', cause, NO_LOGS_REMEDY);
+  refuse('no-logs', cause, NO_LOGS_REMEDY);
 }

@@ -1,8 +1,9 @@
 // Answers one call and exits. Logs run to gigabytes, and the controller must stay small and quick to answer.
+
 import { readFileSync } from 'node:fs';
 import { reasonOf } from '../../shared/fault.ts';
-import type { Answer, Question } from './ask.ts';
 import { bookkeeper } from './bookkeeper.ts';
+import type { Answer, Question } from './remote.ts';
 import { openUsage } from './schema.ts';
 
 async function answer({ home, method, request }: Question): Promise<Answer> {

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { Results } from '../../shared/api.ts';
+import { chosenModel } from '../../shared/chosen-model.ts';
 import { type Reason, reasonOf } from '../../shared/fault.ts';
 import type { ModelInfo } from '../../shared/models.ts';
 import { call } from '../state/bridge.ts';
@@ -20,9 +21,10 @@ interface Offer {
 
 export const useOffer = create<{ offer: Offer | null }>(() => ({ offer: null }));
 
-function missing({ models }: Results['models'], name: string | null | undefined): ModelInfo | null {
+/** The model that is offered in place of one that the hub refused. */
+function successor({ models }: Results['models'], refused: string): ModelInfo | null {
   return (
-    models.find((model) => (name ? model.name === name : model.automatic) && model.state === 'not-downloaded') ?? null
+    models.find(({ name, automatic, state }) => automatic && state === 'not-downloaded' && name !== refused) ?? null
   );
 }
 
@@ -32,11 +34,9 @@ export async function withModel(override: string | undefined, start: Start): Pro
     await start(override);
   } catch (error) {
     if (reasonOf(error).code !== 'model-not-downloaded') throw error;
-    const known = await call('models', {});
-    const name = override ?? known.selected ?? known.default;
-    const model = missing(known, name);
-    if (!model) throw error;
-    useOffer.setState({ offer: { model, problem: null, isNamed: !model.automatic || Boolean(name), override, start } });
+    const model = chosenModel(await call('models', {}), override);
+    if (model?.state !== 'not-downloaded') throw error;
+    useOffer.setState({ offer: { model, problem: null, isNamed: model.isNamed, override, start } });
   }
 }
 
@@ -46,8 +46,7 @@ export async function takeOffer(offer: Offer, { name }: ModelInfo): Promise<void
     await call('downloadModel', { name });
   } catch (error) {
     const problem = reasonOf(error);
-    const next = problem.code === 'download-refused' ? missing(await call('models', {}), null) : offer.model;
-    const model = problem.code === 'download-refused' && next?.name === name ? null : next;
+    const model = problem.code === 'download-refused' ? successor(await call('models', {}), name) : offer.model;
     const override = offer.isNamed && model !== offer.model ? model?.name : offer.override;
     if (isOpen()) useOffer.setState({ offer: { ...offer, model, problem, override } });
     return;

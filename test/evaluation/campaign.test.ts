@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { readRecord, writeRecord } from '../../main/evaluation/campaign/record.ts';
 import { sha256 } from '../../main/platform/hash.ts';
 import { by, startRig } from '../controller/rig.ts';
 import { FIX, STALL, WRONG_FIX } from '../support/example.ts';
@@ -89,6 +90,16 @@ test('a resumed campaign records the interrupted trial, and runs only the unstar
   await runCampaign(rig, { dir });
   expect(trialsIn(dir).map(({ reason }) => reason)).toEqual([null, 'interrupted', null]);
   expect(rig.model.requests).toHaveLength(3);
+});
+
+test('trials that ended but were never saved are recorded from their jobs, with no new request', async () => {
+  const rig = await startRig([FIX, WRONG_FIX]);
+  const { dir } = await runCampaign(rig, { suite: exampleSuite('a', 'b') });
+  const record = readRecord(dir);
+  writeRecord(dir, { ...record, trials: [] });
+  await runCampaign(rig, { dir });
+  expect(trialsIn(dir)).toEqual(record.trials);
+  expect(rig.model.requests).toHaveLength(2);
 });
 
 test('a stop finishes its trial, and a changed model is not pooled in afterwards', async () => {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { type Facts, hold, lowSince, NO_GPU, shortage, trip } from '../../main/monitor/guards.ts';
+import { NO_GPU } from '../../main/monitor/gpu.ts';
+import { type Facts, hold, lowSince, shortage, trip } from '../../main/monitor/guards.ts';
 import { describeGpu } from '../../main/monitor/survey.ts';
 import { guardSettingsSchema } from '../../shared/machine.ts';
 

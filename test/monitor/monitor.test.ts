@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { type Gpu, NO_GPU } from '../../main/monitor/guards.ts';
+import { type Gpu, NO_GPU } from '../../main/monitor/gpu.ts';
 import { createMonitor } from '../../main/monitor/index.ts';
 import type { Watched } from '../../main/monitor/monitor.ts';
 import { profileSchema } from '../../shared/models.ts';

@@ -1,7 +1,7 @@
 import { readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
-import { NO_GPU } from '../../main/monitor/guards.ts';
+import { NO_GPU } from '../../main/monitor/gpu.ts';
 import { systemSensors } from '../../main/monitor/sensors.ts';
 import { type TestFiles, tempFolder, writeFiles } from '../support/repo.ts';
 

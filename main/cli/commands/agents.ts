@@ -1,6 +1,6 @@
 import { Argument, type Command, Option } from 'commander';
 import { AGENT_NAMES, type AgentLink, type AgentName } from '../../../shared/bridge.ts';
-import { Fault } from '../../../shared/fault.ts';
+import { refuse } from '../../../shared/fault.ts';
 import { reveal } from '../../../shared/format.ts';
 import { openHome } from '../../platform/home.ts';
 import { paint, printJson, table } from '../terminal.ts';
@@ -42,7 +42,7 @@ async function connectAgent(this: Command, agent?: AgentName): Promise<void> {
   const print = (value: unknown, view: string): void => (json ? printJson(value) : console.log(view));
   if (!agent) {
     if (undo || guidance !== undefined)
-      throw new Fault('bad-usage', 'user', 'No agent was named.', `Name one of ${AGENT_NAMES.join(', ')}.`);
+      refuse('bad-usage', 'No agent was named.', `Name one of ${AGENT_NAMES.join(', ')}.`);
     const { links } = answerAgents(openHome(), { type: 'list' });
     return print(links, listView(links));
   }

@@ -38,7 +38,7 @@ export function addControlCommands(program: Command): void {
   program
     .command('cancel <id>')
     .description('stop a queued or running job')
-    .action(connected(async ({ call, args: [id = ''], printReceipt }) => printReceipt(await call('cancel', { id }))));
+    .action(connected(async ({ call, arg: id, printReceipt }) => printReceipt(await call('cancel', { id }))));
 
   for (const [name, description, paused] of [
     ['pause', 'start no more jobs; a running one finishes', true],

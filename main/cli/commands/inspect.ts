@@ -1,27 +1,30 @@
 import { type Command, Option } from 'commander';
 import type { Params } from '../../../shared/api.ts';
-import { Fault } from '../../../shared/fault.ts';
+import { refuse } from '../../../shared/fault.ts';
 import { type Context, connected } from '../context.ts';
 import { describeJob, follow } from '../follow.ts';
+import { positive } from '../options.ts';
 import { diffView } from '../views/diff.ts';
 import { jobsView } from '../views/receipt.ts';
 import { timelineView } from '../views/timeline.ts';
 
 const SCREENFUL = 40;
+const NO_JOBS = 'No jobs. Start one with: understudy run "OBJECTIVE" --check "COMMAND"';
 
 async function show(context: Context): Promise<void> {
-  const { value, view } = await describeJob(context, context.args[0] ?? '', false);
+  const { value, view } = await describeJob(context, context.arg, false);
   context.print(value, () => view);
 }
 
 /** A terminal gets a view for reading; a pipe or a file gets the patch, byte for byte. */
-async function diff({ call, args: [id = ''], options, print }: Context): Promise<void> {
+async function diff({ call, arg: id, options, print }: Context): Promise<void> {
+  const { candidate } = (await call('job', { id })).receipt;
+  if (!candidate?.files.length)
+    refuse('empty-diff', `Job ${id} has changed no file.`, `\`understudy show ${id}\` says why.`);
+  const patch = async (): Promise<Buffer> => Buffer.from(await call('patch', { id }), 'base64');
+  if (!options.json && !process.stdout.isTTY) return void process.stdout.write(await patch());
   const { hash, files } = await call('diff', { id });
-  if (files.length === 0)
-    throw new Fault('empty-diff', 'user', `Job ${id} has changed no file.`, `\`understudy show ${id}\` says why.`);
-  const patch = Buffer.from(await call('patch', { id }), 'base64');
-  if (options.json || process.stdout.isTTY) print({ id, hash, patch: patch.toString(), files }, () => diffView(files));
-  else process.stdout.write(patch);
+  print({ id, hash, patch: options.json && String(await patch()), files }, () => diffView(files));
 }
 
 export function addInspectCommands(program: Command): void {
@@ -37,7 +40,7 @@ export function addInspectCommands(program: Command): void {
     .description('list jobs, those that need you first')
     .addOption(new Option('--filter <state>', 'only these').choices(['review', 'active', 'done', 'failed']))
     .option('--search <text>', 'only those whose objective, repository or model holds this')
-    .option('--limit <count>', `at most this many (default: ${SCREENFUL} on a terminal, else all)`, Number)
+    .option('--limit <count>', `at most this many (default: ${SCREENFUL} on a terminal, else all)`, positive)
     .action(
       connected<Params<'jobs'>>(async ({ call, print, options: { filter, search, limit, json } }) => {
         const { jobs, total } = await call('jobs', {
@@ -45,7 +48,7 @@ export function addInspectCommands(program: Command): void {
           search,
           limit: limit ?? (process.stdout.isTTY && !json ? SCREENFUL : undefined),
         });
-        print(jobs, () => jobsView(jobs, total));
+        print(jobs, () => (total > 0 ? jobsView(jobs, total) : filter || search ? 'No job matches.' : NO_JOBS));
       }),
     );
 
@@ -58,7 +61,7 @@ export function addInspectCommands(program: Command): void {
     .command('log <id>')
     .description("print a job's timeline")
     .action(
-      connected(async ({ call, args: [id = ''], print }) => {
+      connected(async ({ call, arg: id, print }) => {
         const events = await call('log', { id });
         print(events, () => timelineView(events));
       }),

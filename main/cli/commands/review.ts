@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Params } from '../../../shared/api.ts';
-import { Fault, reasonOf } from '../../../shared/fault.ts';
+import { Fault, reasonOf, refuse } from '../../../shared/fault.ts';
 import { reveal } from '../../../shared/format.ts';
 import type { Receipt } from '../../../shared/receipt.ts';
 import { type Context, connected } from '../context.ts';
@@ -42,7 +42,7 @@ async function confirmedHash({ call }: Context, id: string, apply: boolean): Pro
   if (!hash) return undefined;
   console.error(`${receipt.answer ? reveal(receipt.answer) : diffView(files)}\n\n${reveal(receipt.evidence ?? '')}`);
   if (await confirm(apply ? 'Accept and apply this?' : 'Accept this?', false)) return hash;
-  throw new Fault('declined', 'user', 'Nothing was accepted.', `\`understudy reject ${id}\` turns it down.`);
+  refuse('declined', 'Nothing was accepted.', `\`understudy reject ${id}\` turns it down.`);
 }
 
 async function readPatch(file: string): Promise<string> {
@@ -50,7 +50,7 @@ async function readPatch(file: string): Promise<string> {
   const { text } = await import('node:stream/consumers');
   const patch = file === '-' ? await text(process.stdin) : (await readSource(file, 'bad-patch'))?.text;
   if (patch) return patch;
-  throw new Fault('bad-patch', 'user', `${file} is missing or empty.`, 'Name a file that holds a unified diff.');
+  refuse('bad-patch', `${file} is missing or empty.`, 'Name a file that holds a unified diff.');
 }
 
 export function addReviewCommands(program: Command): void {
@@ -62,7 +62,7 @@ export function addReviewCommands(program: Command): void {
     .action(
       connected<{ hash?: string; apply?: boolean }>(async (context) => {
         const {
-          args: [id = ''],
+          arg: id,
           options: { apply = false },
         } = context;
         const hash = context.options.hash ?? (canAsk() ? await confirmedHash(context, id, apply) : undefined);
@@ -80,7 +80,7 @@ export function addReviewCommands(program: Command): void {
       .option('--reason <text>', 'why, for the record')
       .action(
         connected<{ reason?: string }>((context) =>
-          decide(context, { id: context.args[0] ?? '', decision, reason: context.options.reason }),
+          decide(context, { id: context.arg, decision, reason: context.options.reason }),
         ),
       );
   }
@@ -94,7 +94,7 @@ export function addReviewCommands(program: Command): void {
     .action(
       connected<{ patch: string; hash?: string; apply?: boolean }>(async (context) => {
         const {
-          args: [id = ''],
+          arg: id,
           options: { patch, hash, apply },
         } = context;
         await decide(context, { id, decision: 'repair', patch: await readPatch(patch), hash, apply });
@@ -110,11 +110,7 @@ export function addReviewCommands(program: Command): void {
       .description(description)
       .action(
         connected((context) => {
-          const {
-            call,
-            by,
-            args: [id = ''],
-          } = context;
+          const { call, by, arg: id } = context;
           return change(context, id, () => call(method, { id, by }));
         }),
       );

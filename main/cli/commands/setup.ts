@@ -1,17 +1,20 @@
 import type { Command } from 'commander';
 import type { Results } from '../../../shared/api.ts';
+import { chosenModel } from '../../../shared/chosen-model.ts';
 import { formatBytes } from '../../../shared/format.ts';
 import type { Finding } from '../../../shared/machine.ts';
 import { type Context, connected } from '../context.ts';
 import { download } from '../download.ts';
 import { showingProgress } from '../live.ts';
+import { modelName } from '../options.ts';
 import { table } from '../terminal.ts';
 
 const FINDING_STYLES = { ok: 'green', note: 'yellow', missing: 'red' } as const;
 
-function modelsView({ models, selected, default: configured }: Results['models']): string {
+function modelsView(known: Results['models']): string {
+  const { models } = known;
   if (models.length === 0) return 'No models. `understudy doctor` says how to get one.';
-  const chosen = selected ?? configured ?? models.find(({ automatic }) => automatic)?.name;
+  const chosen = chosenModel(known)?.name;
   return table(
     models.map(({ name, backend, state, size_bytes, fit, note }) => [
       [name === chosen ? 'bold' : 'none', `${name === chosen ? '*' : ' '} ${name}`],
@@ -54,7 +57,7 @@ export function addSetupCommands(program: Command): void {
     .description('select a profile for all new jobs; with no name, clear the selection')
     .action(
       connected(async (context) => {
-        await context.call('selectModel', { name: context.args[0] ?? null });
+        await context.call('selectModel', { name: context.arg ? modelName(context.arg) : null });
         await printModels(context);
       }),
     );
@@ -63,7 +66,7 @@ export function addSetupCommands(program: Command): void {
     .description('fetch a model for the embedded engine')
     .action(
       connected(async (context) => {
-        await download(context, context.args[0] ?? '');
+        await download(context, context.arg);
         await printModels(context);
       }),
     );

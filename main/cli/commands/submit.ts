@@ -1,54 +1,35 @@
 import type { Command } from 'commander';
-import { Fault } from '../../../shared/fault.ts';
+import { refuse } from '../../../shared/fault.ts';
 import { reveal } from '../../../shared/format.ts';
 import type { Receipt } from '../../../shared/receipt.ts';
 import { type Context, connected } from '../context.ts';
 import { withModel } from '../download.ts';
 import { follow, printJobs } from '../follow.ts';
+import { gather, gatherModels, modelName, positive } from '../options.ts';
 import { canAsk, confirm } from '../terminal.ts';
 import { decide } from './review.ts';
 
+/** Any other option of `taskCommand` has the name of its key in a task. */
 interface TaskOptions {
   task?: string;
   check?: string[];
-  write?: string[];
-  context?: string[];
-  protect?: string[];
   target?: string[];
-  after?: string[];
-  ladder?: string[];
-  kind?: string;
-  base?: string;
-  model?: string;
 }
 
 type Given = { model?: string } & Record<string, unknown>;
 
-export const gather = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-
 /** Options on the command line override the same keys of a task file. */
 async function tasksOf({ args: [objective], options }: Context<TaskOptions>): Promise<Given[]> {
-  const { task, check: checks, target: targets, write, context, protect, after, ladder, kind, base, model } = options;
-  const flags = Object.entries({
-    objective,
-    checks,
-    targets,
-    write,
-    context,
-    protect,
-    after,
-    ladder,
-    kind,
-    base,
-    model,
-  });
+  const { task, json, repo, check: checks, target: targets, ...namedAlike } = options;
+  const flags = Object.entries({ objective, checks, targets, ...namedAlike });
   const given = Object.fromEntries(flags.filter(([, value]) => value !== undefined));
   if (task) {
     const { readTaskFile } = await import('../../config/task-file.ts');
     return (await readTaskFile(task)).map((filed) => ({ ...filed, ...given }));
   }
-  if (objective !== undefined) return [given];
-  throw new Fault('bad-usage', 'user', 'The task has no objective.', 'Give one in quotes, or a file with --task.');
+  if (objective === undefined)
+    refuse('bad-usage', 'The task has no objective.', 'Give one in quotes, or a file with --task.');
+  return [given];
 }
 
 function submit(context: Context, tasks: Given[], repo: string = context.repo): Promise<Receipt[]> {
@@ -88,8 +69,8 @@ function taskCommand(program: Command, name: string): Command {
     .option('--kind <kind>', 'fix, change, refactor or tests')
     .option('--base <revision>', 'start from a commit instead of the working tree')
     .option('--after <id>', 'build on the candidate of another job', gather)
-    .option('--model <name>', 'the profile to use')
-    .option('--ladder <name>', 'a profile that takes over if the one before fails; may be repeated', gather)
+    .option('--model <name>', 'the profile to use', modelName)
+    .option('--ladder <name>', 'a profile that takes over if the one before fails; may be repeated', gatherModels)
     .option('--task <file>', 'a task, or a list of tasks, as YAML or JSON');
 }
 
@@ -112,14 +93,14 @@ export function addSubmitCommands(program: Command): void {
     .command('ask <question>')
     .description('ask about named files; nothing is edited or run')
     .option('--context <glob>', 'files to show the model; may be repeated', gather)
-    .option('--max-words <count>', 'the longest answer', Number)
-    .option('--model <name>', 'the profile to use')
+    .option('--max-words <count>', 'the longest answer', positive)
+    .option('--model <name>', 'the profile to use', modelName)
     .action(
       connected<{ context?: string[]; maxWords?: number; model?: string }>(async (context) => {
         const { context: files, maxWords: max_words, model } = context.options;
         await runToEnd(
           context,
-          await submit(context, [{ objective: context.args[0], lane: 'advisory', context: files, max_words, model }]),
+          await submit(context, [{ objective: context.arg, lane: 'advisory', context: files, max_words, model }]),
         );
       }),
     );
@@ -127,7 +108,7 @@ export function addSubmitCommands(program: Command): void {
   program
     .command('retry <id>')
     .description('submit the same task as a new job, on the tree as it stands')
-    .option('--model <name>', 'use another profile')
+    .option('--model <name>', 'use another profile', modelName)
     .option('--note <text>', 'reject the candidate, and have the model revise it as the note says')
     .option('--wait', 'show its progress until it ends')
     .action(
@@ -135,7 +116,7 @@ export function addSubmitCommands(program: Command): void {
         const {
           call,
           by,
-          args: [id = ''],
+          arg: id,
           options: { model, note, wait },
         } = context;
         const receipt = await withModel(context, model, () =>
@@ -148,6 +129,6 @@ export function addSubmitCommands(program: Command): void {
   program
     .command('example')
     .description('run the bundled example in a fresh copy')
-    .option('--model <name>', 'the profile to use')
+    .option('--model <name>', 'the profile to use', modelName)
     .action(connected(example));
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { type Command, InvalidArgumentError, Option } from 'commander';
-import { Fault } from '../../../shared/fault.ts';
+import { type Command, Option } from 'commander';
+import { refuse } from '../../../shared/fault.ts';
 import { forecastText } from '../../../shared/forecast.ts';
 import { reveal } from '../../../shared/format.ts';
 import { cloudOnlyPrompt, importedText } from '../../../shared/ledger.ts';
@@ -9,14 +9,10 @@ import type { Kind } from '../../../shared/task.ts';
 import type { Dimension, Imported, Purpose, Turn } from '../../../shared/usage.ts';
 import { usualFolders } from '../../usage/agreement.ts';
 import { type Context, connected } from '../context.ts';
+import { modelName, positive } from '../options.ts';
 import { agreementView, ledgerCsv, ledgerView, turnsView } from '../views/usage.ts';
 
 const DIMENSIONS: Dimension[] = ['day', 'project', 'model', 'outcome', 'account'];
-
-function positive(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('It must be a whole number above zero.');
-  return Number(text);
-}
 
 /** With no path, catches up with the folders that the user has agreed to. */
 async function importLogs({ call }: Pick<Context, 'call'>, path?: string): Promise<Imported> {
@@ -42,8 +38,8 @@ async function printLedger(context: Context<{ days?: number; by?: Dimension[]; c
 }
 
 async function recordCloudOnly(context: Context): Promise<void> {
-  const { call, print, args } = context;
-  const [id = '', ...turns] = args;
+  const { call, print, arg: id, args } = context;
+  const turns = args.slice(1);
   if (turns.length === 0) {
     const { contract } = await call('job', { id });
     const prompt = cloudOnlyPrompt(contract);
@@ -62,7 +58,7 @@ function addLogCommands(usage: Command): void {
     .description('read one Codex or Claude Code log, or a folder of them')
     .action(
       connected(async (context) => {
-        const imported = await importLogs(context, resolve(context.args[0] ?? ''));
+        const imported = await importLogs(context, resolve(context.arg));
         context.print(imported, () => importedText(imported));
         process.exitCode = imported.skipped.length > 0 ? 1 : 0;
       }),
@@ -73,7 +69,7 @@ function addLogCommands(usage: Command): void {
     .action(
       connected(async (context) => {
         const absent = context.args.find((folder) => !existsSync(folder));
-        if (absent) throw new Fault('no-logs', 'user', `${absent} does not exist.`, 'Name a folder of logs.');
+        if (absent) refuse('no-logs', `${absent} does not exist.`, 'Name a folder of logs.');
         const folders = context.args.length > 0 ? context.args.map((folder) => resolve(folder)) : usualFolders();
         const agreement = await context.call('allowLogs', { folders });
         const imported = await importLogs(context);
@@ -143,7 +139,7 @@ export function addUsageCommands(program: Command): void {
   program
     .command('forecast')
     .description("a profile's chance of a verified result and its expected time, from this machine's history")
-    .option('--model <name>', 'the profile (default: the one that a job would get)')
+    .option('--model <name>', 'the profile (default: the one that a job would get)', modelName)
     .option('--kind <kind>', 'fix, change, refactor or tests (default: all of them)')
     .action(
       connected<{ model?: string; kind?: Kind }>(async ({ call, options: { model, kind }, repo, print }) => {

@@ -53,8 +53,7 @@ export function receiptView(receipt: Receipt): string {
   return [...(receipt.answer ? [reveal(receipt.answer), ''] : []), title, facts(rows)].join('\n');
 }
 
-export function jobsView(jobs: Receipt[], total: number = jobs.length): string {
-  if (total === 0) return 'No jobs. Start one with: understudy run "OBJECTIVE" --check "COMMAND"';
+export function jobsView(jobs: Receipt[], total: number): string {
   const age = ({ created_at }: Receipt): string =>
     `${formatDuration(Math.max(10_000, Date.now() - created_at)).replace(/(min|h) .*/, '$1')} ago`;
   const rows = table(

@@ -2,25 +2,23 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Parsed } from '../../../shared/api.ts';
-import type { Arm, CampaignInfo, Plan, Scorecard } from '../../../shared/evaluation.ts';
-import { Fault } from '../../../shared/fault.ts';
+import type { Arm, CampaignInfo, Plan, Scorecard, Trial } from '../../../shared/evaluation.ts';
+import { Fault, refuse } from '../../../shared/fault.ts';
 import type { Profile } from '../../../shared/models.ts';
 import type { Store } from '../../store/store.ts';
 import { type Lab, treatmentOf } from '../lab.ts';
 import { scoreOf } from '../score/score.ts';
-import { scorecardOf } from '../score/scorecard.ts';
 import { prepareCase, readSuite } from '../suites/suite.ts';
 import { observe } from './observe.ts';
-import { hasRecord, readIntactRecord, readRecord, writeRecord } from './record.ts';
+import { hasRecord, readIntactRecord, readSummary, writeRecord } from './record.ts';
+
+/** Of a campaign's time, the most that goes to saving it. */
+const SAVING_SHARE = 0.05;
 
 interface Cell {
   entry: Plan['cases'][number];
   arm: Arm;
   repetition: number;
-}
-
-function refuse(message: string, remedy: string): never {
-  throw new Fault('bad-campaign', 'user', message, remedy);
 }
 
 /** Arms on one model take each case in turn, so a campaign that is cut short compares like with like. */
@@ -33,8 +31,7 @@ function cellsOf({ cases, arms, repeat }: Plan): Cell[] {
 }
 
 export function scorecardAt(dir: string): Scorecard {
-  const { plan, trials, judgements } = readIntactRecord(dir);
-  return scorecardOf(plan, trials, judgements);
+  return readIntactRecord(dir).scorecard;
 }
 
 /** Plans campaigns and runs them, a trial at a time, through the ordinary queue. */
@@ -57,7 +54,7 @@ export class Campaigns {
     const plan = { id: randomUUID().slice(0, 8), created_at: Date.now(), ...parts };
     const dir = given ?? join(this.#lab.home.dir, 'evaluation', 'campaigns', plan.id);
     if (existsSync(dir) && (!statSync(dir).isDirectory() || readdirSync(dir).length > 0))
-      refuse(`${dir} is not empty, and holds no campaign.`, 'Name a new folder.');
+      refuse('bad-campaign', `${dir} is not empty, and holds no campaign.`, 'Name a new folder.');
     writeRecord(dir, { plan, trials: [], judgements: {} });
     return dir;
   }
@@ -76,7 +73,7 @@ export class Campaigns {
         (models.length > 0 && models.join() !== plan.arms.map(({ name }) => name).join()) ||
         (repeat ?? plan.repeat) !== plan.repeat;
       if (isOther || (wanted.suite ?? plan.suite.dir) !== plan.suite.dir)
-        refuse(`${given} holds a campaign with another plan.`, 'Name a new folder.');
+        refuse('bad-campaign', `${given} holds a campaign with another plan.`, 'Name a new folder.');
       this.run(given, search_path);
       return this.#info(given);
     }
@@ -85,13 +82,17 @@ export class Campaigns {
     const { suite, cases } = await readSuite(wanted.suite, wanted.cases);
     const fresh = cases.filter(({ hash }) => !earlier?.cases.some((seen) => seen.hash === hash));
     if (fresh.length === 0)
-      refuse('The earlier campaign has seen every one of these cases.', 'Confirm it on other cases.');
+      refuse('bad-campaign', 'The earlier campaign has seen every one of these cases.', 'Confirm it on other cases.');
     const frozen = earlier?.arms.filter(({ name }) => models.length === 0 || models.includes(name));
     const arms =
       frozen ??
       (await Promise.all([...new Set(models)].map(async (name) => this.armOf(await this.#lab.resolve(name)))));
     if (arms.length === 0)
-      refuse('The campaign has no model.', 'Name one with --model, or give the --out of a campaign to resume.');
+      refuse(
+        'bad-campaign',
+        'The campaign has no model.',
+        'Name one with --model, or give the --out of a campaign to resume.',
+      );
     const dir = this.freeze({ suite, cases: fresh, arms, repeat: repeat ?? 1, confirms: earlier?.id ?? null }, given);
     this.run(dir, search_path);
     return this.#info(dir);
@@ -138,38 +139,46 @@ export class Campaigns {
   }
 
   #info(dir: string): CampaignInfo {
-    const { plan, trials } = readRecord(dir);
+    const { plan, scorecard } = readSummary(dir);
+    const { suite, planned, recorded } = scorecard;
     const models = plan.arms.map(({ name }) => name);
-    return {
-      dir,
-      suite: plan.suite.name,
-      models,
-      created_at: plan.created_at,
-      planned: cellsOf(plan).length,
-      recorded: trials.length,
-      running: this.#isRunning(dir),
-    };
+    return { dir, suite, models, created_at: plan.created_at, planned, recorded, running: this.#isRunning(dir) };
   }
 
+  /** Saving rewrites the whole record, so a long one is saved less often. An unsaved trial lives on in its job. */
   async #runCells(dir: string, searchPath: string | undefined, stop: AbortSignal): Promise<void> {
-    const { call, changed } = this.#lab;
     const { plan, trials } = readIntactRecord(dir);
-    // Trials are recorded in the order of their cells, so the rest are the unrecorded ones.
-    for (const [index, cell] of [...cellsOf(plan).entries()].slice(trials.length)) {
-      if (stop.aborted) return;
-      const id = await this.#jobFor(plan, cell, `trial ${plan.id}/${index}.`, searchPath);
-      await call('wait', { ids: [id] });
-      const place = {
-        suite: /^(.+)\//.exec(cell.entry.name)?.[1] ?? plan.suite.name,
-        case: cell.entry.name,
-        model: cell.arm.name,
-        repetition: cell.repetition,
-      };
-      const seen = observe(place, cell.arm, await call('job', { id }), await call('log', { id }));
-      const record = readIntactRecord(dir);
-      writeRecord(dir, { ...record, trials: [...record.trials, { ...seen, score: scoreOf(seen) }] });
-      changed();
+    const unsaved: Trial[] = [];
+    let dueAt = 0;
+    const save = (): void => {
+      if (unsaved.length === 0) return;
+      const started = performance.now();
+      const [added, record] = [unsaved.splice(0), readIntactRecord(dir)];
+      writeRecord(dir, { ...record, trials: [...record.trials, ...added] });
+      this.#lab.changed();
+      dueAt = started + (performance.now() - started) / SAVING_SHARE;
+    };
+    try {
+      // Trials are recorded in the order of their cells, so the rest are the unrecorded ones.
+      for (const [index, cell] of [...cellsOf(plan).entries()].slice(trials.length)) {
+        if (stop.aborted) return;
+        unsaved.push(await this.#trialOf(plan, cell, `trial ${plan.id}/${index}.`, searchPath));
+        if (performance.now() >= dueAt) save();
+      }
+    } finally {
+      save();
     }
+  }
+
+  async #trialOf(plan: Plan, cell: Cell, name: string, searchPath: string | undefined): Promise<Trial> {
+    const { call } = this.#lab;
+    const { entry, arm, repetition } = cell;
+    const id = await this.#jobFor(plan, cell, name, searchPath);
+    await call('wait', { ids: [id] });
+    const suite = /^(.+)\//.exec(entry.name)?.[1] ?? plan.suite.name;
+    const place = { suite, case: entry.name, model: arm.name, repetition };
+    const seen = observe(place, arm, await call('job', { id }), await call('log', { id }));
+    return { ...seen, score: scoreOf(seen) };
   }
 
   /** A cell that was started before a stop or a crash keeps its job, whatever became of it. */

@@ -34,13 +34,9 @@ export function observe(
     at && receipt.started_at ? at - receipt.started_at : null;
   const peak = (name: 'model_bytes' | 'host_bytes'): number | null =>
     Math.max(0, ...of('attempt-ended').map(({ peaks }) => peaks[name] ?? 0)) || null;
-  const [tools, replies] = [
-    of('tool'),
-    of('request-done').filter(({ end }) => end !== 'broken' && end !== 'cancelled'),
-  ];
-  const didNothing = replies.filter(
-    (reply) => log[log.indexOf(reply) + 1]?.type !== 'tool' && log[log.indexOf(reply) + 1]?.type !== 'check',
-  );
+  const tools = of('tool');
+  const replies = of('request-done').filter(({ end }) => end !== 'broken' && end !== 'cancelled');
+  const didNothing = replies.filter((reply) => !['tool', 'check'].includes(log[log.indexOf(reply) + 1]?.type ?? ''));
   const { limits } = contract.task;
   const attempts = limits.attempts + limits.samples - 1;
   const functional = receipt.verification === 'passed';

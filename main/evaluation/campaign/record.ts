@@ -1,15 +1,21 @@
 // A campaign's folder. Plan, trials and judgements are the record; every other file is worked out from them.
+
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { csvOf } from '../../../shared/csv.ts';
-import type { Plan, Trial } from '../../../shared/evaluation.ts';
-import { Fault } from '../../../shared/fault.ts';
+import type { Plan, Scorecard, Trial } from '../../../shared/evaluation.ts';
+import { refuse } from '../../../shared/fault.ts';
 import { scorecardMarkdown } from '../../../shared/scorecard-markdown.ts';
 import { sha256 } from '../../platform/hash.ts';
+import { parseJson } from '../../platform/json.ts';
 import { scoreOf } from '../score/score.ts';
 import { type Judgements, scorecardOf } from '../score/scorecard.ts';
 
+const FILES = ['plan.json', 'trials.json', 'judgements.json', 'trials.csv', 'scorecard.json', 'scorecard.md'] as const;
 const SUMS = 'SHA256SUMS';
+
+/** The sums of each folder as this process last wrote or checked it. */
+const vouchedFor = new Map<string, string>();
 
 export interface CampaignRecord {
   plan: Plan;
@@ -17,11 +23,11 @@ export interface CampaignRecord {
   judgements: Judgements;
 }
 
-function filesOf({ plan, trials: recorded, judgements }: CampaignRecord): Record<string, string> {
+function filesOf({ plan, trials: recorded, judgements }: CampaignRecord): Record<(typeof FILES)[number], string> {
   const trials = recorded.map((trial) => ({ ...trial, score: scoreOf(trial) }));
   const scorecard = scorecardOf(plan, trials, judgements);
   const json = (value: unknown): string => `${JSON.stringify(value, null, 1)}\n`;
-  const files = {
+  return {
     'plan.json': json(plan),
     'trials.json': json(trials),
     'judgements.json': json(judgements),
@@ -29,30 +35,30 @@ function filesOf({ plan, trials: recorded, judgements }: CampaignRecord): Record
     'scorecard.json': json(scorecard),
     'scorecard.md': scorecardMarkdown(scorecard),
   };
-  return {
-    ...files,
-    [SUMS]: Object.entries(files)
-      .map(([name, text]) => `${sha256(text)}  ${name}\n`)
-      .join(''),
-  };
+}
+
+function sumLine(name: string, text: string): string {
+  return `${sha256(text)}  ${name}\n`;
 }
 
 /** Once the new sums are whole, so is every other new file; a crash before that leaves the old set standing. */
 function finishWrite(dir: string): void {
-  const pending = join(dir, `${SUMS}.new`);
-  if (!existsSync(pending)) return;
-  for (const [, name = ''] of `${readFileSync(pending, 'utf8')}  ${SUMS}`.matchAll(/ {2}([\w.]+)$/gm)) {
+  if (!existsSync(join(dir, `${SUMS}.new`))) return;
+  for (const name of [...FILES, SUMS]) {
     if (existsSync(join(dir, `${name}.new`))) renameSync(join(dir, `${name}.new`), join(dir, name));
   }
 }
 
 export function writeRecord(dir: string, record: CampaignRecord): void {
   mkdirSync(dir, { recursive: true });
-  for (const [name, text] of Object.entries(filesOf(record))) {
+  const files = filesOf(record);
+  const sums = FILES.map((name) => sumLine(name, files[name])).join('');
+  for (const [name, text] of Object.entries({ ...files, [SUMS]: sums })) {
     writeFileSync(join(dir, `${name}.part`), text, { flush: true });
     renameSync(join(dir, `${name}.part`), join(dir, `${name}.new`));
   }
   finishWrite(dir);
+  vouchedFor.set(dir, sums);
 }
 
 export function hasRecord(dir: string): boolean {
@@ -60,47 +66,53 @@ export function hasRecord(dir: string): boolean {
   return existsSync(join(dir, 'plan.json'));
 }
 
-export function readRecord(dir: string): CampaignRecord {
-  if (!hasRecord(dir))
-    throw new Fault('bad-campaign', 'user', `${dir} holds no campaign.`, 'Name the folder that was given as --out.');
-  const read = <T>(name: string): T => {
-    try {
-      return JSON.parse(readFileSync(join(dir, name), 'utf8'));
-    } catch {
-      throw new Fault('campaign-altered', 'user', `${join(dir, name)} is missing or damaged.`, 'Restore it.');
-    }
-  };
-  return { plan: read('plan.json'), trials: read('trials.json'), judgements: read('judgements.json') };
+function textOf(dir: string, name: string): string {
+  return existsSync(join(dir, name)) ? readFileSync(join(dir, name), 'utf8') : '';
 }
 
-function rederived(record: CampaignRecord): Record<string, string> {
-  try {
-    return filesOf(record);
-  } catch {
-    return {};
-  }
+function read<T>(dir: string, name: string): T {
+  if (!hasRecord(dir)) refuse('bad-campaign', `${dir} holds no campaign.`, 'Name the folder that was given as --out.');
+  const value = parseJson(textOf(dir, name));
+  if (value === undefined) refuse('campaign-altered', `${join(dir, name)} is missing or damaged.`, 'Restore it.');
+  return value as T;
+}
+
+export function readRecord(dir: string): CampaignRecord {
+  return { plan: read(dir, 'plan.json'), trials: read(dir, 'trials.json'), judgements: read(dir, 'judgements.json') };
+}
+
+/** Unchecked, and quick however many trials there are. */
+export function readSummary(dir: string): { plan: Plan; scorecard: Scorecard } {
+  return { plan: read(dir, 'plan.json'), scorecard: read(dir, 'scorecard.json') };
 }
 
 /** Holds each file against its checksum, and each figure against the record that it was worked out from. */
-export function checkRecord(dir: string): string[] {
-  const record = readRecord(dir);
-  const textOf = (name: string): string => (existsSync(join(dir, name)) ? readFileSync(join(dir, name), 'utf8') : '');
-  const { [SUMS]: _, ...expected } = rederived(record);
-  if (Object.keys(expected).length === 0) return ['The plan or the trials are not in the form that was written.'];
+export function checkRecord(dir: string, record: CampaignRecord = readRecord(dir)): string[] {
+  let expected: Record<string, string>;
+  try {
+    expected = filesOf(record);
+  } catch {
+    return ['The plan or the trials are not in the form that was written.'];
+  }
+  const sums = textOf(dir, SUMS);
   const cells = new Set(record.trials.map((trial) => JSON.stringify([trial.case, trial.model, trial.repetition])));
   return [
     ...Object.entries(expected).flatMap(([name, text]) => {
-      if (!textOf(SUMS).includes(`${sha256(textOf(name))}  ${name}\n`)) return `${name} does not match its checksum.`;
-      return textOf(name) === text ? [] : `${name} does not follow from the recorded trials.`;
+      const found = textOf(dir, name);
+      if (!sums.includes(sumLine(name, found))) return `${name} does not match its checksum.`;
+      return found === text ? [] : `${name} does not follow from the recorded trials.`;
     }),
     ...(cells.size < record.trials.length ? ['A cell is recorded twice.'] : []),
   ];
 }
 
 /** Neither a scorecard nor new checksums may bless an altered record. */
-export function readIntactRecord(dir: string): CampaignRecord {
-  const [problem] = checkRecord(dir);
-  if (problem)
-    throw new Fault('campaign-altered', 'user', `In ${dir}, ${problem}`, 'Restore it, or start a new campaign.');
-  return readRecord(dir);
+export function readIntactRecord(dir: string): CampaignRecord & { scorecard: Scorecard } {
+  const record = readRecord(dir);
+  const sums = FILES.map((name) => sumLine(name, textOf(dir, name))).join('');
+  const isKnown = sums === vouchedFor.get(dir) && sums === textOf(dir, SUMS);
+  const [problem] = isKnown ? [] : checkRecord(dir, record);
+  if (problem) refuse('campaign-altered', `In ${dir}, ${problem}`, 'Restore it, or start a new campaign.');
+  vouchedFor.set(dir, sums);
+  return { ...record, scorecard: read(dir, 'scorecard.json') };
 }

@@ -5,7 +5,7 @@ import { basename, dirname, join, relative } from 'node:path';
 import { stringify } from 'yaml';
 import * as z from 'zod';
 import type { Parsed, Results } from '../../../shared/api.ts';
-import { Fault } from '../../../shared/fault.ts';
+import { refuse } from '../../../shared/fault.ts';
 import { repoPath } from '../../../shared/fields.ts';
 import type { Snapshot } from '../../platform/tree.ts';
 import { gitLine } from '../../repo/git.ts';
@@ -153,9 +153,9 @@ export async function writeSuite(
   { layout, from, out, limit }: Parsed<'importSuite'>,
   repos: Repos,
 ): Promise<Results['importSuite']> {
-  if (!existsSync(from)) throw new Fault('bad-suite', 'user', `There is no folder ${from}.`, 'Check the path.');
+  if (!existsSync(from)) refuse('bad-suite', `There is no folder ${from}.`, 'Check the path.');
   if ((await readdir(out).catch(() => [])).length > 0)
-    throw new Fault('bad-suite', 'user', `${out} is not empty.`, 'Name a new folder.');
+    refuse('bad-suite', `${out} is not empty.`, 'Name a new folder.');
   const written: Results['importSuite'] = { cases: [], skipped: [] };
   for await (const found of { quixbugs, polyglot, history }[layout](from, repos)) {
     if ('skipped' in found) {
@@ -176,9 +176,8 @@ export async function writeSuite(
     if (written.cases.push(found.name) === limit) break;
   }
   if (written.cases.length > 0) return written;
-  throw new Fault(
+  refuse(
     'bad-suite',
-    'user',
     `${basename(from)} has no case in the ${layout} layout.`,
     "Name the root of that project's checkout.",
   );

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { cp, mkdir, readdir, readFile, readlink, rename, rm } from 'node:fs/promises';
 import { basename, join, relative } from 'node:path';
 import type { Plan } from '../../../shared/evaluation.ts';
-import { Fault } from '../../../shared/fault.ts';
+import { refuse } from '../../../shared/fault.ts';
 import type { Task } from '../../../shared/task.ts';
 import { readTaskFile } from '../../config/task-file.ts';
 import { matcher } from '../../platform/globs.ts';
@@ -38,9 +38,8 @@ export async function readSuite(
   const isCase = (name: string): boolean => {
     const [hasTask, hasRepo] = ['task.yaml', 'repo'].map((part) => existsSync(join(dir, name, part)));
     if (hasTask === hasRepo) return Boolean(hasTask);
-    throw new Fault(
+    refuse(
       'bad-suite',
-      'user',
       `The case ${join(dir, name)} has no ${hasTask ? 'repo folder' : 'task.yaml'}.`,
       'Add it, or move the case out.',
     );
@@ -52,7 +51,7 @@ export async function readSuite(
   const names = (await Promise.all(found)).flat().filter(isCase).filter(matcher(globs)).sort();
   if (names.length === 0) {
     const remedy = 'A case is a folder with task.yaml in it and its files in repo/.';
-    throw new Fault('bad-suite', 'user', `${dir} holds no case that matches ${globs.join(', ')}.`, remedy);
+    refuse('bad-suite', `${dir} holds no case that matches ${globs.join(', ')}.`, remedy);
   }
   const cases = [];
   for (const name of names) cases.push({ name, hash: await hashOf(join(dir, name)) });
@@ -67,9 +66,8 @@ export async function prepareCase(
 ): Promise<{ repo: string; task: Task }> {
   const dir = join(plan.suite.dir, name);
   if ((await hashOf(dir).catch(() => null)) !== hash) {
-    throw new Fault(
+    refuse(
       'case-changed',
-      'user',
       `The case ${name} has changed since the campaign began.`,
       'Restore it, or start a new campaign.',
     );

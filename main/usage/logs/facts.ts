@@ -1,4 +1,5 @@
 import type { CloudClient } from '../../../shared/usage.ts';
+import { parseJson } from '../../platform/json.ts';
 
 // All that is ever taken from a log. No field here can hold a prompt, a reply, a command or a file's text.
 
@@ -89,12 +90,8 @@ export const count = (value: unknown): number =>
 
 /** Null for anything but a JSON object. */
 export function parseFields(text: string): Fields | null {
-  try {
-    const value = fields(JSON.parse(text));
-    return value === NO_FIELDS ? null : value;
-  } catch {
-    return null;
-  }
+  const value = fields(parseJson(text));
+  return value === NO_FIELDS ? null : value;
 }
 
 export function timeOf(line: Fields, memory: Memory): number {
