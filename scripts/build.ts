@@ -1,19 +1,28 @@
 // Bundles the product into dist/. Libraries are bundled too, apart from those with native code.
 import { cp, rm } from 'node:fs/promises';
-import { type BuildOptions, build } from 'esbuild';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { root } from './root.js';
 
 const PROGRAMS = {
   app: 'main/app/main.ts',
-  cli: 'main/cli/main.ts',
   headless: 'main/headless.ts',
   usage: 'main/usage/usage-process.ts',
   engine: 'main/models/embedded/engine-process.ts',
 };
 
 /** Bundled CommonJS libraries use `require` and `__dirname`, and an ES module has neither. */
-const REQUIRE =
-  "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);";
+const REQUIRE = "const require=process.getBuiltinModule('node:module').createRequire(import.meta.url);";
+
+/** Importing one of Node's modules loads all that it would load lazily, such as undici. Requiring it does not. */
+const requireBuiltins: Plugin = {
+  name: 'require-builtins',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^node:/ }, ({ path, kind }) =>
+      kind === 'import-statement' ? { path, namespace: 'builtin' } : { path, external: true },
+    );
+    onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({ contents: `module.exports=require('${path}')` }));
+  },
+};
 
 /** dockerode loads these at once, for BuildKit and SSH. We use neither through it, and they cost more than it does. */
 const LEFT_OUT = ['@grpc/grpc-js', '@grpc/proto-loader', 'protobufjs', 'ssh2'];
@@ -21,20 +30,29 @@ const LEFT_OUT = ['@grpc/grpc-js', '@grpc/proto-loader', 'protobufjs', 'ssh2'];
 // V8 keeps a script's text in memory, so minifying also shrinks the controller.
 const common = { bundle: true, minify: true, legalComments: 'external', logLevel: 'warning' } satisfies BuildOptions;
 
+const forNode = { platform: 'node', target: 'node22', keepNames: true } satisfies BuildOptions;
+
 const bundles: BuildOptions[] = [
   {
+    ...forNode,
     entryPoints: PROGRAMS,
     outdir: 'dist',
     chunkNames: 'chunks/[name]-[hash]',
     splitting: true,
     format: 'esm',
-    platform: 'node',
-    target: 'node22',
-    keepNames: true,
     external: ['electron', 'original-fs', 'better-sqlite3', 'node-llama-cpp', '*.node'],
     alias: Object.fromEntries(LEFT_OUT.map((name) => [name, './scripts/left-out.cjs'])),
+    plugins: [requireBuiltins],
     banner: { js: REQUIRE },
     define: { __dirname: 'import.meta.dirname', __filename: 'import.meta.filename' },
+  },
+  // A command is over in a moment, so its start counts most: one CommonJS file loads faster than modules in chunks.
+  {
+    ...forNode,
+    entryPoints: ['main/cli/main.ts'],
+    outfile: 'dist/cli.cjs',
+    format: 'cjs',
+    define: { 'import.meta.dirname': '__dirname' },
   },
   // A sandboxed preload script cannot be an ES module.
   {

@@ -43,13 +43,11 @@ function fail(reason: Reason, receipt?: Receipt): void {
 // A reader such as `head` may leave before we have finished.
 process.stdout.on('error', () => process.exit());
 
-try {
-  await program.parseAsync(process.argv.slice(2), { from: 'user' });
-} catch (error) {
+program.parseAsync(process.argv.slice(2), { from: 'user' }).catch((error: unknown) => {
   if (!(error instanceof CommanderError)) {
     console.error(reasonLine(reasonOf(error)));
     fail(reasonOf(error), error instanceof Unfinished ? error.receipt : undefined);
   } else if (error.exitCode !== 0) {
     fail({ code: 'bad-usage', blame: 'user', message: error.message, remedy: 'See `understudy --help`.' });
   }
-}
+});

@@ -52,7 +52,7 @@ export function printJson(value: unknown): void {
 }
 
 export function canAsk(): boolean {
-  return Boolean(process.stdin.isTTY && process.stderr.isTTY);
+  return Boolean(process.stderr.isTTY && process.stdin.isTTY);
 }
 
 export async function confirm(question: string, byDefault: boolean): Promise<boolean> {

@@ -14,14 +14,13 @@ import { oldNode } from './old-node.ts';
 
 /** Stands in for the CLI, to show what reaches it. */
 const PROBE = `
-import { text } from 'node:stream/consumers';
 const args = process.argv.slice(2);
 if (args[0] === 'wait') {
   if (args[1]) process.on(args[1], () => process.exit(7));
   console.log('waiting');
   setTimeout(() => {}, 60_000);
 } else {
-  console.log(JSON.stringify({ version: process.version, args, input: await text(process.stdin), path: process.env.PATH }));
+  console.log(JSON.stringify({ version: process.version, args, input: require('node:fs').readFileSync(0, 'utf8'), path: process.env.PATH }));
   process.exitCode = 2;
 }`;
 
@@ -37,7 +36,7 @@ beforeEach(async () => {
   home = mkdtempSync(join(tmpdir(), 'understudy launcher '));
   cpSync('bin', join(home, 'package/bin'), { recursive: true });
   put('package/package.json', '{ "type": "module" }');
-  put('package/dist/cli.js', PROBE);
+  put('package/dist/cli.cjs', PROBE);
   mkdirSync(join(home, 'path'));
   for (const program of ['tar', 'gzip']) symlinkSync(which(program) as string, join(home, 'path', program));
   env = { HOME: home, PATH: join(home, 'path'), NODEJS_ORG_MIRROR: (await mirror({})).url };
