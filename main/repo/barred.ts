@@ -3,7 +3,7 @@ import { formatBytes } from '../../shared/format.ts';
 import type { Snapshot } from '../platform/tree.ts';
 import { LFS_POINTER } from './commit.ts';
 import { fs, statOf } from './disk.ts';
-import { git, lsFiles } from './git.ts';
+import type { GitView } from './git-view.ts';
 import { LIMITS } from './limits.ts';
 import { foldersOf, malformed } from './paths.ts';
 import { holdsSecret, isSecretName } from './secrets.ts';
@@ -17,7 +17,7 @@ function barredByFolder({ root, files }: Snapshot, folder: string): string | nul
   return statOf(join(root, folder, '.git')) ? `it is in the submodule or nested repository ${folder}` : null;
 }
 
-async function barredIfNew(root: string, path: string): Promise<string | null> {
+async function barredIfNew(root: string, view: GitView, path: string): Promise<string | null> {
   const file = join(root, path);
   const stats = statOf(file);
   if (stats?.isDirectory()) return 'it is a folder';
@@ -26,23 +26,19 @@ async function barredIfNew(root: string, path: string): Promise<string | null> {
   const empty = foldersOf(path).filter((folder) => {
     return statOf(join(root, folder))?.isDirectory() && fs.readdirSync(join(root, folder)).length === 0;
   });
-  for (const row of await lsFiles(root, ['-t', '--stage', '--', path, ...empty])) {
-    const listed = row.slice(row.indexOf('\t') + 1);
-    if (row.startsWith('160000', 2) && empty.includes(listed)) return `it is in the submodule ${listed}`;
-    if (row.startsWith('S') && listed === path && !stats) return 'it is outside the sparse checkout';
-  }
-  return null;
-}
-
-/** A tracked file is never ignored, but the index is slow to read, so it is asked only when a rule matches. */
-async function isIgnored(root: string, path: string): Promise<boolean> {
-  // The leading "./" keeps git from reading a name that starts with a colon as an instruction.
-  const { code } = await git(root, ['check-ignore', '--quiet', '--no-index', '--', `./${path}`], [0, 1]);
-  return code === 0 && !(await lsFiles(root, ['--', path])).includes(path);
+  const [own, ...outer] = await Promise.all([path, ...empty].map(view.indexed));
+  const submodule = empty.find((_, index) => outer[index]?.startsWith('160000', 2));
+  if (submodule) return `it is in the submodule ${submodule}`;
+  return own?.startsWith('S') && !stats ? 'it is outside the sparse checkout' : null;
 }
 
 /** Why a candidate may not hold this path, as a clause, or null. */
-export async function barred(snapshot: Snapshot, path: string, isFolder: boolean): Promise<string | null> {
+export async function barred(
+  snapshot: Snapshot,
+  view: GitView,
+  path: string,
+  isFolder: boolean,
+): Promise<string | null> {
   const flaw = malformed(path);
   if (flaw) return flaw;
   if (isSecretName(path)) return SECRET;
@@ -53,9 +49,10 @@ export async function barred(snapshot: Snapshot, path: string, isFolder: boolean
   }
   const entry = snapshot.files.get(path);
   if (!entry) {
-    const reason = await barredIfNew(snapshot.root, path);
+    const reason = await barredIfNew(snapshot.root, view, path);
     if (reason) return reason;
   } else if (entry.size > LIMITS.editBytes) return `it is larger than ${formatBytes(LIMITS.editBytes)}`;
   else if (entry.size < 1024 && LFS_POINTER.test(String(await snapshot.read(path)))) return 'it is a Git LFS pointer';
-  return (await isIgnored(snapshot.root, path)) ? 'git ignores it' : null;
+  // A tracked file is never ignored, but the index is slow to read, so it is asked only when a rule matches.
+  return (await view.matchesIgnore(path)) && !(await view.indexed(path)) ? 'git ignores it' : null;
 }

@@ -39,15 +39,21 @@ export function gitFault(dir: string, stderr: string): Fault {
   return new Fault('git-failed', 'user', `git cannot read ${dir} (${said}).`, 'See that `git status` works there.');
 }
 
+interface GitOptions {
+  accepted?: number[];
+  env?: NodeJS.ProcessEnv;
+  input?: string;
+}
+
 /** Throws a `Fault` for any exit status that is not `accepted`. */
-export async function git(dir: string, args: string[], accepted = [0], env: NodeJS.ProcessEnv = {}): Promise<Ran> {
-  const ran = await run('git', gitArguments(dir, args), { env: { ...gitEnvironment(), ...env } });
+export async function git(dir: string, args: string[], { accepted = [0], env, input }: GitOptions = {}): Promise<Ran> {
+  const ran = await run('git', gitArguments(dir, args), { env: { ...gitEnvironment(), ...env }, input });
   if (ran.code === null || !accepted.includes(ran.code)) throw gitFault(dir, ran.stderr);
   return ran;
 }
 
 export async function gitLine(dir: string, args: string[], accepted?: number[]): Promise<string> {
-  return (await git(dir, args, accepted)).stdout.toString().replace(/\n$/, '');
+  return (await git(dir, args, { accepted })).stdout.toString().replace(/\n$/, '');
 }
 
 /** Where git keeps one of its own files, linked worktrees considered. */
@@ -70,7 +76,7 @@ export async function lsFiles(dir: string, options: string[]): Promise<string[]>
   const theirs = JSON.stringify(await gitPath(dir, 'objects'));
   const scratch = fs.mkdtempSync(join(tmpdir(), 'understudy-git-'));
   const env = { GIT_OBJECT_DIRECTORY: scratch, GIT_ALTERNATE_OBJECT_DIRECTORIES: theirs };
-  return recordsOf(await git(dir, args, [0], env).finally(() => fs.rmSync(scratch, { recursive: true })));
+  return recordsOf(await git(dir, args, { env }).finally(() => fs.rmSync(scratch, { recursive: true })));
 }
 
 export async function findRoot(dir: string): Promise<string> {

@@ -52,12 +52,13 @@ export async function readPatch(snapshot: Snapshot, patch: string): Promise<Over
     const entry = snapshot.files.get(path);
     return entry ? { bytes: await snapshot.read(path), mode: entry.mode } : null;
   };
-  for (const file of parsePatch(patch)) {
+  const files = parsePatch(patch);
+  const paths = files.flatMap(({ from, to }) => [from, to]).filter((path) => path !== null);
+  for (const [index, why] of (await Promise.all(paths.map(snapshot.barred))).entries()) {
+    if (why) throw badPatch(`The patch may not change ${paths[index]}: ${why}.`, 'Leave that part out.');
+  }
+  for (const file of files) {
     const { from, to } = file;
-    for (const path of new Set([from, to])) {
-      const why = path !== null && (await snapshot.barred(path));
-      if (why) throw badPatch(`The patch may not change ${path}: ${why}.`, 'Leave that part out.');
-    }
     const old = from === null ? null : await current(from);
     if (from !== null && !old) throw badPatch(`The patch changes ${from}, which does not exist.`);
     if (to !== null && to !== from && (await current(to))) throw badPatch(`The patch creates ${to}, which exists.`);

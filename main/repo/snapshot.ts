@@ -1,12 +1,14 @@
 import { Fault } from '../../shared/fault.ts';
 import type { Snapshot } from '../platform/tree.ts';
 import { barred } from './barred.ts';
+import { gitViewOf } from './git-view.ts';
 import { LIMITS, tooLarge } from './limits.ts';
 import type { Objects } from './objects.ts';
 import { TreeFiles, type Trees } from './trees.ts';
 
 export function openSnapshot(objects: Objects, trees: Trees, root: string, id: string): Snapshot {
   const files = new TreeFiles(trees, id);
+  const view = gitViewOf(root);
   const snapshot: Snapshot = {
     id,
     root,
@@ -20,7 +22,7 @@ export function openSnapshot(objects: Objects, trees: Trees, root: string, id: s
     },
     locate: (entry) => objects.locateWhole(entry),
     changesSince: (earlier) => (objects.has(earlier) ? [...trees.changes(earlier, id)] : null),
-    barred: (path) => barred(snapshot, path, trees.find(id, `${path}/`) !== undefined),
+    barred: (path) => barred(snapshot, view, path, trees.find(id, `${path}/`) !== undefined),
   };
   return snapshot;
 }
