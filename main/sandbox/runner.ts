@@ -99,7 +99,6 @@ export class Runner implements Sandbox {
     return pool.hold(pool.take(order), signal, async (cell) => {
       const peak = { memoryBytes: 0, processes: 0, scratchBytes: 0 };
       this.#running.add(cell);
-      if (this.#fitted) pool.stock(order);
       const performing = this.#perform({ driver: order.driver, spec: order.spec, cell, peak }, run);
       return { result: await performing.finally(() => this.#running.delete(cell)), peak };
     });
@@ -119,6 +118,8 @@ export class Runner implements Sandbox {
 
     await this.#furnish(shell, run);
     const watched = await witness(shell, work, new Map(run.witness.map((path) => [path, this.#expected(path, run)])));
+    // The next run's cell starts once the first command is under way, and so holds nothing up.
+    setImmediate(() => this.#setup.pool.stock(this.#order));
     for (const argv of plan.environment.build) {
       const result = await execute(argv, {});
       if (result.exit_code !== 0) return { results: [result], buildFailed: true, collected: {}, altered: [] };

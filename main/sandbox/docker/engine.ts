@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
-import type { Agent } from 'node:http';
+import { Agent } from 'node:http';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { Duplex } from 'node:stream';
@@ -106,8 +106,7 @@ function transport({ host, certificates }: Endpoint): Docker.DockerOptions & { a
 /** Through the system's ssh, as the docker command does: dockerode's own client checks no host key. */
 function sshAgent({ hostname, port, username }: URL): Agent {
   const options = ['-o', 'BatchMode=yes', ...(port ? ['-p', port] : []), ...(username ? ['-l', username] : [])];
-  // An ES import of this module would load all of fetch at every start.
-  const agent = new (process.getBuiltinModule('node:http').Agent)();
+  const agent = new Agent();
   agent.createConnection = () => {
     const args = [...options, '--', hostname.replace(/^\[|\]$/g, ''), 'docker', 'system', 'dial-stdio'];
     const ssh = spawn('ssh', args, { stdio: ['pipe', 'pipe', 'ignore'], windowsHide: true });

@@ -50,11 +50,15 @@ function rustup(cargoHome: string, cwd: string): string[] {
   return installed(join(home, 'toolchains'), channel ?? usual ?? '');
 }
 
+function newestFirst(a: string, b: string): number {
+  return b.localeCompare(a, 'en', { numeric: true });
+}
+
 /** The programs of the newest installed version that `wanted` names, wholly or by its first parts. */
 function installed(versions: string, wanted: string): string[] {
-  const names = namesIn(versions).sort((a, b) => b.localeCompare(a, 'en', { numeric: true }));
+  const names = namesIn(versions);
   const near = (name: string): boolean => name.startsWith(`${wanted}.`) || name.startsWith(`${wanted}-`);
-  const name = names.includes(wanted) ? wanted : wanted && names.find(near);
+  const name = names.includes(wanted) ? wanted : wanted && names.filter(near).sort(newestFirst)[0];
   if (!name) return [];
   return ['bin', 'go/bin', '.']
     .map((dir) => join(versions, name, dir))
