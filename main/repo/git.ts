@@ -56,8 +56,9 @@ export async function gitLine(dir: string, args: string[], accepted?: number[]):
   return (await git(dir, args, { accepted })).stdout.toString().replace(/\n$/, '');
 }
 
-/** Where git keeps one of its own files, linked worktrees considered. */
+/** Where git keeps one of its own files. Only a linked worktree or a submodule keeps them elsewhere than in `.git`. */
 async function gitPath(dir: string, name: string): Promise<string> {
+  if (statOf(join(dir, '.git', 'objects'))) return join(dir, '.git', name);
   return resolve(dir, await gitLine(dir, ['rev-parse', '--git-path', name]));
 }
 
