@@ -4,19 +4,20 @@ import type { Head, Outcome } from '../../agent/attempt.ts';
 import { runAttempt } from '../../agent/index.ts';
 import type { Overlay } from '../../platform/tree.ts';
 import type { Feedback, Verdict } from '../../verify/judge.ts';
+import type { HeadStart } from './head-start.ts';
 import type { JobRun } from './job-run.ts';
 import { Meter } from './meter.ts';
 import { resultOf } from './result.ts';
-import { openWorkbench, type Workbench } from './workbench.ts';
+import type { Workbench } from './workbench.ts';
 
 const SAMPLING_TEMPERATURE = 0.7;
 
 /** Loads the model while the baseline runs. Whichever fails first stops the other. */
-async function prepare(run: JobRun): Promise<Workbench> {
-  const { services, job, emit, signal } = run;
+async function prepare(run: JobRun, headStart: HeadStart): Promise<Workbench> {
+  const { services, emit, signal } = run;
   const loading = run.load().catch((error: unknown) => run.fail(error));
   try {
-    const bench = await openWorkbench(services, job, emit, signal);
+    const bench = await headStart.claim(emit, signal);
     run.sandbox = bench.sandbox;
     services.store.jobs.keep(run.id, { base: bench.base.id });
     const step = run.isWaiting ? {} : { step: 'Loading the model' };
@@ -161,7 +162,7 @@ class Attempts {
   }
 }
 
-export async function implement(run: JobRun): Promise<Reason | null> {
+export async function implement(run: JobRun, headStart: HeadStart): Promise<Reason | null> {
   run.step('Running the baseline');
-  return new Attempts(run, await prepare(run)).run();
+  return new Attempts(run, await prepare(run, headStart)).run();
 }

@@ -176,9 +176,8 @@ export class JobRun {
     }
   }
 
-  async close(): Promise<void> {
+  close(): void {
     this.#watch.stop();
-    await this.sandbox?.close();
   }
 
   async #waitForRoom(): Promise<void> {

@@ -4,6 +4,7 @@ import type { Execution } from '../../../shared/receipt.ts';
 import type { Services } from '../services.ts';
 import { advise } from './advise.ts';
 import { executionFor, fairly } from './ending.ts';
+import { HeadStart } from './head-start.ts';
 import { implement } from './implement.ts';
 import { JobRun } from './job-run.ts';
 
@@ -14,11 +15,10 @@ interface Ending {
   reason: Reason | null;
 }
 
-async function work(run: JobRun): Promise<Ending> {
+async function work(run: JobRun, headStart: HeadStart | null): Promise<Ending> {
   try {
     await run.admit();
-    const lane = run.job.receipt.lane === 'advisory' ? advise : implement;
-    return { execution: 'finished', reason: await lane(run) };
+    return { execution: 'finished', reason: await (headStart ? implement(run, headStart) : advise(run)) };
   } catch (error) {
     const reason = fairly(reasonOf(run.signal.aborted ? run.signal.reason : error), run.requests);
     return { execution: executionFor(reason, run.requests), reason };
@@ -59,14 +59,17 @@ async function store(run: JobRun, ending: Ending, closing: AbortSignal): Promise
 export async function runJob(
   services: Services,
   id: string,
+  early: HeadStart | null,
   signal: AbortSignal,
   closing: AbortSignal,
 ): Promise<boolean> {
   const run = new JobRun(services, services.store.jobs.get(id), signal);
+  const headStart = run.job.receipt.lane === 'advisory' ? null : (early ?? new HeadStart(services, run.job));
   try {
-    await store(run, await work(run), closing);
+    await store(run, await work(run, headStart), closing);
     return run.serverMayBeBusy;
   } finally {
-    await run.close();
+    run.close();
+    await headStart?.drop();
   }
 }

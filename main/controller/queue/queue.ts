@@ -5,6 +5,7 @@ import { profileOf } from '../../store/job-store.ts';
 import { CANCELLED, executionFor, INTERRUPTED } from '../pipeline/ending.ts';
 import { runJob } from '../pipeline/run-job.ts';
 import type { Services } from '../services.ts';
+import { Lookahead } from './lookahead.ts';
 import { parentFailure } from './parents.ts';
 import { nextToStart, passOver, type Ticket, ticketFor } from './schedule.ts';
 
@@ -20,6 +21,7 @@ interface Slot {
 export class Queue {
   readonly #services: Services;
   readonly #onIdle: () => void;
+  readonly #lookahead: Lookahead;
   readonly #waiting = new Map<string, { ticket: Ticket; parents: Set<string> }>();
   readonly #slots = new Map<string, Slot>();
   readonly #lastModels = new Map<string, string>();
@@ -31,6 +33,7 @@ export class Queue {
   constructor(services: Services, onIdle: () => void) {
     this.#services = services;
     this.#onIdle = onIdle;
+    this.#lookahead = new Lookahead(services);
   }
 
   get length(): number {
@@ -53,12 +56,16 @@ export class Queue {
       const profile = profileOf(store.jobs.get(id));
       if (profile && store.requests.hasOpenIntent(id)) this.#occupy(ticketFor(id, profile), async () => true);
     }
-    journal.listen((push) => push.type === 'job' && this.#notice(push.receipt));
+    journal.listen((push) => {
+      if (push.type === 'job') this.#notice(push.receipt);
+      else if (push.type === 'event' && push.event.type === 'request-sent') this.#lookAhead();
+    });
     for (const id of store.jobs.queuedIds()) this.#notice(store.jobs.receipt(id));
   }
 
   pause(paused: boolean): void {
     this.#services.store.set('paused', paused);
+    if (paused) void this.#lookahead.drop();
     this.#services.journal.push({ type: 'changed', what: 'queue' });
     this.#pump();
   }
@@ -76,17 +83,30 @@ export class Queue {
     this.#closing.abort(Fault.from(INTERRUPTED));
     clearTimeout(this.#holdTimer);
     await this.#pumping;
+    await this.#lookahead.drop();
     await Promise.all([...this.#slots.values()].map(({ released }) => released));
   }
 
   #notice({ id, execution, after }: Receipt): void {
     if (execution === 'running') return;
-    if (execution !== 'queued') this.#waiting.delete(id);
-    else if (!this.#waiting.has(id)) {
+    if (execution !== 'queued') {
+      this.#waiting.delete(id);
+      void this.#lookahead.drop(id);
+    } else if (!this.#waiting.has(id)) {
       const profile = profileOf(this.#services.store.jobs.get(id));
       if (profile) this.#waiting.set(id, { ticket: ticketFor(id, profile), parents: new Set(after) });
     } else return;
     this.#pump();
+  }
+
+  #lookAhead(): void {
+    const next = (): string | undefined => {
+      if (this.isPaused || this.#closing.signal.aborted) return undefined;
+      const tickets = [...this.#waiting.values()].flatMap(({ ticket, parents }) => (parents.size > 0 ? [] : ticket));
+      return nextToStart(tickets, [], this.#lastModels)?.id;
+    };
+    // Only time is at stake: the job runs its baseline itself if this fails.
+    this.#lookahead.consider(next).catch(() => {});
   }
 
   #pump(): void {
@@ -128,7 +148,8 @@ export class Queue {
       this.#services.journal.update(next.id, { execution: 'running', started_at, step: 'Starting' });
       ready = passOver(ready, next);
       this.#waiting.delete(next.id);
-      this.#occupy(next, (signal) => runJob(this.#services, next.id, signal, this.#closing.signal));
+      const early = this.#lookahead.take(next.id);
+      this.#occupy(next, (signal) => runJob(this.#services, next.id, early, signal, this.#closing.signal));
     }
     if (this.isIdle) this.#onIdle();
   }

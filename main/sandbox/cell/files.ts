@@ -32,6 +32,13 @@ export async function putFiles(shell: Shell, dir: string, files: Iterable<[strin
   await shell.feed(`mkdir -p ${quote(dir)} && tar -xmf - -C ${quote(dir)}`, inChunks(archiveOf(files)));
 }
 
+/** For our own few scripts: the shell writes them in less time than `tar` takes to start. */
+export async function putTexts(shell: Shell, dir: string, texts: Record<string, string>): Promise<void> {
+  const folders = new Set([dir, ...Object.keys(texts).map((path) => posix.join(dir, path, '..'))]);
+  const writes = Object.entries(texts).map(([path, text]) => `printf %s ${quote(text)} >${quote(`${dir}/${path}`)}`);
+  await shell.ask([`mkdir -p ${[...folders].map(quote).join(' ')}`, ...writes].join(' && '));
+}
+
 /** Removes files, and the folders that they leave empty: a checkout would not have those either. */
 export async function removeFiles(shell: Shell, dir: string, paths: string[]): Promise<void> {
   if (paths.length === 0) return;
