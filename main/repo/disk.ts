@@ -47,6 +47,19 @@ export function flush(file: string): void {
   }
 }
 
+const FLUSHED_AT_ONCE = 32;
+
+/** `flush` for many files. The file system commits those that wait together as one. */
+export async function flushAll(files: string[]): Promise<void> {
+  const flushOne = async (file: string): Promise<void> => {
+    const handle = await fs.promises.open(file);
+    await handle.sync().finally(() => handle.close());
+  };
+  for (let at = 0; at < files.length && !WINDOWS; at += FLUSHED_AT_ONCE) {
+    await Promise.all(files.slice(at, at + FLUSHED_AT_ONCE).map(flushOne));
+  }
+}
+
 /** Replaces a file of ours whole and durably. */
 export function saveJson(file: string, value: unknown): void {
   fs.mkdirSync(dirname(file), { recursive: true });

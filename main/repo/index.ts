@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { Change } from '../../shared/candidate.ts';
 import type { Home } from '../platform/home.ts';
 import { freeze } from './candidates.ts';
 import { openCommit } from './commit.ts';
@@ -13,6 +14,10 @@ import { openSnapshot } from './snapshot.ts';
 import { Trees } from './trees.ts';
 import { openWorkingTree } from './working-tree.ts';
 import { Writer } from './writer.ts';
+
+function hashesOf(changes: Change[]): string[] {
+  return changes.flatMap(({ before, after }) => [before, after]).flatMap((entry) => entry?.hash ?? []);
+}
 
 export function createRepos(home: Home): Repos {
   const dir = join(home.dir, 'repo');
@@ -44,14 +49,15 @@ export function createRepos(home: Home): Repos {
     diff: async (changes) => changes.map((change) => diffOf(objects, change)),
     patch: async (changes) => Buffer.from(changes.map((change) => patchOf(objects, change)).join('')),
     readPatch,
-    write: async (root, changes, key, record) => writer.write(root, changes, key, record),
+    async write(root, changes, key, record) {
+      await objects.secure(hashesOf(changes));
+      writer.write(root, changes, key, record);
+    },
     recover: async (wasRecorded) => writer.recover(wasRecorded),
     async collect({ snapshots, changes }) {
       const [hashes, folders] = [new Set<string>(), new Set<string>()];
       for (const id of snapshots) await trees.mark(id, hashes, folders);
-      for (const { before, after } of writer.keepOnly(changes)) {
-        for (const entry of [before, after]) if (entry) hashes.add(entry.hash);
-      }
+      for (const hash of hashesOf(writer.keepOnly(changes))) hashes.add(hash);
       importer.keepOnly(folders);
       trees.forget();
       await objects.keepOnly(hashes);

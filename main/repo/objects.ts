@@ -2,7 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { dirname, join, sep } from 'node:path';
 import { Fault } from '../../shared/fault.ts';
 import { sha256 } from '../platform/hash.ts';
-import { breathe, codeOf, fs, namesIn, statOf } from './disk.ts';
+import { breathe, codeOf, flushAll, fs, namesIn, statOf } from './disk.ts';
 
 export interface Stored {
   hash: string;
@@ -75,6 +75,16 @@ export class Objects {
       if (codeOf(error) !== 'ENOENT') throw error;
     }
     throw this.#damaged(file);
+  }
+
+  /** For when our copies are about to be the only ones: they must be sound, and survive a power cut. */
+  async secure(hashes: string[]): Promise<void> {
+    for (const hash of hashes) {
+      this.get(hash);
+      await breathe();
+    }
+    const files = hashes.map((hash) => this.locate(hash));
+    await flushAll([...new Set([...files, ...files.map(dirname)])]);
   }
 
   /** For one who reads the file itself. Throws `store-damaged` if it is missing or short. */

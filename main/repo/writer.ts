@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { Change } from '../../shared/candidate.ts';
 import { Fault } from '../../shared/fault.ts';
 import { badPath } from './candidates.ts';
@@ -53,6 +53,7 @@ export class Writer {
     this.#traces = join(dir, 'traces.json');
   }
 
+  /** The bytes of both sides must have been secured. */
   write(root: string, changes: Change[], key: string, record: () => void): void {
     for (const { path } of changes) {
       const flaw = malformed(path);
@@ -62,7 +63,6 @@ export class Writer {
     const traces = new Traces(this.#traces);
     const checkout = new Checkout(this.#objects, traces, root, journal.token);
     for (const change of independent(changes)) checkout.expect(change);
-    for (const entry of changes.flatMap(({ before, after }) => [before, after])) if (entry) this.#secure(entry.hash);
     traces.note(root, changes);
     const file = join(this.#journals, `${journal.token}.json`);
     saveJson(file, journal);
@@ -103,13 +103,6 @@ export class Writer {
     const kept = [...changes, ...names.flatMap((name) => loadJson<Journal>(join(this.#journals, name))?.changes ?? [])];
     new Traces(this.#traces).keepOnly(kept);
     return kept;
-  }
-
-  /** Our copy is about to be the only one, so it must be sound and survive a power cut. */
-  #secure(hash: string): void {
-    this.#objects.get(hash);
-    flush(this.#objects.locate(hash));
-    flush(dirname(this.#objects.locate(hash)));
   }
 
   /** Puts back each of the first `count` files that still is as we wrote it. One edited since stays as it is. */
