@@ -25,7 +25,7 @@ export async function throughDock(dock: Dock, inputs: Inputs, note: Note) {
   const changes = [];
   for (const [name, make] of Object.entries(inputs.changes)) {
     const { repo, task } = make();
-    changes.push({ name, ...(await dock.finishedJob({ repo, ...task })) });
+    changes.push({ name, objective: (await dock.finishedJob({ repo, ...task })).objective });
   }
   await dock.call('importLogs', { path: inputs.logs });
   await dock.call('awaitCampaign', await dock.call('startCampaign', { dir: inputs.campaign }));
