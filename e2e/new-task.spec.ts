@@ -36,7 +36,7 @@ test('the selection chooses the model of later jobs only', async ({ dock }) => {
 
   await jobs.press('Jobs');
   await expect(await (await jobs.open('Submitted before')).details()).toContainText(
-    /NamescriptedChosen bydefault_model/,
+    /NamescriptedWhyyour default_model/,
   );
   await jobs.comeBack();
   await expect(await (await jobs.open('Submitted after')).details()).toContainText(/NameotherWhyyour selection/);

@@ -1,7 +1,6 @@
 import { startDisplay } from '../../test/support/display.ts';
-import { FIX } from '../../test/support/example.ts';
-import { type ScriptedReply, startScriptedModel } from '../../test/support/scripted-model.ts';
-import { Dock } from '../support/dock.ts';
+import type { ScriptedReply } from '../../test/support/scripted-model.ts';
+import { configFor, Dock, startModel } from '../support/dock.ts';
 import { install } from '../support/installation.ts';
 
 /** The specs' dock, for a script that runs outside Playwright's runner. */
@@ -10,12 +9,9 @@ export async function onStage(options: { scale: number; firstRun: boolean }, pla
   const display = await startDisplay({ width: 1400 * options.scale, height: 900 * options.scale });
   stack.defer(() => display.stop());
   const replies = new Map<string, ScriptedReply>();
-  const model = await startScriptedModel(
-    ({ prompt }) => [...replies].findLast(([key]) => prompt.includes(key))?.[1] ?? FIX,
-  );
+  const model = await startModel(replies);
   stack.defer(() => model.stop());
-  const profiles = `default_model = "scripted"\n${model.profile('scripted')}${model.profile('other')}`;
-  const installation = install(profiles, { firstRun: options.firstRun, env: display.env });
+  const installation = install(configFor(model), { firstRun: options.firstRun, env: display.env });
   const dock = new Dock(installation, model, replies, { theme: 'light', ...options });
   stack.defer(() => dock.stop());
   await dock.start();

@@ -21,6 +21,14 @@ interface Options {
 /** What the model answers to a prompt that holds the key. Any other prompt gets the fix for the example. */
 type Replies = Map<string, ScriptedReply>;
 
+export function startModel(replies: Replies) {
+  return startScriptedModel(({ prompt }) => [...replies].findLast(([key]) => prompt.includes(key))?.[1] ?? FIX);
+}
+
+export function configFor(model: ScriptedModel) {
+  return `default_model = "scripted"\n${model.profile('scripted')}${model.profile('other')}`;
+}
+
 interface Job {
   objective?: string;
   repo?: string;
@@ -152,15 +160,12 @@ export const test = base.extend<Options & Fixtures>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
   replies: ({}, use) => use(new Map()),
   async model({ replies }, use) {
-    const model = await startScriptedModel(
-      ({ prompt }) => [...replies].findLast(([key]) => prompt.includes(key))?.[1] ?? FIX,
-    );
+    const model = await startModel(replies);
     await use(model);
     await model.stop();
   },
   async installation({ display, model, firstRun }, use) {
-    const profiles = `default_model = "scripted"\n${model.profile('scripted')}${model.profile('other')}`;
-    await use(install(profiles, { firstRun, env: display.env }));
+    await use(install(configFor(model), { firstRun, env: display.env }));
   },
   async unstarted({ installation, model, replies, theme, scale, firstRun }, use) {
     const dock = new Dock(installation, model, replies, { theme, scale, firstRun });

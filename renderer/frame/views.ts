@@ -9,7 +9,7 @@ import { ScorecardsPage } from '../scorecards/scorecards-page.tsx';
 import { SettingsPage } from '../settings/settings-page.tsx';
 import { SetupPage } from '../setup/setup-page.tsx';
 import type { Route } from '../state/dock.ts';
-import { UsageTab } from '../usage/usage-tab.tsx';
+import { UsagePage } from '../usage/usage-page.tsx';
 
 interface View {
   title: string;
@@ -23,7 +23,7 @@ export const VIEWS: Record<Route['view'], View> = {
   jobs: { title: 'Jobs', Page: JobsPage, icon: ListChecks },
   models: { title: 'Models', Page: ModelsPage, icon: Boxes },
   machine: { title: 'Machine', Page: MachinePage, icon: Gauge },
-  usage: { title: 'Usage', Page: UsageTab, icon: ChartColumn },
+  usage: { title: 'Usage', Page: UsagePage, icon: ChartColumn },
   scorecards: { title: 'Scores', Page: ScorecardsPage, icon: Award },
   settings: { title: 'Settings', Page: SettingsPage, icon: Settings },
   job: { title: 'Job', Page: JobPage },

@@ -1,6 +1,7 @@
 import { ChevronRight } from 'lucide-react';
-import { type ReactNode, useLayoutEffect, useRef, useState } from 'react';
+import { memo, type ReactNode, useLayoutEffect, useRef, useState } from 'react';
 import type { JobDetail } from '../../shared/api.ts';
+import type { LoggedEvent } from '../../shared/events.ts';
 import type { Blame } from '../../shared/fault.ts';
 import { reveal } from '../../shared/format.ts';
 import { hasEnded } from '../../shared/receipt.ts';
@@ -8,10 +9,10 @@ import { standingOf } from '../../shared/standing.ts';
 import { type Entry, entryOf } from '../../shared/timeline.ts';
 import { formatStopwatch } from '../jobs/wording.ts';
 import { useDock } from '../state/dock.ts';
-import { useQuery } from '../state/use-query.ts';
 import { Problem } from '../ui/problem.tsx';
 import { Scroller } from '../ui/scroller.tsx';
 import { Output } from '../ui/text.tsx';
+import { useEvents } from './use-events.ts';
 
 const BLAMES: Record<Blame, string> = {
   task: 'the task',
@@ -24,7 +25,7 @@ const BLAMES: Record<Blame, string> = {
 export function Timeline({ detail }: { detail: JobDetail }): ReactNode {
   const job = detail.receipt;
   const { id } = job;
-  const { data: events, problem } = useQuery('log', { id }, (push) => push.type === 'event' && push.id === id);
+  const { events, problem } = useEvents(id);
   const stream = useDock((dock) => dock.streams[id]);
 
   // Follows a running job until the reader scrolls up; once it ends, goes to the outcome at the top.
@@ -47,8 +48,8 @@ export function Timeline({ detail }: { detail: JobDetail }): ReactNode {
       <Outcome detail={detail} />
       {problem && <Problem reason={problem} />}
       <div className="timeline">
-        {events?.map((event) => (
-          <Step key={event.seq} entry={entryOf(event)} time={formatStopwatch(event.at - job.created_at)} />
+        {events.map((event) => (
+          <EventStep key={event.seq} event={event} since={job.created_at} />
         ))}
         {stream && (
           <div className="step tone-accent">
@@ -74,6 +75,12 @@ function Outcome({ detail: { receipt: job, failure } }: { detail: JobDetail }): 
     </div>
   );
 }
+
+const EventStep = memo(
+  ({ event, since }: { event: LoggedEvent; since: number }): ReactNode => (
+    <Step entry={entryOf(event)} time={formatStopwatch(event.at - since)} />
+  ),
+);
 
 function Step({ entry: { title, detail, tone, blocks }, time }: { entry: Entry; time?: string }): ReactNode {
   // Output is drawn only once asked for: a long job has megabytes of it.

@@ -1,17 +1,10 @@
 import { Flag as FlagIcon } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import { create } from 'zustand';
 import type { FileDiff } from '../../shared/candidate.ts';
 import { formatCount, plural, reveal } from '../../shared/format.ts';
 import type { Line, Row } from './diff-rows.ts';
 import { type Piece, piecesOf } from './pieces.ts';
-
-const useHighlighter = create<typeof import('./highlight.ts') | null>(() => null);
-
-/** The diff is drawn plain at once, and coloured when this has loaded. */
-export async function loadHighlighter(): Promise<void> {
-  useHighlighter.setState(await import('./highlight.ts'), true);
-}
+import { useHighlighter } from './use-highlighter.ts';
 
 const SIGNS = { same: '', removed: '−', added: '+' };
 const ENDINGS = { lf: null, cr: 'CR LF', none: 'no newline at the end' };

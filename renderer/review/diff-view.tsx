@@ -11,8 +11,9 @@ import {
 } from 'react';
 import { perform } from '../state/dock.ts';
 import { Scroller } from '../ui/scroller.tsx';
-import { DiffRow, loadHighlighter } from './diff-row.tsx';
+import { DiffRow } from './diff-row.tsx';
 import { indexLike, type Layout, type Row } from './diff-rows.ts';
+import { loadHighlighter } from './use-highlighter.ts';
 
 export interface DiffHandle {
   /** Scrolls to the first row that `matches`. */

@@ -8,6 +8,7 @@ import { call } from '../state/bridge.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/button.tsx';
 import { Facts } from '../ui/facts.tsx';
+import { Problem } from '../ui/problem.tsx';
 import { ProgressBar } from '../ui/progress-bar.tsx';
 import { Scroller } from '../ui/scroller.tsx';
 import { NewCampaign } from './new-campaign.tsx';
@@ -19,11 +20,11 @@ function standing({ qualified, current, delivered }: Results['qualifications'][n
 }
 
 export function ScorecardsPage(): ReactNode {
-  const { data: campaigns } = useQuery('campaigns', {}, isCampaignNews);
+  const { data: campaigns, problem } = useQuery('campaigns', {}, isCampaignNews);
   const { data: qualifications } = useQuery('qualifications', {}, isCampaignNews);
   const [chosen, setChosen] = useState<string>();
   const [planning, setPlanning] = useState(false);
-  if (!campaigns) return null;
+  if (!campaigns) return problem && <Problem reason={problem} />;
   const shown = campaigns.find(({ dir }) => dir === chosen) ?? campaigns[0];
   if (planning || !shown) {
     const done = (): void => {

@@ -3,7 +3,8 @@ import type { LedgerRow } from '../../shared/usage.ts';
 
 const DAY_MS = 86_400_000;
 const MOST_COLUMNS = 60;
-const COMPACT = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
+// Making a formatter loads locale data, which start-up should not wait for.
+let compact: Intl.NumberFormat | undefined;
 
 export interface Column {
   first: string;
@@ -12,7 +13,8 @@ export interface Column {
 }
 
 export function compactCount(count: number | null): string {
-  return count === null ? '–' : COMPACT.format(count);
+  compact ??= new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
+  return count === null ? '–' : compact.format(count);
 }
 
 export function tokensIn(rows: LedgerRow[]): number {
