@@ -93,7 +93,10 @@ export async function furnish(dock: Dock, size: typeof SIZES.small) {
   await dock.call('awaitCampaign', first);
   const logs = tempFolder();
   writeLogs(logs, size.log_mb * 1e6);
-  const projects = times(size.files, (index) => [`/code/${index}`, { history: times(20, String) }]);
+  const projects = times(size.files, (index) => [
+    `/code/${index}`,
+    { history: times(100, (line) => ({ display: `What the user typed, line ${line}`, pastedContents: {} })) },
+  ]);
   writeFiles(user.env.CLAUDE_CONFIG_DIR, {
     '.claude.json': JSON.stringify({ projects: Object.fromEntries(projects) }, null, 2),
   });

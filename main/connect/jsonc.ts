@@ -1,5 +1,7 @@
 // JSON with comments and trailing commas. The usual editing libraries reformat the lines around a change.
+
 import { evaluate, type MemberNode, type Node, type ObjectNode, parse, type Token } from '@humanwhocodes/momoa';
+import { parseJson } from '../platform/json.ts';
 import { type Format, lineEndOf } from './format.ts';
 
 const startOf = (node: Node | Token): number => node.loc.start.offset;
@@ -51,7 +53,8 @@ function cut(text: string, tokens: Token[], object: ObjectNode, member: MemberNo
 
 export const jsonc: Format = {
   blank: '{}\n',
-  parse: (text) => evaluate(read(text).root),
+  // Claude Code's file grows to megabytes, which the built-in parser reads many times faster.
+  parse: (text) => parseJson(text) ?? evaluate(read(text).root),
 
   add(text, table, name, entry) {
     const { root } = read(text);

@@ -23,7 +23,7 @@ export class SettingsFile extends UserFile {
 
   textWith(entry: Table): string {
     if (isDeepStrictEqual(plain(entry), plain(this.entry))) return this.text;
-    const rest = this.#format.remove(this.#source, this.#table, NAME, false);
+    const rest = this.hasTable ? this.#format.remove(this.#source, this.#table, NAME, false) : this.#source;
     return this.#checked(this.#format.add(rest, this.#table, NAME, entry), entry);
   }
 
