@@ -49,7 +49,7 @@ export function formatCommand(argv: readonly string[]): string {
 
 /** Spells out control, invisible and bidirectional characters, which could hide code or drive a terminal. */
 export function reveal(text: string): string {
-  return text.replace(/(?![\t\n])[\p{Cc}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu, (character) => {
+  return text.replace(/[[\p{Cc}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]--[\t\n]]/gv, (character) => {
     const code = character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0');
     return `⟨U+${code}⟩`;
   });

@@ -1,4 +1,4 @@
-// A scorecard in words, for the dock and for Markdown alike.
+// A scorecard in words, for the dock and for Markdown alike. Stored campaigns are checked against these very words.
 import type { Card, Comparison, Measure, Middle, Rate } from './evaluation.ts';
 import { formatBytes, formatCount, formatDuration, percent, plural } from './format.ts';
 

@@ -4,8 +4,8 @@ import { Fault } from '../../shared/fault.ts';
 import type { Profile } from '../../shared/models.ts';
 import type { Receipt } from '../../shared/receipt.ts';
 import { readConfig } from '../config/settings.ts';
-import { Campaigns, scorecardAt } from '../evaluation/campaign/campaigns.ts';
-import { checkRecord, readIntactRecord, writeRecord } from '../evaluation/campaign/record.ts';
+import { Campaigns } from '../evaluation/campaign/campaigns.ts';
+import { checkRecord, readIntactRecord, readScorecard, writeRecord } from '../evaluation/campaign/record.ts';
 import type { Lab } from '../evaluation/lab.ts';
 import { qualify } from '../evaluation/qualification.ts';
 import { tune } from '../evaluation/tuning.ts';
@@ -70,7 +70,7 @@ export function evaluationHandlers(
       return null;
     },
     campaigns: () => campaigns.list(),
-    scorecard: ({ dir }) => scorecardAt(dir),
+    scorecard: ({ dir }) => readScorecard(dir),
     checkCampaign: ({ dir }) => checkRecord(dir),
     judgeTrial({ dir, job, ...judgement }) {
       const record = readIntactRecord(dir);
@@ -87,7 +87,7 @@ export function evaluationHandlers(
         judgements: { ...record.judgements, [job]: { ...record.judgements[job], ...judgement } },
       });
       lab.changed();
-      return scorecardAt(dir);
+      return readScorecard(dir);
     },
     async qualify(request) {
       const outcome = await qualify(lab, campaigns, request, (await readConfig(home)).qualification);

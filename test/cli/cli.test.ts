@@ -100,6 +100,7 @@ test('bad input gets one line with the remedy, and status 2', async () => {
   await refused(['run', ...RUN, '--write', '../x'], /outside the repository/);
   await refused(['run', '--task', 'absent.yaml'], /no such file/);
   await refused(['run', ...RUN, '--model', 'scriptd'], /scriptd/);
+  await refused(['jobs', '--limit', 'many'], /whole number/);
   await refused(['show', 'zzzzzz'], /understudy jobs/);
   await refused(['run', ...RUN, '--nonsense'], /unknown option/);
   user.configure(

@@ -72,6 +72,7 @@ test('imports the layout of the polyglot benchmark, and says what it skipped', a
     cases: ['javascript-twice', 'python-twice'],
     skipped: [expect.stringContaining('cpp')],
   });
+  expect(suite.read('python-twice/task.yaml')).toContain('kind: fix');
   expect(suite.read('javascript-twice/repo/twice.spec.js')).toBe("test('off', () => {});");
   expect(existsSync(join(suite.out, 'python-twice/repo/.meta'))).toBe(false);
   expect(await suite.delivered(['python-*'])).toBe(1);

@@ -10,7 +10,7 @@ import { type Lab, treatmentOf } from '../lab.ts';
 import { scoreOf } from '../score/score.ts';
 import { prepareCase, readSuite } from '../suites/suite.ts';
 import { observe } from './observe.ts';
-import { hasRecord, readIntactRecord, readSummary, writeRecord } from './record.ts';
+import { hasRecord, readIntactRecord, readScorecard, readSummary, writeRecord } from './record.ts';
 
 /** Of a campaign's time, the most that goes to saving it. */
 const SAVING_SHARE = 0.05;
@@ -28,10 +28,6 @@ function cellsOf({ cases, arms, repeat }: Plan): Cell[] {
   return [...byModel.values()].flatMap((sharing) =>
     repetitions.flatMap((repetition) => cases.flatMap((entry) => sharing.map((arm) => ({ entry, arm, repetition })))),
   );
-}
-
-export function scorecardAt(dir: string): Scorecard {
-  return readIntactRecord(dir).scorecard;
 }
 
 /** Plans campaigns and runs them, a trial at a time, through the ordinary queue. */
@@ -120,7 +116,7 @@ export class Campaigns {
 
   async awaited(dir: string): Promise<Scorecard> {
     await this.#runs.get(dir)?.done;
-    return scorecardAt(dir);
+    return readScorecard(dir);
   }
 
   /** One that was removed or damaged is left out; `campaign check` says what is wrong with it. */

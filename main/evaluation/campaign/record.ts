@@ -37,8 +37,8 @@ function filesOf({ plan, trials: recorded, judgements }: CampaignRecord): Record
   };
 }
 
-function sumLine(name: string, text: string): string {
-  return `${sha256(text)}  ${name}\n`;
+function sumLine(name: string, content: string | Buffer): string {
+  return `${sha256(content)}  ${name}\n`;
 }
 
 /** Once the new sums are whole, so is every other new file; a crash before that leaves the old set standing. */
@@ -66,13 +66,13 @@ export function hasRecord(dir: string): boolean {
   return existsSync(join(dir, 'plan.json'));
 }
 
-function textOf(dir: string, name: string): string {
-  return existsSync(join(dir, name)) ? readFileSync(join(dir, name), 'utf8') : '';
+function bytesOf(dir: string, name: string): Buffer {
+  return existsSync(join(dir, name)) ? readFileSync(join(dir, name)) : Buffer.alloc(0);
 }
 
 function read<T>(dir: string, name: string): T {
   if (!hasRecord(dir)) refuse('bad-campaign', `${dir} holds no campaign.`, 'Name the folder that was given as --out.');
-  const value = parseJson(textOf(dir, name));
+  const value = parseJson(String(bytesOf(dir, name)));
   if (value === undefined) refuse('campaign-altered', `${join(dir, name)} is missing or damaged.`, 'Restore it.');
   return value as T;
 }
@@ -87,32 +87,42 @@ export function readSummary(dir: string): { plan: Plan; scorecard: Scorecard } {
 }
 
 /** Holds each file against its checksum, and each figure against the record that it was worked out from. */
-export function checkRecord(dir: string, record: CampaignRecord = readRecord(dir)): string[] {
+export function checkRecord(dir: string): string[] {
+  const record = readRecord(dir);
   let expected: Record<string, string>;
   try {
     expected = filesOf(record);
   } catch {
     return ['The plan or the trials are not in the form that was written.'];
   }
-  const sums = textOf(dir, SUMS);
+  const sums = bytesOf(dir, SUMS);
   const cells = new Set(record.trials.map((trial) => JSON.stringify([trial.case, trial.model, trial.repetition])));
   return [
     ...Object.entries(expected).flatMap(([name, text]) => {
-      const found = textOf(dir, name);
+      const found = bytesOf(dir, name);
       if (!sums.includes(sumLine(name, found))) return `${name} does not match its checksum.`;
-      return found === text ? [] : `${name} does not follow from the recorded trials.`;
+      return String(found) === text ? [] : `${name} does not follow from the recorded trials.`;
     }),
     ...(cells.size < record.trials.length ? ['A cell is recorded twice.'] : []),
   ];
 }
 
 /** Neither a scorecard nor new checksums may bless an altered record. */
-export function readIntactRecord(dir: string): CampaignRecord & { scorecard: Scorecard } {
-  const record = readRecord(dir);
-  const sums = FILES.map((name) => sumLine(name, textOf(dir, name))).join('');
-  const isKnown = sums === vouchedFor.get(dir) && sums === textOf(dir, SUMS);
-  const [problem] = isKnown ? [] : checkRecord(dir, record);
+function requireIntact(dir: string): void {
+  finishWrite(dir);
+  const sums = FILES.map((name) => sumLine(name, bytesOf(dir, name))).join('');
+  if (sums === vouchedFor.get(dir) && sums === String(bytesOf(dir, SUMS))) return;
+  const [problem] = checkRecord(dir);
   if (problem) refuse('campaign-altered', `In ${dir}, ${problem}`, 'Restore it, or start a new campaign.');
   vouchedFor.set(dir, sums);
-  return { ...record, scorecard: read(dir, 'scorecard.json') };
+}
+
+export function readIntactRecord(dir: string): CampaignRecord {
+  requireIntact(dir);
+  return readRecord(dir);
+}
+
+export function readScorecard(dir: string): Scorecard {
+  requireIntact(dir);
+  return read(dir, 'scorecard.json');
 }

@@ -139,7 +139,7 @@ async function* history(from: string, repos: Repos): AsyncGenerator<Found> {
     const kept = [...before.files.keys()].filter((path) => !tests.includes(path));
     yield {
       name,
-      task: { objective: message.trim().slice(0, 4000), kind: 'fix' },
+      task: { objective: message.trim().slice(0, 4000) },
       repo: new Map([...filesOf(before, kept), ...filesOf(after, tests)]),
       solution: filesOf(
         after,
@@ -172,7 +172,8 @@ export async function writeSuite(
         });
       }
     }
-    await writeFile(join(out, found.name, 'task.yaml'), stringify(found.task));
+    // As a fix, a case whose tests pass already is refused, and so left out of the rates.
+    await writeFile(join(out, found.name, 'task.yaml'), stringify({ ...found.task, kind: 'fix' }));
     if (written.cases.push(found.name) === limit) break;
   }
   if (written.cases.length > 0) return written;
