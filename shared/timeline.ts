@@ -110,7 +110,7 @@ export function entryOf(event: LoggedEvent): Entry {
         detail: event.results.map(resultText).join('\n'),
         tone: mayFail ? undefined : event.passed ? 'good' : 'bad',
         blocks: event.results.map(({ argv, output, passed }) => ({
-          caption: formatCommand(argv),
+          caption: event.results.length > 1 ? formatCommand(argv) : '',
           text: output || 'No output.',
           minor: passed,
         })),

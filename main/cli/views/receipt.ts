@@ -53,11 +53,18 @@ export function receiptView(receipt: Receipt): string {
   return [...(receipt.answer ? [reveal(receipt.answer), ''] : []), title, facts(rows)].join('\n');
 }
 
+function ageText(ms: number): string {
+  return ms < 10_000 ? 'just now' : `${formatDuration(ms).replace(/(min|h) .*/, '$1')} ago`;
+}
+
 export function jobsView(jobs: Receipt[], total: number): string {
-  const age = ({ created_at }: Receipt): string =>
-    `${formatDuration(Math.max(10_000, Date.now() - created_at)).replace(/(min|h) .*/, '$1')} ago`;
   const rows = table(
-    jobs.map((job) => [['bold', job.id], headline(job), ['dim', age(job)], ['none', oneLine(job.objective, 72)]]),
+    jobs.map((job) => [
+      ['bold', job.id],
+      headline(job),
+      ['dim', ageText(Date.now() - job.created_at)],
+      ['none', oneLine(job.objective, 72)],
+    ]),
   );
   return total > jobs.length
     ? `${rows}\n${paint('dim', `and ${formatCount(total - jobs.length)} more; --limit shows them`)}`
