@@ -1,15 +1,12 @@
-// What the controller does only while it has nothing else to do.
-import { hasEnded } from '../../shared/receipt.ts';
-import { readConfig } from '../config/settings.ts';
-import type { Job } from '../store/job-store.ts';
+import { reasonOf } from '../../shared/fault.ts';
 import { openWorkbench } from './pipeline/workbench.ts';
-import { isAccepted } from './review/rules.ts';
+import { collect, isCollectionDue } from './retention.ts';
 import type { Services } from './services.ts';
 
-const DAY_MS = 86_400_000;
+const QUIET_MS = 1500;
 
 /** Works out a verified candidate's test strength. This comes after the verdict, so that it never delays one. */
-export async function probeCandidate(services: Services, id: string, signal: AbortSignal): Promise<void> {
+async function probeCandidate(services: Services, id: string, signal: AbortSignal): Promise<void> {
   const { store, repos, journal } = services;
   const job = store.jobs.get(id);
   const { candidate, evidence } = job.work;
@@ -28,35 +25,53 @@ export async function probeCandidate(services: Services, id: string, signal: Abo
   }
 }
 
-/** An undecided candidate, or an accepted one that is still to be applied, never expires. */
-function isKept({ receipt }: Job, since: number): boolean {
-  const isUndecided = receipt.review === 'pending' || (isAccepted(receipt) && receipt.integration !== 'applied');
-  return !hasEnded(receipt) || isUndecided || Math.max(receipt.ended_at ?? 0, receipt.decision?.at ?? 0) >= since;
-}
-
-export function isCollectionDue({ store }: Services, now: number): boolean {
-  return Math.abs(now - (store.setting('collected_at') ?? 0)) >= DAY_MS;
-}
-
-/** Frees the snapshots and candidates of old jobs. Receipts, events and all that an undo needs stay for good. */
-export async function collect({ store, repos, home }: Services, now: number): Promise<void> {
-  const since = now - (await readConfig(home)).retention_days * DAY_MS;
-  const keep: Parameters<typeof repos.collect>[0] = { snapshots: [], changes: [] };
-  const needed = new Set<string>();
-  // The newest first, since a job needs only older ones.
-  for (const id of store.jobs.allIds().reverse()) {
-    const job = store.jobs.get(id);
-    const { contract, work } = job;
-    if (work.expired) continue;
-    if (isKept(job, since)) {
-      keep.snapshots.push(contract.snapshot, work.base ?? contract.snapshot);
-      for (const other of [...contract.builds_on, contract.revises?.job ?? id]) needed.add(other);
-    } else if (!needed.has(id) && job.receipt.integration !== 'applied') {
-      store.jobs.keep(id, { expired: true });
-      continue;
-    }
-    keep.changes.push(...(work.candidate?.changes ?? []), ...(work.applied ?? []));
+async function doChores(services: Services, signal: AbortSignal): Promise<void> {
+  const { store, journal } = services;
+  for (const id of store.jobs.unprobedIds()) {
+    await probeCandidate(services, id, signal).catch((error: unknown) => {
+      if (signal.aborted) return;
+      store.jobs.keep(id, { probed: true });
+      journal.log(id, { type: 'note', message: `Test strength is unknown: ${reasonOf(error).message}` });
+    });
+    if (signal.aborted) return;
   }
-  store.set('collected_at', now);
-  await repos.collect({ ...keep, snapshots: [...new Set(keep.snapshots)] });
+  if (isCollectionDue(services, Date.now())) await collect(services, Date.now());
+}
+
+/** What the controller does only while it has nothing else to do. */
+export class Chores {
+  readonly #services: Services;
+  readonly #isQuiet: () => boolean;
+  #running: { abort: AbortController; done: Promise<void> } | null = null;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(services: Services, isQuiet: () => boolean) {
+    this.#services = services;
+    this.#isQuiet = isQuiet;
+  }
+
+  get areRunning(): boolean {
+    return this.#running !== null;
+  }
+
+  /** They begin in a moment, if all is quiet then. */
+  plan(): void {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => {
+      if (this.#running || !this.#isQuiet()) return;
+      const abort = new AbortController();
+      const done = doChores(this.#services, abort.signal)
+        .catch(console.error)
+        .finally(() => {
+          this.#running = null;
+        });
+      this.#running = { abort, done };
+    }, QUIET_MS);
+  }
+
+  async makeWay(): Promise<void> {
+    clearTimeout(this.#timer);
+    this.#running?.abort.abort();
+    await this.#running?.done;
+  }
 }

@@ -7,9 +7,9 @@ import {
   requests,
   type Status,
 } from '../../shared/api.ts';
-import { Fault, reasonOf } from '../../shared/fault.ts';
+import { Fault, reasonOf, refuse } from '../../shared/fault.ts';
 import { validate } from '../config/validate.ts';
-import { collect, isCollectionDue, probeCandidate } from './chores.ts';
+import { Chores } from './chores.ts';
 import { doctor } from './doctor.ts';
 import { evaluationHandlers } from './evaluation-handlers.ts';
 import { jobHandlers } from './job-handlers.ts';
@@ -19,8 +19,6 @@ import { INTERRUPTED } from './pipeline/ending.ts';
 import { Queue } from './queue/queue.ts';
 import type { Services } from './services.ts';
 import { usageHandlers } from './usage-handlers.ts';
-
-const QUIET_BEFORE_CHORES_MS = 1500;
 
 /** Calls that store bytes or need the machine, for which chores make way. */
 const WORK: ReadonlySet<Method> = new Set([
@@ -45,8 +43,7 @@ export class Controller {
   readonly #stopping = new AbortController();
   readonly #stopped = Promise.withResolvers<void>();
   readonly #work = new Set<Promise<unknown>>();
-  #chores: { abort: AbortController; done: Promise<void> } | null = null;
-  #choreTimer: NodeJS.Timeout | undefined;
+  readonly #chores: Chores;
   #openCalls = 0;
   #busyAt = performance.now();
 
@@ -56,6 +53,7 @@ export class Controller {
     this.#services = services;
     this.#kind = kind;
     this.#queue = new Queue(services, () => this.#planChores());
+    this.#chores = new Chores(services, () => this.#work.size === 0 && this.#queue.isIdle);
     this.#handlers = {
       ...jobHandlers(services, this.#queue, signal),
       ...modelHandlers(services, signal),
@@ -73,8 +71,7 @@ export class Controller {
         return this.#status();
       },
       stop: () => {
-        if (kind === 'dock')
-          throw new Fault('dock-is-controller', 'user', 'The dock is the controller.', 'Quit it from its tray icon.');
+        if (kind === 'dock') refuse('dock-is-controller', 'The dock is the controller.', 'Quit it from its tray icon.');
         setImmediate(() => this.stop());
         return null;
       },
@@ -102,12 +99,7 @@ export class Controller {
       if (this.#stopping.signal.aborted)
         throw new Fault('stopping', 'infrastructure', 'Understudy is stopping.', 'Try again.');
       if (!Object.hasOwn(requests, method))
-        throw new Fault(
-          'bad-request',
-          'user',
-          `There is no call "${method}".`,
-          'Run `understudy stop` after an upgrade.',
-        );
+        refuse('bad-request', `There is no call "${method}".`, 'Run `understudy stop` after an upgrade.');
       const request = validate(requests[method], params, { name: 'The request', code: 'bad-request' });
       const handle = (): Results[M] | Promise<Results[M]> => this.#handlers[method](request as never);
       return await (WORK.has(method) ? this.#asWork(handle) : handle());
@@ -125,7 +117,7 @@ export class Controller {
   }
 
   idleMs(): number {
-    if (this.#openCalls > 0 || this.#chores || !this.#queue.isIdle) this.#busyAt = performance.now();
+    if (this.#openCalls > 0 || this.#chores.areRunning || !this.#queue.isIdle) this.#busyAt = performance.now();
     return performance.now() - this.#busyAt;
   }
 
@@ -134,7 +126,7 @@ export class Controller {
     if (this.#stopping.signal.aborted) return;
     const { sandboxes, models, monitor } = this.#services;
     this.#stopping.abort(Fault.from(INTERRUPTED));
-    await Promise.allSettled([this.#queue.close(), this.#endChores(), ...this.#work]);
+    await Promise.allSettled([this.#queue.close(), this.#chores.makeWay(), ...this.#work]);
     await Promise.allSettled([sandboxes.close(), models.unload()]);
     monitor.close();
     this.#stopped.resolve();
@@ -156,7 +148,8 @@ export class Controller {
   }
 
   #asWork<T>(handle: () => T | Promise<T>): Promise<T> {
-    const work = this.#endChores()
+    const work = this.#chores
+      .makeWay()
       .then(handle)
       .finally(() => this.#work.delete(work));
     this.#work.add(work);
@@ -165,36 +158,6 @@ export class Controller {
 
   #planChores(): void {
     this.#busyAt = performance.now();
-    clearTimeout(this.#choreTimer);
-    if (this.#stopping.signal.aborted) return;
-    this.#choreTimer = setTimeout(() => {
-      if (this.#chores || this.#work.size > 0 || !this.#queue.isIdle) return;
-      const abort = new AbortController();
-      const done = this.#doChores(abort.signal)
-        .catch(console.error)
-        .finally(() => {
-          this.#chores = null;
-        });
-      this.#chores = { abort, done };
-    }, QUIET_BEFORE_CHORES_MS);
-  }
-
-  async #endChores(): Promise<void> {
-    clearTimeout(this.#choreTimer);
-    this.#chores?.abort.abort();
-    await this.#chores?.done;
-  }
-
-  async #doChores(signal: AbortSignal): Promise<void> {
-    const { store, journal } = this.#services;
-    for (const id of store.jobs.unprobedIds()) {
-      await probeCandidate(this.#services, id, signal).catch((error: unknown) => {
-        if (signal.aborted) return;
-        store.jobs.keep(id, { probed: true });
-        journal.log(id, { type: 'note', message: `Test strength is unknown: ${reasonOf(error).message}` });
-      });
-      if (signal.aborted) return;
-    }
-    if (isCollectionDue(this.#services, Date.now())) await collect(this.#services, Date.now());
+    if (!this.#stopping.signal.aborted) this.#chores.plan();
   }
 }

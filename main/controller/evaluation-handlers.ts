@@ -1,6 +1,6 @@
 import type { Call, Handlers } from '../../shared/api.ts';
 import type { EvaluationResults } from '../../shared/evaluation.ts';
-import { Fault } from '../../shared/fault.ts';
+import { Fault, refuse } from '../../shared/fault.ts';
 import type { Profile } from '../../shared/models.ts';
 import type { Receipt } from '../../shared/receipt.ts';
 import { readConfig } from '../config/settings.ts';
@@ -75,12 +75,7 @@ export function evaluationHandlers(
     judgeTrial({ dir, job, ...judgement }) {
       const record = readIntactRecord(dir);
       if (!record.trials.some((trial) => trial.job === job)) {
-        throw new Fault(
-          'unknown-job',
-          'user',
-          `The campaign has no trial "${job}".`,
-          'trials.csv has the job of each.',
-        );
+        refuse('unknown-job', `The campaign has no trial "${job}".`, 'trials.csv has the job of each.');
       }
       writeRecord(dir, {
         ...record,
@@ -112,12 +107,7 @@ export function evaluationHandlers(
     approve({ id }) {
       const { receipt, work } = store.jobs.get(id);
       if (receipt.reason?.code !== 'not-qualified' || receipt.review !== 'none' || work.expired) {
-        throw new Fault(
-          'nothing-to-approve',
-          'user',
-          `Job ${id} is not held back for want of a qualification.`,
-          'Retry it instead.',
-        );
+        refuse('nothing-to-approve', `Job ${id} is not held back for want of a qualification.`, 'Retry it instead.');
       }
       return journal.commit(() => {
         store.jobs.keep(id, { approved: true });

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import type { Handlers } from '../../shared/api.ts';
 import type { Change } from '../../shared/candidate.ts';
-import { Fault } from '../../shared/fault.ts';
+import { Fault, refuse } from '../../shared/fault.ts';
 import { formatCommand } from '../../shared/format.ts';
+import { Turns } from '../platform/turns.ts';
 import { makeExample } from './intake/example.ts';
 import { checksOf, openProject } from './intake/project.ts';
 import { resubmit, submit } from './intake/submit.ts';
@@ -10,7 +11,6 @@ import type { Queue } from './queue/queue.ts';
 import { applyJobs, undo } from './review/apply.ts';
 import { review, turnDown } from './review/decide.ts';
 import type { Services } from './services.ts';
-import { takingTurns } from './turns.ts';
 
 type Reading = 'wait' | 'jobs' | 'job' | 'log' | 'diff' | 'patch' | 'inspectRepo';
 type Acting = 'submit' | 'example' | 'cancel' | 'retry' | 'review' | 'apply' | 'undo';
@@ -19,18 +19,13 @@ export function jobHandlers(services: Services, queue: Queue, stopping: AbortSig
   const { store, journal, repos, home } = services;
 
   // Decisions and changes to users' files take turns, so that each sees the last one's whole effect.
-  const inTurn = takingTurns();
+  const turns = new Turns();
 
   const candidateOf = (id: string): { hash: string | null; changes: Change[] } => {
     const { receipt, work } = store.jobs.get(id);
     if (!work.expired || !work.candidate)
       return { hash: receipt.candidate?.hash ?? null, changes: work.candidate?.changes ?? [] };
-    throw new Fault(
-      'expired',
-      'user',
-      `The files of job ${id} are past retention.`,
-      'Raise retention_days to keep later ones longer.',
-    );
+    refuse('expired', `The files of job ${id} are past retention.`, 'Raise retention_days to keep later ones longer.');
   };
 
   return {
@@ -58,15 +53,15 @@ export function jobHandlers(services: Services, queue: Queue, stopping: AbortSig
     async retry(request) {
       const { id, by, note } = request;
       const receipt = await resubmit(services, request);
-      if (note) await inTurn(() => turnDown(services, queue, id, 'rejected', by, note));
+      if (note) await turns.take(() => turnDown(services, queue, id, 'rejected', by, note));
       return receipt;
     },
-    review: (request) => inTurn(() => review(services, queue, request, stopping)),
+    review: (request) => turns.take(() => review(services, queue, request, stopping)),
     async apply({ id, by }) {
-      const error = (await inTurn(() => applyJobs(services, [id], by, stopping))).get(id);
+      const error = (await turns.take(() => applyJobs(services, [id], by, stopping))).get(id);
       if (error) throw Fault.from(error);
       return store.jobs.receipt(id);
     },
-    undo: ({ id, by }) => inTurn(() => undo(services, id, by)),
+    undo: ({ id, by }) => turns.take(() => undo(services, id, by)),
   };
 }

@@ -1,22 +1,22 @@
 import type { Handlers } from '../../shared/api.ts';
 import type { UsageResults } from '../../shared/usage.ts';
 import { readConfig, readRepoConfig } from '../config/settings.ts';
+import { Turns } from '../platform/turns.ts';
 import { forecast } from '../usage/forecast.ts';
 import { remote } from '../usage/remote.ts';
 import { chooseModel } from './intake/choose-model.ts';
 import type { Services } from './services.ts';
-import { takingTurns } from './turns.ts';
 
 export function usageHandlers(
   { home, store, repos, models }: Services,
   stopping: AbortSignal,
 ): Handlers<keyof UsageResults> {
   // Writers take turns, so that no import is still writing once the user has been told that all is forgotten.
-  const takeTurn = takingTurns();
+  const writers = new Turns();
   const inTurn =
     <Request, Result>(work: (request: Request) => Promise<Result>) =>
     (request: Request): Promise<Result> =>
-      takeTurn(() => work(request));
+      writers.take(() => work(request));
 
   return {
     usage: remote(home, 'usage', stopping),

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import type { FileEntry } from '../../shared/candidate.ts';
 import { sha256 } from '../platform/hash.ts';
+import { Turns } from '../platform/turns.ts';
 import { breathe, fs, loadJson, namesIn, saveJson } from './disk.ts';
 import type { Listing, Source } from './listing.ts';
 import { isSecretName } from './secrets.ts';
@@ -31,7 +32,7 @@ export class Importer {
   readonly #dir: string;
   readonly #trees: Trees;
   readonly #memories = new Map<string, Memory>();
-  readonly #running = new Map<string, Promise<unknown>>();
+  readonly #turns = new Turns();
 
   constructor(dir: string, trees: Trees) {
     this.#dir = dir;
@@ -40,12 +41,7 @@ export class Importer {
 
   /** The id of the source's tree. Imports under one key take turns, so that each gains from the one before. */
   import(key: string, open: () => Promise<Source>): Promise<string> {
-    const start = (): Promise<string> => this.#import(join(this.#dir, sha256(key)), open);
-    const turn = (this.#running.get(key) ?? Promise.resolve()).then(start, start).finally(() => {
-      if (this.#running.get(key) === turn) this.#running.delete(key);
-    });
-    this.#running.set(key, turn);
-    return turn;
+    return this.#turns.take(() => this.#import(join(this.#dir, sha256(key)), open), key);
   }
 
   /** Forgets each folder that is not among `trees`. */

@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Turns } from '../platform/turns.ts';
 import { unlessAborted } from './abort.ts';
 import type { Shelf } from './driver.ts';
 import { namesIn } from './host/disk.ts';
@@ -13,7 +14,7 @@ const KEPT_MS = 14 * DAY_MS;
  */
 export class Stores {
   readonly #dir: string;
-  readonly #turns = new Map<string, Promise<unknown>>();
+  readonly #turns = new Turns();
 
   constructor(dir: string) {
     this.#dir = dir;
@@ -43,19 +44,14 @@ export class Stores {
       for (const name of names) this.#mark(shelf, name);
       await this.prune(shelf);
     };
-    const key = names.join();
-    const turn = (this.#turns.get(key) ?? Promise.resolve()).then(work, work).finally(() => {
-      if (this.#turns.get(key) === turn) this.#turns.delete(key);
-    });
-    this.#turns.set(key, turn);
-    return unlessAborted(turn, signal);
+    return unlessAborted(this.#turns.take(work, names.join()), signal);
   }
 
   /** Removes stores left half made, long unused, or passed over for a day in favour of a newer version. */
   async prune(shelf: Shelf): Promise<void> {
     const family = (name: string): string => name.slice(0, name.lastIndexOf('-'));
     for (const name of await shelf.list()) {
-      if ([...this.#turns.keys()].some((key) => key.includes(name))) continue;
+      if (this.#turns.keys.some((key) => key.includes(name))) continue;
       const newest = this.names(shelf).find((other) => family(other) === family(name));
       const idleMs = Date.now() - this.#usedAt(shelf, name);
       // One that is still mounted cannot go yet, and is tried again next time.

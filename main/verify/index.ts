@@ -1,3 +1,4 @@
 export { runBaseline } from './baseline.ts';
 export { recheck, runChecks } from './recheck.ts';
 export { isObeyedByHost } from './scope/names.ts';
+export { BASELINE_SECONDS } from './time-limit.ts';

@@ -2,17 +2,15 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import type { Change } from '../../../shared/candidate.ts';
 import type { Contract } from '../../../shared/contract.ts';
-import { Fault, type Reason, reasonOf } from '../../../shared/fault.ts';
+import { Fault, type Reason, reasonOf, refuse } from '../../../shared/fault.ts';
 import type { Actor, Receipt } from '../../../shared/receipt.ts';
 import { readConfig } from '../../config/settings.ts';
 import type { Overlay, Snapshot } from '../../platform/tree.ts';
 import type { Job } from '../../store/job-store.ts';
-import { recheck } from '../../verify/index.ts';
+import { BASELINE_SECONDS, recheck } from '../../verify/index.ts';
 import { openSandbox } from '../pipeline/workbench.ts';
 import type { Services } from '../services.ts';
-import { refuse, requireApplicable } from './rules.ts';
-
-const LONGEST_CHECK_SECONDS = 600;
+import { requireApplicable } from './rules.ts';
 
 /** One job's part of a landing. */
 interface Step {
@@ -68,7 +66,7 @@ async function proveAgain(
       snapshot,
       overlay,
       sandbox,
-      timeoutMs: Math.max(...tasks.map(({ limits }) => limits.check_seconds ?? LONGEST_CHECK_SECONDS)) * 1000,
+      timeoutMs: Math.max(...tasks.map(({ limits }) => limits.check_seconds ?? BASELINE_SECONDS)) * 1000,
       emit: (event) => {
         for (const { receipt } of jobs) services.journal.log(receipt.id, event);
       },

@@ -1,5 +1,5 @@
 import type { Parsed, Results } from '../../../shared/api.ts';
-import { Fault, type Reason, reasonOf } from '../../../shared/fault.ts';
+import { type Reason, reasonOf, refuse } from '../../../shared/fault.ts';
 import { type Actor, hasEnded, type Receipt, type Review } from '../../../shared/receipt.ts';
 import type { Overlay } from '../../platform/tree.ts';
 import type { Job } from '../../store/job-store.ts';
@@ -9,7 +9,7 @@ import { parentFailure } from '../queue/parents.ts';
 import type { Queue } from '../queue/queue.ts';
 import type { Services } from '../services.ts';
 import { applyJobs } from './apply.ts';
-import { isAccepted, refuse, requireAcceptable, requireHash, requireOpen } from './rules.ts';
+import { isAccepted, requireAcceptable, requireHash, requireOpen } from './rules.ts';
 
 type Decision = Parsed<'review'>['decisions'][number];
 
@@ -78,7 +78,7 @@ async function repair(
     const verdict = await bench.judge.verify(edits, signal);
     if (verdict.verification !== 'passed') {
       const cause = `The repair of job ${id} was not verified: ${verdict.report || verdict.reason?.message}`;
-      throw new Fault('repair-failed', 'user', cause, 'The job is as it was; send another patch.');
+      refuse('repair-failed', cause, 'The job is as it was; send another patch.');
     }
     const { receipt, work } = await resultOf(services, bench, edits, verdict);
     journal.commit(() => {

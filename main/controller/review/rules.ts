@@ -1,12 +1,8 @@
-import { Fault } from '../../../shared/fault.ts';
+import { refuse } from '../../../shared/fault.ts';
 import { type Actor, hasEnded, hasSucceeded, type Receipt } from '../../../shared/receipt.ts';
 import { isObeyedByHost } from '../../verify/index.ts';
 
 const SHORTEST_HASH = 6;
-
-export function refuse(code: string, message: string, remedy: string): never {
-  throw new Fault(code, 'user', message, remedy);
-}
 
 export function isAccepted({ review }: Receipt): boolean {
   return review === 'accepted' || review === 'repaired';

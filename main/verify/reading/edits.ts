@@ -1,9 +1,9 @@
 import { sha256 } from '../../platform/hash.ts';
 import type { Overlay, Snapshot } from '../../platform/tree.ts';
+import { editsBetween } from '../../repo/lines.ts';
 
 /** Larger files are data: they are verified like any other, but not read for flags or mutated. */
 const MAX_TEXT_BYTES = 2 ** 20;
-const MAX_EDIT_LENGTH = 2000;
 
 /** Lines `removed` became `added`, which begin at `line` of the new file. Each keeps its line ending. */
 export interface Hunk {
@@ -36,18 +36,13 @@ export function splitLines(text: string): string[] {
   return text ? text.split(/(?<=\n)/) : [];
 }
 
-async function findHunks(before: string[], after: string[]): Promise<Hunk[]> {
-  const { diffArrays } = await import('diff');
-  const parts = diffArrays(before, after, { maxEditLength: MAX_EDIT_LENGTH });
-  if (!parts) return [{ line: 1, removed: before, added: after }];
-  const hunks: Hunk[] = [{ line: 1, removed: [], added: [] }];
-  let line = 1;
-  for (const { added, removed, value } of parts) {
-    if (!removed) line += value.length;
-    if (added || removed) hunks.at(-1)?.[added ? 'added' : 'removed'].push(...value);
-    else hunks.push({ line, removed: [], added: [] });
-  }
-  return hunks.filter((hunk) => hunk.added.length + hunk.removed.length > 0);
+function findHunks(before: string[], after: string[]): Hunk[] {
+  let growth = 0;
+  return editsBetween(before, after).map(({ start, end, lines }) => {
+    const line = start + growth + 1;
+    growth += lines.length - (end - start);
+    return { line, removed: before.slice(start, end), added: lines };
+  });
 }
 
 /** The overlay's real changes, in order of path. */
@@ -58,7 +53,7 @@ export async function readEdits(snapshot: Snapshot, overlay: Overlay): Promise<E
     if (old?.mode === now?.mode && old?.hash === (now ? sha256(now.bytes) : undefined)) continue;
     const before = old ? await readText(snapshot, path) : null;
     const after = now ? (now.bytes.length > MAX_TEXT_BYTES ? '' : now.bytes.toString()) : null;
-    edits.push({ path, before, after, hunks: await findHunks(splitLines(before ?? ''), splitLines(after ?? '')) });
+    edits.push({ path, before, after, hunks: findHunks(splitLines(before ?? ''), splitLines(after ?? '')) });
   }
   return edits;
 }

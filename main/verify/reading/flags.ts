@@ -80,6 +80,10 @@ async function relatedTests(
 
 function strayFlags(edits: readonly Edit[], mentioned: string, isTest: (path: string) => boolean): Flag[] {
   const bare = (text: string | null): string => (text ?? '').replace(/\s+/g, '');
+  const texts = [{ path: '', after: mentioned }, ...edits].map(({ path, after }) => ({
+    path,
+    text: after?.toLowerCase(),
+  }));
   return edits.flatMap(({ path, before, after }) => {
     const flag = (message: string): Flag => ({ code: 'stray-change', message, path, line: null });
     const others = edits.filter((edit) => edit.path !== path);
@@ -88,9 +92,7 @@ function strayFlags(edits: readonly Edit[], mentioned: string, isTest: (path: st
       return flag('Only white space changed.');
     }
     const name = stemOf(path).toLowerCase();
-    const isUsed = [mentioned, ...others.map((edit) => edit.after ?? '')].some((text) =>
-      text.toLowerCase().includes(name),
-    );
+    const isUsed = texts.some((other) => other.path !== path && other.text?.includes(name));
     if (isUsed || /(\.go|__init__\.py)$/.test(path)) return [];
     if (before === null) return flag('A new file that neither the task, the tests nor the other changes mention.');
     const isMoved = others.some((edit) => edit.before === null);

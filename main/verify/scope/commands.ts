@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { parse } from 'shell-quote';
 import type { Argv } from '../../../shared/task.ts';
+import { parseJson } from '../../platform/json.ts';
 import type { Snapshot } from '../../platform/tree.ts';
 import { readText } from '../reading/edits.ts';
 
@@ -54,11 +55,7 @@ function withoutLaunchers(argv: Argv): Argv {
 }
 
 function packageScripts(manifest: string): Record<string, unknown> {
-  try {
-    return JSON.parse(manifest).scripts ?? {};
-  } catch {
-    return {};
-  }
+  return (parseJson(manifest) as { scripts?: Record<string, unknown> } | undefined)?.scripts ?? {};
 }
 
 /** The recipe lines of these targets and of all that they depend on; of the first target, if none is named. */
