@@ -1,4 +1,4 @@
-// The headless controller under load, against scripted servers. Usage: node bench/controller.ts [cancel|slots|memory]...
+// The headless controller under load, against scripted servers. Usage: node bench/controller.ts [cancel|slots|overlap|memory]...
 import { execFileSync } from 'node:child_process';
 import { connect } from '../main/api/client.ts';
 import { CHECK, exampleRepo, FIX, OBJECTIVE, STALL } from '../test/support/example.ts';
@@ -8,14 +8,13 @@ import { median, timed } from './support/repo-fixture.ts';
 
 const by = { via: 'script' } as const;
 
-async function withController(script, settings, work) {
+async function withController(script, settings, work, checks = [CHECK]) {
   const model = await startScriptedModel(script);
   const user = newUser(`default_model = "scripted"\n${model.profile('scripted', settings)}`);
   const repo = exampleRepo();
   const { pid } = (await user.cli(repo, 'status', '--json')).json;
   const { call } = await connect(user.home);
-  const submit = (count) =>
-    call('submit', { repo, by, tasks: Array(count).fill({ objective: OBJECTIVE, checks: [CHECK] }) });
+  const submit = (count) => call('submit', { repo, by, tasks: Array(count).fill({ objective: OBJECTIVE, checks }) });
   const runAll = async (count) => {
     const jobs = await call('wait', { ids: (await submit(count)).map(({ id }) => id) });
     const failed = jobs.find(({ verification }) => verification !== 'passed');
@@ -53,6 +52,21 @@ const measures = {
       `8 jobs of 8 s replies: ${(one / 1000).toFixed(1)} s on one slot, ${(one / four).toFixed(2)}× the throughput on four`,
     );
   },
+
+  overlap: () =>
+    withController(
+      [{ text: FIX, delayMs: 2000 }],
+      {},
+      async ({ runAll }) => {
+        let apart = 0;
+        for (let job = 0; job < 6; job++) apart += await timed(() => runAll(1));
+        const queued = await timed(() => runAll(6));
+        console.log(
+          `6 jobs of 2 s replies and 2 s checks, on one slot: ${(apart / queued).toFixed(2)}× as fast in a queue`,
+        );
+      },
+      ['sleep 2', CHECK],
+    ),
 
   memory: () =>
     withController([FIX], {}, async ({ model, pid, runAll }) => {
