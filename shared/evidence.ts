@@ -27,6 +27,15 @@ export function isMark({ code }: Flag): boolean {
   return code === 'untested-change' || code === 'surviving-mutant';
 }
 
+/** As `path:line`. Empty for a flag on the whole candidate. */
+export function placeOf({ path, line }: Flag): string {
+  return [path, line].filter(Boolean).join(':');
+}
+
+export function flagText(flag: Flag): string {
+  return flag.path ? `${placeOf(flag)}: ${flag.message}` : flag.message;
+}
+
 export interface Evidence {
   /** All of the below in one line, for the receipt. */
   summary: string;

@@ -20,6 +20,9 @@ export interface Actor {
   call?: string;
 }
 
+/** `Actor.client` of the jobs that a campaign or a qualification submits. */
+export const EVALUATION_CLIENT = 'evaluation';
+
 /** A total is null when any of its parts is unknown. */
 export interface Usage extends TokenCounts {
   requests: number;

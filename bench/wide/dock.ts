@@ -61,8 +61,8 @@ export async function throughDock(dock: Dock, inputs: Inputs, note: Note) {
     await click('filter', radio('All'), 'li.needs-you');
     await click('Models', jobs.button('Models'), '.model', 'scripted');
     await click('Machine', jobs.button('Machine'), '[role=meter]');
-    await click('Usage', jobs.button('Usage'), '.headline');
-    await click('Scores', jobs.button('Scores'), '.rate-chart');
+    await click(round ? 'Usage' : 'Usage, the first time', jobs.button('Usage'), '.headline');
+    await click(round ? 'Scores' : 'Scores, the first time', jobs.button('Scores'), '.rate-chart');
     await click('Settings', jobs.button('Settings'), '.agent');
     await jobs.press('Collapse');
   }

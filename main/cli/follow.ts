@@ -1,3 +1,4 @@
+import { flagText } from '../../shared/evidence.ts';
 import { hasSucceeded, type Receipt } from '../../shared/receipt.ts';
 import type { Context } from './context.ts';
 import { showingProgress } from './live.ts';
@@ -17,9 +18,7 @@ export async function describeJob(
   const lines = [
     ...(isForReview ? [diffView((await call('diff', { id })).files), ''] : []),
     receiptView(receipt),
-    ...flags.map(({ path, line, message }) =>
-      paint('yellow', `  ! ${path ? `${path}${line ? `:${line}` : ''}: ` : ''}${message}`),
-    ),
+    ...flags.map((flag) => paint('yellow', `  ! ${flagText(flag)}`)),
     ...(failure ? ['', paint('dim', failure)] : []),
   ];
   return { value: { ...receipt, flags, failure }, view: lines.join('\n') };

@@ -2,7 +2,7 @@ import type { Call, Handlers } from '../../shared/api.ts';
 import type { EvaluationResults } from '../../shared/evaluation.ts';
 import { Fault, refuse } from '../../shared/fault.ts';
 import type { Profile } from '../../shared/models.ts';
-import type { Receipt } from '../../shared/receipt.ts';
+import { EVALUATION_CLIENT, type Receipt } from '../../shared/receipt.ts';
 import { readConfig } from '../config/settings.ts';
 import { Campaigns } from '../evaluation/campaign/campaigns.ts';
 import { checkRecord, readIntactRecord, readScorecard, writeRecord } from '../evaluation/campaign/record.ts';
@@ -10,7 +10,6 @@ import type { Lab } from '../evaluation/lab.ts';
 import { qualify } from '../evaluation/qualification.ts';
 import { tune } from '../evaluation/tuning.ts';
 import { probeModel } from '../models/probe.ts';
-import { EVALUATION_CLIENT } from '../usage/forecast.ts';
 import { submit } from './intake/submit.ts';
 import type { Services } from './services.ts';
 

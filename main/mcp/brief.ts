@@ -1,4 +1,5 @@
 import type { Call } from '../../shared/api.ts';
+import { flagText } from '../../shared/evidence.ts';
 import type { Reason } from '../../shared/fault.ts';
 import { hasEnded, hasSucceeded, type Receipt } from '../../shared/receipt.ts';
 import { forecaster, forecastOf } from './forecast.ts';
@@ -50,9 +51,7 @@ export async function briefs(call: Call, receipts: Receipt[], diffFrom?: number)
     }
 
     const detail = await call('job', { id });
-    const flags = detail.evidence?.flags
-      .slice(0, LISTED)
-      .map(({ path, line, message }) => [path, line, message].filter(Boolean).join(':'));
+    const flags = detail.evidence?.flags.slice(0, LISTED).map(flagText);
     Object.assign(brief, {
       candidate: candidate && { hash: candidate.hash, files: candidate.files.slice(0, LISTED) },
       evidence: evidence ?? undefined,

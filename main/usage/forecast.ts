@@ -1,13 +1,11 @@
 import type { Forecast } from '../../shared/forecast.ts';
+import { EVALUATION_CLIENT } from '../../shared/receipt.ts';
 import type { Kind } from '../../shared/task.ts';
 import { wilsonInterval } from '../platform/wilson.ts';
 import type { Database } from '../store/database.ts';
 
 /** Hardware, servers and repositories change, so older jobs say little. */
 const MOST_SAMPLES = 200;
-
-/** `Actor.client` of the jobs that a campaign or a qualification submits. */
-export const EVALUATION_CLIENT = 'evaluation';
 
 // A repair overwrites a job's verification and reason, so it is known only by its review. A job is a trial of the
 // profile that it began with, and one that another profile had to take over is a failure of that.

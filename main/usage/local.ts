@@ -1,8 +1,7 @@
-import { type Actor, hasEnded, type Receipt } from '../../shared/receipt.ts';
+import { type Actor, EVALUATION_CLIENT, hasEnded, type Receipt } from '../../shared/receipt.ts';
 import type { JobOutcome, Spend } from '../../shared/usage.ts';
 import { sha256 } from '../platform/hash.ts';
 import type { Database } from '../store/database.ts';
-import { EVALUATION_CLIENT } from './forecast.ts';
 import { QUARTER_HOUR_MS } from './spend.ts';
 
 // What the ledger reads from the main store.

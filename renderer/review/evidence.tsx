@@ -1,6 +1,6 @@
 import { Box, Check, Flag as FlagIcon, type LucideIcon, Minus, TriangleAlert, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Evidence, Flag } from '../../shared/evidence.ts';
+import { type Evidence, type Flag, placeOf } from '../../shared/evidence.ts';
 import { formatCount, plural, reveal } from '../../shared/format.ts';
 import type { SandboxReport } from '../../shared/sandbox.ts';
 import { formatTests } from '../../shared/timeline.ts';
@@ -104,8 +104,7 @@ export function FlagList(props: { flags: Flag[]; paths: Set<string>; onChoose(fl
     <section>
       <h3>Look closely</h3>
       {props.flags.map((flag, index) => {
-        const place = flag.path === null ? [] : [[flag.path, flag.line].filter(Boolean).join(':')];
-        const point = <Point mark={[FlagIcon, 'warn']} title={flag.message} names={place} />;
+        const point = <Point mark={[FlagIcon, 'warn']} title={flag.message} names={flag.path ? [placeOf(flag)] : []} />;
         if (flag.path === null || !props.paths.has(flag.path)) return <div key={index}>{point}</div>;
         return (
           <Link key={index} to={`flag-${index}`} className="flag-link" onFollow={() => props.onChoose(flag)}>

@@ -1,5 +1,6 @@
 import './usage.css';
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
+import { create } from 'zustand';
 import type { DockPush } from '../../shared/bridge.ts';
 import { formatCount, plural } from '../../shared/format.ts';
 import { perAcceptedText, type Remark, savingsText } from '../../shared/ledger.ts';
@@ -29,11 +30,15 @@ const COUNTERS = {
 
 const changesLedger = (push: DockPush): boolean => push.type === 'job' && hasEnded(push.receipt);
 
+/** Drawing up the ledger takes a process of its own, so the tab opens as it was left while that is under way. */
+const useLastSeen = create(() => ({ period: 'month' as keyof typeof PERIODS, ledger: null as Ledger | null }));
+
 export function UsagePage(): ReactNode {
-  const [period, setPeriod] = useState<keyof typeof PERIODS>('month');
+  const { period, ledger } = useLastSeen();
   const [binding, setBinding] = useState<Purpose | null>(null);
   const [imported, setImported] = useState<Imported | null>(null);
-  const { data: ledger, problem, reload } = useQuery('usage', { days: DAYS[period] }, changesLedger);
+  const { data, problem, reload } = useQuery('usage', { days: DAYS[period] }, changesLedger);
+  useEffect(() => void (data && useLastSeen.setState({ ledger: data })), [data]);
 
   async function readLogs(path?: string): Promise<void> {
     const result = await call('importLogs', { path });
@@ -51,7 +56,12 @@ export function UsagePage(): ReactNode {
       {ledger && (
         <>
           {!isRead && ledger.agreement.folders.length === 0 && <LogOffer agreement={ledger.agreement} {...logs} />}
-          <Choice<keyof typeof PERIODS> label="Period" options={PERIODS} value={period} onChange={setPeriod} />
+          <Choice<keyof typeof PERIODS>
+            label="Period"
+            options={PERIODS}
+            value={period}
+            onChange={(next) => useLastSeen.setState({ period: next })}
+          />
           <Totals ledger={ledger} />
           <DailyCharts ledger={ledger} />
           <Breakdown ledger={ledger} />

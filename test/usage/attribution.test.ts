@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { Store } from '../../main/store/store.ts';
-import { EVALUATION_CLIENT } from '../../main/usage/forecast.ts';
 import { noteCommand } from '../../main/usage/logs/calls.ts';
 import { dayOf } from '../../shared/ledger.ts';
+import { EVALUATION_CLIENT } from '../../shared/receipt.ts';
 import { openDesk } from './desk.ts';
 import { claudeSession, codexThread, counts, toolUse } from './logs.ts';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { wilsonInterval } from '../../main/platform/wilson.ts';
-import { EVALUATION_CLIENT } from '../../main/usage/forecast.ts';
 import { forecastText } from '../../shared/forecast.ts';
+import { EVALUATION_CLIENT } from '../../shared/receipt.ts';
 import { startRig } from '../controller/rig.ts';
 import { block, FIX, FIXED_LINE, WRONG_FIX } from '../support/example.ts';
 
