@@ -1,3 +1,4 @@
+import type { OutsideExecutor } from './executors.ts';
 import type { Profile } from './models.ts';
 import type { SandboxPlan } from './sandbox.ts';
 import type { FrozenTask } from './task.ts';
@@ -17,6 +18,8 @@ export interface Contract {
   ladder: Profile[];
   /** Null where no check runs. */
   sandbox: SandboxPlan | null;
+  /** The sandbox of each outside agent that these profiles name. */
+  quarters?: Partial<Record<OutsideExecutor, SandboxPlan>>;
   /** A measurement of the model: it needs no qualification, and can never be accepted or applied. */
   trial: boolean;
   /** Globs that the repository keeps from local models. */

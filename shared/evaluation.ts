@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Executor } from './executors.ts';
 import type { Blame } from './fault.ts';
 import type { Identity, Profile } from './models.ts';
 import type { Receipt } from './receipt.ts';
@@ -51,7 +52,7 @@ export const evaluationRequests = {
 export interface Treatment {
   profile: Profile;
   identity: Identity;
-  executor: 'native';
+  executor: Executor;
   /** The hash of the prompt and tool schemas. */
   prompt: string;
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { executorSchema } from './executors.ts';
 import { oneOf } from './fields.ts';
 
 /** One `[models.NAME]` table. */
@@ -38,6 +39,8 @@ export const profileSchema = z.strictObject({
   remote: z.boolean().default(false),
   /** Requests that the server can work on at once. */
   slots: z.int().positive().default(1),
+  /** What drives the model. Unset: Understudy's own loop. */
+  executor: executorSchema.optional(),
   /** Which reply form the prompt teaches. */
   edit_form: oneOf(['blocks', 'tools']).default('blocks'),
 });

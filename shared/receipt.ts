@@ -1,3 +1,4 @@
+import type { OutsideExecutor } from './executors.ts';
 import type { Reason } from './fault.ts';
 import type { TokenCounts } from './models.ts';
 import type { SandboxReport } from './sandbox.ts';
@@ -53,7 +54,8 @@ export interface Receipt {
   repo: string;
   name: string | null;
   kind: Kind | null;
-  model: { name: string; rule: ModelRule } | null;
+  /** With no `executor`, Understudy's own loop drives the model. */
+  model: { name: string; rule: ModelRule; executor?: OutsideExecutor } | null;
   /** Whether the profile is qualified for this kind of task in this sandbox. Null until the baseline has run. */
   qualified: boolean | null;
   sandbox: SandboxReport | null;

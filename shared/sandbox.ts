@@ -7,6 +7,8 @@ export const sandboxSettingsSchema = z.strictObject({
   engine: oneOf(['auto', 'docker', 'bubblewrap', 'seatbelt']).default('auto'),
   remote: z.boolean().default(false),
   image: z.string().min(1).optional(),
+  /** The image in which outside agents run, in place of the pinned ones. */
+  executor_image: z.string().min(1).optional(),
   /** The repositories whose Dockerfile may be built. */
   dockerfiles: listOf(z.string().min(1)).optional(),
   /** The Docker network on which dependencies are fetched. Checks never have one. */

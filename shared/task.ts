@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { executorSchema } from './executors.ts';
 import { commands, listOf, oneOf, repoPath } from './fields.ts';
 
 const count = z.int().positive();
@@ -7,7 +8,8 @@ const limitsSchema = z.strictObject({
   attempts: count.max(100).default(2),
   /** Candidates that are sampled afresh in place of the first attempt. */
   samples: count.max(20).default(1),
-  requests: count.default(8),
+  /** Unset: what `requestLimit` gives the executor. */
+  requests: count.optional(),
   output_tokens: count.default(65_536),
   tool_calls: count.default(120),
   attempt_seconds: z.number().positive().max(86_400).default(1800),
@@ -39,7 +41,8 @@ export const taskSchema = z.strictObject({
   model: z.string().min(1).optional(),
   /** Profiles that take over, in order, when the one before has failed. */
   ladder: listOf(z.string().min(1)).default([]),
-  executor: oneOf(['native']).default('native'),
+  /** Unset: each profile's own. */
+  executor: executorSchema.optional(),
   limits: limitsSchema.prefault({}),
 });
 

@@ -57,7 +57,7 @@ export async function answerQuestion({ task, snapshot, model, emit }: Question):
   const limit = task.max_words ?? Infinity;
   const firstExtraWord = (text: string): number | undefined => [...text.matchAll(/\S+/g)][limit]?.index;
   let answer = await wholeAnswer(model, conversation);
-  if (firstExtraWord(answer) !== undefined && task.limits.requests > 1) {
+  if (firstExtraWord(answer) !== undefined && task.limits.requests !== 1) {
     conversation.add({ text: answer, calls: [] }, [
       { call: null, text: `Say that in at most ${plural(limit, 'word')}.` },
     ]);

@@ -6,6 +6,7 @@ import { formatCommand, formatDuration, plural } from '../../shared/format.ts';
 import type { Finding } from '../../shared/machine.ts';
 import { toArgv } from '../config/command.ts';
 import { readConfig } from '../config/settings.ts';
+import { AGENTS } from '../executors/index.ts';
 import { run } from '../platform/run.ts';
 import { runChecks } from '../verify/index.ts';
 import { checksOf, chooseSandbox, openProject } from './intake/project.ts';
@@ -63,6 +64,11 @@ export async function doctor(
   const findings = await Promise.all([
     surveyGit(),
     sandboxes.survey(config.sandbox).catch((error: unknown) => missing('sandbox', error)),
+    sandboxes.surveyGuests(
+      Object.values(AGENTS).map((agent) => agent()),
+      config.sandbox,
+      search_path ?? process.env.PATH ?? '',
+    ),
     models.survey(config).catch((error: unknown) => missing('model', error)),
     monitor.survey(),
     repo

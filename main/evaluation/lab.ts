@@ -1,8 +1,10 @@
 import type { Call } from '../../shared/api.ts';
 import type { Treatment } from '../../shared/evaluation.ts';
+import { outsideExecutorOf } from '../../shared/executors.ts';
 import type { Profile } from '../../shared/models.ts';
 import type { Receipt } from '../../shared/receipt.ts';
 import { promptHash } from '../agent/index.ts';
+import { executorHash } from '../executors/index.ts';
 import { sha256 } from '../platform/hash.ts';
 import type { Home } from '../platform/home.ts';
 
@@ -21,8 +23,10 @@ export interface Lab {
 }
 
 export function treatmentOf(profile: Profile, identity: Treatment['identity']): Treatment & { treatment: string } {
-  const parts = { identity, executor: 'native', prompt: promptHash(profile.edit_form) } as const;
+  const outside = outsideExecutorOf(profile);
+  const prompt = outside ? executorHash(outside) : promptHash(profile.edit_form);
+  const parts = { identity, executor: outside ?? 'native', prompt } as const;
   // What a profile is called, where it is served and how it shares the machine do not change what it writes.
-  const { name, url, api_key_env, slots, keep_alive_seconds, share_memory, digest, ...settings } = profile;
+  const { name, url, api_key_env, slots, keep_alive_seconds, share_memory, digest, executor, ...settings } = profile;
   return { profile, ...parts, treatment: sha256(JSON.stringify([Object.entries(settings).sort(), parts])) };
 }

@@ -56,7 +56,8 @@ export class Directory {
     return distinct.map((model) => ({ ...model, automatic: model === automatic }));
   }
 
-  async resolve(config: Config, given: string | null): Promise<Profile> {
+  /** `executor` replaces the profile's own. */
+  async resolve(config: Config, given: string | null, executor?: Profile['executor']): Promise<Profile> {
     const name =
       given ?? configured(config)[0]?.name ?? (await this.list(config)).find(({ automatic }) => automatic)?.name;
     if (name === undefined) {
@@ -68,7 +69,7 @@ export class Directory {
         'Start Ollama or llama.cpp with a model, or name a GGUF file with --model.',
       );
     }
-    const settings = this.#checked(await this.#find(config, name));
+    const settings = this.#checked({ ...(await this.#find(config, name)), ...(executor && { executor }) });
     // A server that is down may be up by the time the job runs, but a file that is missing will not appear.
     const description = await this.#describe(settings).catch((error: unknown) => {
       if (settings.backend === 'embedded') throw error;

@@ -73,7 +73,7 @@ export interface Model {
 export interface Models {
   list(config: Config): Promise<ModelInfo[]>;
   /** The named profile, or the automatic choice. Throws `unknown-model`, `no-model` or `model-not-downloaded`. */
-  resolve(config: Config, name: string | null): Promise<Profile>;
+  resolve(config: Config, name: string | null, executor?: Profile['executor']): Promise<Profile>;
   /** Throws `download-refused` when the hub says no; `list` then marks the next model as automatic. */
   download(name: string, onProgress: (progress: Progress) => void, signal: AbortSignal): Promise<void>;
   open(profile: Profile): Model;

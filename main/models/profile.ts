@@ -1,3 +1,4 @@
+import { outsideExecutorOf } from '../../shared/executors.ts';
 import { Fault } from '../../shared/fault.ts';
 import type { NamedSettings, Profile } from '../../shared/models.ts';
 import type { Backend, Description } from './backend.ts';
@@ -48,7 +49,11 @@ export function checkSettings(profile: NamedSettings, backend: Backend): void {
 export function withDefaults(profile: NamedSettings, backend: Backend, model: Description): Profile {
   const { reasoning_effort: effort, reasoning_budget: budget } = profile;
   const reasons = effort === 'off' || budget === 0 ? false : effort || budget ? true : model.reasons;
-  const wanted = Math.max(reasons === false ? 16384 : 32768, 2 * (profile.max_output ?? 0));
+  // An outside agent's own prompt would take half of the smaller context.
+  const wanted = Math.max(
+    reasons === false && !outsideExecutorOf(profile) ? 16384 : 32768,
+    2 * (profile.max_output ?? 0),
+  );
   const usual = Math.min(wanted, model.trainedContext ?? wanted);
   // Asking a server for any other size than the loaded one makes it reload.
   const offered = backend.setsContext ? Math.max(usual, model.loadedContext ?? 0) : (model.loadedContext ?? usual);

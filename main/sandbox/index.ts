@@ -4,13 +4,16 @@ import { Fault, reasonOf } from '../../shared/fault.ts';
 import type { Finding } from '../../shared/machine.ts';
 import type { Engine, Limits, SandboxPlan, SandboxSettings } from '../../shared/sandbox.ts';
 import type { Home } from '../platform/home.ts';
+import type { Snapshot } from '../platform/tree.ts';
 import { Pool } from './cell/pool.ts';
+import type { Context } from './context.ts';
 import { DockerSandboxes } from './docker/index.ts';
 import { bareSpec, type Driver } from './driver.ts';
 import { Dependencies } from './environment/prepare.ts';
 import { Project, programsOf } from './environment/project.ts';
 import { suggestBuild, suggestCheck } from './environment/stacks.ts';
 import { baseVariables } from './environment/variables.ts';
+import { guestToolchain, surveyGuest } from './guests.ts';
 import { openBubblewrap } from './host/bubblewrap.ts';
 import { namesIn } from './host/disk.ts';
 import { folderShelf, removeFolder } from './host/folders.ts';
@@ -18,6 +21,7 @@ import { openSeatbelt } from './host/seatbelt.ts';
 import { findToolchain, mountsOf, SYSTEM_PATH } from './host/toolchain.ts';
 import { generousLimits } from './limits.ts';
 import { openSandbox } from './open.ts';
+import { openQuarters } from './quarters.ts';
 import type { Sandboxes } from './sandbox.ts';
 import { Stores } from './stores.ts';
 
@@ -61,6 +65,26 @@ export function createSandboxes(home: Home, given: Partial<Record<OsEngine, Driv
     });
   }
 
+  /** `root` is where commands see the repository, on an engine that leaves the choice. */
+  async function contextOf(
+    plan: SandboxPlan,
+    snapshot: Snapshot,
+    root: string,
+    onProgress: Context['onProgress'],
+    jobSignal: AbortSignal,
+  ): Promise<Context> {
+    const signal = AbortSignal.any([jobSignal, closing.signal]);
+    signal.throwIfAborted();
+    const { driver, path } =
+      plan.engine === 'docker'
+        ? await docker.open(plan)
+        : { driver: await osDriver(plan.engine), path: (plan.toolchain?.path ?? SYSTEM_PATH).join(':') };
+    const bare = bareSpec(driver.places(root), generousLimits(driver.capacity));
+    const spec = { ...bare, ...(plan.toolchain && mountsOf(plan.toolchain)) };
+    const variables = { ...baseVariables(spec.temp), PATH: path };
+    return { pool, stores, driver, plan, snapshot, spec, variables, onProgress, signal };
+  }
+
   return {
     async choose(request, onProgress) {
       const { settings, environment: named, snapshot, checks, searchPath } = request;
@@ -83,18 +107,32 @@ export function createSandboxes(home: Home, given: Partial<Record<OsEngine, Driv
       );
     },
 
-    async open(plan, snapshot, onProgress, jobSignal) {
-      const signal = AbortSignal.any([jobSignal, closing.signal]);
-      signal.throwIfAborted();
-      const { driver, path } =
-        plan.engine === 'docker'
-          ? await docker.open(plan)
-          : { driver: await osDriver(plan.engine), path: (plan.toolchain?.path ?? SYSTEM_PATH).join(':') };
-      const bare = bareSpec(driver.places(snapshot.root), generousLimits(driver.capacity));
-      const spec = { ...bare, ...(plan.toolchain && mountsOf(plan.toolchain)) };
-      const variables = { ...baseVariables(spec.temp), PATH: path };
-      const context = { pool, stores, driver, plan, snapshot, spec, variables, onProgress, signal };
-      return openSandbox(context, dependencies, lastLimits);
+    async open(plan, snapshot, onProgress, signal) {
+      return openSandbox(await contextOf(plan, snapshot, snapshot.root, onProgress, signal), dependencies, lastLimits);
+    },
+
+    async chooseQuarters(guest, engine, { settings, snapshot, searchPath }, onProgress) {
+      const environment = { env: {}, include_ignored: [], build: [] };
+      if (engine !== 'docker') {
+        const toolchain = guestToolchain(guest, engine, searchPath, snapshot.root);
+        return { engine, image: null, environment, toolchain };
+      }
+      const named = { ...environment, image: settings.executor_image ?? guest.image };
+      return docker.choose({ settings, snapshot, searchPath, checks: [], environment: named }, [], onProgress);
+    },
+
+    async openQuarters(guest, plan, snapshot, onProgress, signal) {
+      // An agent's prompt names its folder, so the same one everywhere keeps the user's paths out of it.
+      return openQuarters(await contextOf(plan, snapshot, '/work', onProgress, signal), dependencies, guest);
+    },
+
+    async surveyGuests(guests, settings, searchPath) {
+      const engine = await either<Engine>(
+        settings,
+        () => docker.reach(settings).then(() => 'docker'),
+        (engine) => engine,
+      ).catch(() => null);
+      return engine ? guests.map((guest) => surveyGuest(guest, engine, settings, searchPath)) : [];
     },
 
     suggestCheck: (snapshot, cwd) => suggestCheck(new Project(snapshot, cwd)),

@@ -5,7 +5,7 @@ import type { CommandResult, Limits, SandboxPlan, SandboxReport } from '../../sh
 import type { Argv } from '../../shared/task.ts';
 import { sha256 } from '../platform/hash.ts';
 import { type Bench, measureScratch, runCommand } from './cell/command.ts';
-import { type Content, putFiles, putTexts, readText, removeFiles, textFiles } from './cell/files.ts';
+import { layOver, putTexts, readText, textFiles } from './cell/files.ts';
 import type { Order, Pool } from './cell/pool.ts';
 import { quote, type Shell } from './cell/shell.ts';
 import { witness } from './cell/witness.ts';
@@ -143,15 +143,7 @@ export class Runner implements Sandbox {
   }
 
   async #furnish(shell: Shell, run: Run): Promise<void> {
-    const edits = [...run.overlay];
-    const written = edits.flatMap(([path, file]): [string, Content][] => (file ? [[path, file]] : []));
-    await removeFiles(
-      shell,
-      this.paths.work,
-      edits.flatMap(([path, file]) => (file ? [] : path)),
-    );
-    const files = [...textFiles(this.#setup.standIns), ...written];
-    if (files.length > 0) await putFiles(shell, this.paths.work, files);
+    await layOver(shell, this.paths.work, new Map([...textFiles(this.#setup.standIns), ...run.overlay]));
     await putTexts(shell, this.paths.aux, run.aux);
     for (const { source, at } of this.#setup.relinks)
       await shell.ask(`rm -rf ${quote(at)} && ln -s ${quote(source)} ${quote(at)}`);

@@ -1,7 +1,16 @@
 import type { Finding, Progress } from '../../shared/machine.ts';
-import type { CommandResult, Environment, SandboxPlan, SandboxReport, SandboxSettings } from '../../shared/sandbox.ts';
+import type {
+  CommandResult,
+  Engine,
+  Environment,
+  SandboxPlan,
+  SandboxReport,
+  SandboxSettings,
+} from '../../shared/sandbox.ts';
 import type { Argv } from '../../shared/task.ts';
 import type { Overlay, Snapshot } from '../platform/tree.ts';
+import type { Shell } from './cell/shell.ts';
+import type { Recipe } from './environment/stack.ts';
 
 export interface Run {
   overlay: Overlay;
@@ -37,6 +46,35 @@ export interface Sandbox {
   close(): Promise<void>;
 }
 
+/** An outside agent, as far as its sandbox must know it. */
+export interface Guest {
+  recipe: Recipe;
+  /** What its recipe starts. An OS sandbox takes them from the host, which must have the first. */
+  programs: string[];
+  /** The same, for people. */
+  needs: string;
+  /** An image that has them. */
+  image: string;
+}
+
+/** A cell with an agent installed in it, and nothing running yet. */
+export interface Room {
+  shell: Shell;
+  work: string;
+  temp: string;
+  variables: Record<string, string>;
+  /** A line of shell that ends every process but the shell itself. */
+  endOthers: string;
+}
+
+/** Where an outside agent runs: as closed as a check's sandbox, but kept for a whole attempt. */
+export interface Quarters {
+  /** Lends a new cell that holds the snapshot under `overlay`. It ends with `work`, or at once on an abort. */
+  use<T>(overlay: Overlay, signal: AbortSignal, work: (room: Room) => Promise<T>): Promise<T>;
+  /** What the agent holds now. */
+  memoryBytes(): Promise<number | null>;
+}
+
 export interface SandboxRequest {
   settings: SandboxSettings;
   environment: Environment;
@@ -56,6 +94,23 @@ export interface Sandboxes {
     onProgress: (progress: Progress) => void,
     signal: AbortSignal,
   ): Promise<Sandbox>;
+  /** Settles where an agent runs on the checks' engine. Throws `no-executor` where it cannot. */
+  chooseQuarters(
+    guest: Guest,
+    engine: Engine,
+    request: Pick<SandboxRequest, 'settings' | 'snapshot' | 'searchPath'>,
+    onProgress: (progress: Progress) => void,
+  ): Promise<SandboxPlan>;
+  /** Installs the agent on its first use. */
+  openQuarters(
+    guest: Guest,
+    plan: SandboxPlan,
+    snapshot: Snapshot,
+    onProgress: (progress: Progress) => void,
+    signal: AbortSignal,
+  ): Promise<Quarters>;
+  /** Whether each of these could run here. It installs nothing. */
+  surveyGuests(guests: Guest[], settings: SandboxSettings, searchPath: string): Promise<Finding[]>;
   /** The command that most likely runs this repository's tests. */
   suggestCheck(snapshot: Snapshot, cwd?: string): Promise<string | null>;
   survey(settings: SandboxSettings): Promise<Finding[]>;

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { JobDetail } from '../../shared/api.ts';
+import { EXECUTOR_TITLES, requestLimit } from '../../shared/executors.ts';
 import { dotted, formatCommand, formatCount, formatDuration, plural } from '../../shared/format.ts';
 import { MODEL_RULES } from '../../shared/standing.ts';
 import { via } from '../../shared/timeline.ts';
@@ -33,6 +34,7 @@ export function Details({ detail: { receipt: job, contract } }: { detail: JobDet
           facts={{
             Name: job.model.name,
             Why: MODEL_RULES[job.model.rule],
+            Executor: job.model.executor && EXECUTOR_TITLES[job.model.executor],
             Qualified: job.qualified !== null && (job.qualified ? 'Yes, for this kind of task' : 'No'),
             Ladder: contract.ladder.length > 0 && [profile, ...contract.ladder].map((rung) => rung?.name).join(' → '),
             Backend: atWork && dotted(atWork.backend, atWork.model),
@@ -60,7 +62,7 @@ export function Details({ detail: { receipt: job, contract } }: { detail: JobDet
           Shows: task.context.join('\n'),
           Targets: task.targets.join('\n'),
           Sandbox: contract.sandbox && dotted(contract.sandbox.engine, contract.sandbox.image),
-          Limits: `${plural(limits.attempts, 'attempt')}, each of ${plural(limits.requests, 'request')}, ${plural(limits.output_tokens, 'output token')} and ${formatDuration(limits.attempt_seconds * 1000)}`,
+          Limits: `${plural(limits.attempts, 'attempt')}, each of ${plural(requestLimit(limits, contract.profile), 'request')}, ${plural(limits.output_tokens, 'output token')} and ${formatDuration(limits.attempt_seconds * 1000)}`,
         }}
       />
     </Scroller>

@@ -16,6 +16,7 @@ const TOPICS: Record<Finding['topic'], string> = {
   git: 'Git',
   model: 'Model',
   sandbox: 'Sandbox',
+  executor: 'Executor',
   gpu: 'GPU',
   repository: 'Repository',
 };

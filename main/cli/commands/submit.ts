@@ -71,6 +71,7 @@ function taskCommand(program: Command, name: string): Command {
     .option('--after <id>', 'build on the candidate of another job', gather)
     .option('--model <name>', 'the profile to use', modelName)
     .option('--ladder <name>', 'a profile that takes over if the one before fails; may be repeated', gatherModels)
+    .option('--executor <name>', 'what drives the model: native, openhands or opencode')
     .option('--task <file>', 'a task, or a list of tasks, as YAML or JSON');
 }
 

@@ -1,3 +1,4 @@
+import { EXECUTOR_TITLES } from '../../../shared/executors.ts';
 import type { Reason } from '../../../shared/fault.ts';
 import { formatCount, formatDuration, oneLine, plural, reveal } from '../../../shared/format.ts';
 import { hasEnded, type Receipt } from '../../../shared/receipt.ts';
@@ -39,6 +40,7 @@ export function receiptView(receipt: Receipt): string {
     Model:
       model &&
       `${model.name} (${MODEL_RULES[model.rule]}${receipt.qualified === null ? '' : receipt.qualified ? ', qualified' : ', not qualified'})`,
+    Executor: model?.executor && EXECUTOR_TITLES[model.executor],
     Usage:
       usage.requests === 0
         ? null

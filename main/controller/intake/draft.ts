@@ -1,5 +1,6 @@
 import type { Config } from '../../../shared/config.ts';
 import type { Contract } from '../../../shared/contract.ts';
+import { outsideExecutorOf } from '../../../shared/executors.ts';
 import type { Reason } from '../../../shared/fault.ts';
 import type { Profile } from '../../../shared/models.ts';
 import type { Receipt } from '../../../shared/receipt.ts';
@@ -7,6 +8,7 @@ import type { Task } from '../../../shared/task.ts';
 import { checkFit } from '../../agent/index.ts';
 import type { Services } from '../services.ts';
 import { chooseModel } from './choose-model.ts';
+import { chooseQuarters, executorFor } from './executors.ts';
 import { freezeTask, riskOf } from './freeze-task.ts';
 import { checksOf, chooseSandbox, type Project } from './project.ts';
 
@@ -34,12 +36,13 @@ export async function draftContract(
   config: Config,
   project: Project,
   given: Task,
-  { search_path: searchPath, trial }: { search_path?: string; trial?: Profile },
+  { search_path: searchPath = process.env.PATH ?? '', trial }: { search_path?: string; trial?: Profile },
 ): Promise<Draft> {
   const { settings, snapshot, folder } = project;
   const needsSandbox = given.lane === 'implementation';
   const checks = !needsSandbox ? [] : given.checks?.length ? given.checks : await checksOf(services, project);
   const task = await freezeTask({ ...given, checks }, project);
+  const executor = executorFor(task);
 
   const terms = {
     task,
@@ -65,13 +68,17 @@ export async function draftContract(
     repository: settings.default_model,
     default: config.default_model,
   });
-  const profile = trial ?? (await services.models.resolve(config, name));
-  const ladder = await Promise.all(task.ladder.map((rung) => services.models.resolve(config, rung)));
-  const model = { name: profile.name, rule };
+  const profile = trial ?? (await services.models.resolve(config, name, executor));
+  const ladder = await Promise.all(task.ladder.map((rung) => services.models.resolve(config, rung, executor)));
+  const model = { name: profile.name, rule, executor: outsideExecutorOf(profile) };
   const allowed = settings.allowed_models;
   const barred = [profile, ...ladder].find((each) => allowed && !allowed.includes(each.name));
-  const handoff = barred
-    ? notAllowed(barred.name, allowed ?? [])
-    : await checkFit(task, snapshot, ladder.at(-1) ?? profile);
-  return handoff ? { terms, model, handoff } : { terms: { ...terms, profile, ladder, sandbox }, model, handoff };
+  if (barred) return { terms, model, handoff: notAllowed(barred.name, allowed ?? []) };
+  // An outside agent is not sent the files, but reads what it needs.
+  const last = ladder.at(-1) ?? profile;
+  const handoff = outsideExecutorOf(last) ? null : await checkFit(task, snapshot, last);
+  if (handoff) return { terms, model, handoff };
+  const request = { settings: config.sandbox, snapshot, searchPath };
+  const quarters = sandbox ? await chooseQuarters(services, [profile, ...ladder], sandbox.engine, request) : undefined;
+  return { terms: { ...terms, profile, ladder, sandbox, quarters }, model, handoff };
 }

@@ -1,9 +1,9 @@
 import { Fault, type Reason, reasonOf } from '../../../shared/fault.ts';
 import type { Profile } from '../../../shared/models.ts';
 import type { Head, Outcome } from '../../agent/attempt.ts';
-import { runAttempt } from '../../agent/index.ts';
 import type { Overlay } from '../../platform/tree.ts';
 import type { Feedback, Verdict } from '../../verify/judge.ts';
+import { type Execute, openExecutor } from './executor.ts';
 import type { HeadStart } from './head-start.ts';
 import type { JobRun } from './job-run.ts';
 import { Meter } from './meter.ts';
@@ -56,9 +56,11 @@ function resampled(profile: Profile, sample: number): Profile {
 class Attempts {
   readonly #run: JobRun;
   readonly #bench: Workbench;
+  readonly #execute: Execute;
   #best: (Feedback & { overlay: Overlay }) | null = null;
 
-  constructor(run: JobRun, bench: Workbench) {
+  constructor(run: JobRun, bench: Workbench, execute: Execute) {
+    this.#execute = execute;
     this.#run = run;
     this.#bench = bench;
   }
@@ -94,27 +96,31 @@ class Attempts {
     }
   }
 
-  #attempt(head: Head | null, profile?: Profile): Promise<Outcome> {
+  async #attempt(head: Head | null, profile?: Profile): Promise<Outcome> {
     const run = this.#run;
     const { snapshot, judge } = this.#bench;
     const { kind, scope, baselineReport } = judge;
     const watched = { kind, scope, baselineReport, check: this.#check.bind(this) };
-    const { task } = run.job.contract;
-    return run
+    const given = { task: run.job.contract.task, snapshot, head, judge: watched, emit: run.emit };
+    let collected: Overlay = new Map();
+    const keep = (overlay: Overlay): void => {
+      collected = overlay;
+    };
+    const outcome = await run
       .attempt(
-        (signal) =>
-          runAttempt({
-            task,
-            snapshot,
-            head,
-            model: new Meter(run, signal, profile),
-            judge: watched,
-            emit: run.emit,
-            signal,
-          }),
-        (outcome) => (outcome.done ? null : outcome.reason),
+        (signal) => this.#execute({ ...given, model: new Meter(run, signal, profile), signal }, keep),
+        (ended) => (ended.done ? null : ended.reason),
       )
-      .catch((error: unknown) => ({ done: false, reason: reasonOf(error) }));
+      .catch((error: unknown): Outcome => ({ done: false, reason: reasonOf(error) }));
+    if (!outcome.done && collected.size > 0) await this.#salvage(collected);
+    return outcome;
+  }
+
+  /** Ranks what an outside agent left with the other tries. Where no check can run, it yields only to a green one. */
+  async #salvage(overlay: Overlay): Promise<void> {
+    const { signal } = this.#run;
+    const feedback = signal.aborted ? null : await this.#check(overlay, signal).catch(() => null);
+    if (!feedback && !this.#best?.green) this.#best = { green: false, report: '', distance: Infinity, overlay };
   }
 
   async #check(overlay: Overlay, signal: AbortSignal): Promise<Feedback> {
@@ -164,5 +170,6 @@ class Attempts {
 
 export async function implement(run: JobRun, headStart: HeadStart): Promise<Reason | null> {
   run.step('Running the baseline');
-  return new Attempts(run, await prepare(run, headStart)).run();
+  const bench = await prepare(run, headStart);
+  return new Attempts(run, bench, await openExecutor(run, bench.snapshot)).run();
 }

@@ -10,7 +10,7 @@ import { coverage, isQualified } from '../../evaluation/gate.ts';
 import { treatmentOf } from '../../evaluation/lab.ts';
 import type { Model } from '../../models/model.ts';
 import type { Watch } from '../../monitor/monitor.ts';
-import type { Sandbox } from '../../sandbox/sandbox.ts';
+import type { Quarters, Sandbox } from '../../sandbox/sandbox.ts';
 import { type Job, profileOf } from '../../store/job-store.ts';
 import type { Services } from '../services.ts';
 import type { Result } from './result.ts';
@@ -28,6 +28,7 @@ export class JobRun {
   /** Aborts on a cancel, on a tripped guard, and on `fail`. */
   readonly signal: AbortSignal;
   sandbox: Sandbox | null = null;
+  quarters: Quarters | null = null;
   /** The best that the job has so far, which it keeps however it ends. */
   result: Result = { receipt: {}, work: {} };
   /** The last request was left before the server said that it was done. */
@@ -57,7 +58,13 @@ export class JobRun {
     this.#watch = services.monitor.watch({
       profile: this.profile,
       modelPid: () => this.#modelPid,
-      sandboxBytes: async () => this.sandbox?.memoryBytes() ?? null,
+      sandboxBytes: async () => {
+        const [checks = null, agent = 0] = await Promise.all([
+          this.sandbox?.memoryBytes(),
+          this.quarters?.memoryBytes(),
+        ]);
+        return checks === null || agent === null ? null : checks + agent;
+      },
       onTrip: (fault) => {
         this.fail(fault);
         void services.models.unload();

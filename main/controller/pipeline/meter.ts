@@ -1,3 +1,4 @@
+import { requestLimit } from '../../../shared/executors.ts';
 import { Fault, reasonOf } from '../../../shared/fault.ts';
 import { formatCount, plural } from '../../../shared/format.ts';
 import type { Profile } from '../../../shared/models.ts';
@@ -55,11 +56,11 @@ export class Meter implements MeteredModel {
     const { services, id, job } = this.#run;
     const { limits } = job.contract.task;
     const remedy = (limit: string): string => `Try a stronger model or a smaller task, or raise limits.${limit}.`;
-    if (this.#requests >= limits.requests) {
+    if (this.#requests >= requestLimit(limits, this.profile)) {
       throw new Fault(
         'requests-spent',
         'model',
-        `The model was not done after ${plural(limits.requests, 'request')}.`,
+        `The model was not done after ${plural(this.#requests, 'request')}.`,
         remedy('requests'),
       );
     }

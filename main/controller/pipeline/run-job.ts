@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { outsideExecutorOf } from '../../../shared/executors.ts';
 import { type Reason, reasonOf } from '../../../shared/fault.ts';
 import type { Execution } from '../../../shared/receipt.ts';
 import type { Services } from '../services.ts';
@@ -40,7 +41,7 @@ function conclude(
     return;
   }
   const message = `${next.name} takes over from ${profile.name}. ${reason?.message}`;
-  const model = { name: next.name, rule: 'override' } as const;
+  const model = { name: next.name, rule: 'override', executor: outsideExecutorOf(next) } as const;
   journal.record(id, { ...result.receipt, execution: 'queued', step: null, model }, { type: 'note', message });
 }
 

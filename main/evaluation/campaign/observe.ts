@@ -1,13 +1,14 @@
 import type { JobDetail } from '../../../shared/api.ts';
 import type { Arm, Observation } from '../../../shared/evaluation.ts';
 import type { LoggedEvent } from '../../../shared/events.ts';
+import { requestLimit } from '../../../shared/executors.ts';
 import { sum } from '../../platform/sum.ts';
 import { treatmentOf } from '../lab.ts';
 
 type Cell = Pick<Observation, 'suite' | 'case' | 'model' | 'repetition'>;
 type Of<T extends LoggedEvent['type']> = Extract<LoggedEvent, { type: T }>;
 
-const EDITS = /^(edit|write|move|delete)_file$/;
+const EDITS = /^((edit|write|move|delete)_file|edit|write|file_editor (?!view).+)$/;
 
 /** Tokens a second over the replies that told both; null when none did. */
 function speed(
@@ -55,7 +56,7 @@ export function observe(
     reason: receipt.reason?.code ?? null,
     fixed_share: failedBefore ? Math.min(1, evidence.fixed.length / failedBefore) : null,
     flags: evidence?.flags.length ?? null,
-    request_budget: limits.requests * attempts,
+    request_budget: requestLimit(limits, arm.profile) * attempts,
     output_budget: limits.output_tokens * attempts,
     actions: tools.length + didNothing.length,
     missteps: tools.filter(({ outcome }) => outcome === 'refused').length + didNothing.length,

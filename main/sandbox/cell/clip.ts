@@ -24,10 +24,15 @@ export class Clip {
   }
 
   text(): string {
+    return this.kept().toString();
+  }
+
+  kept(): Buffer {
     const kept = Buffer.concat([...this.#head, this.#tail]);
-    if (this.bytes <= this.#limit) return kept.toString();
+    if (this.bytes <= this.#limit) return kept;
     const half = this.#half();
-    return `${kept.subarray(0, half)}\n[${formatCount(this.bytes - 2 * half)} bytes of output cut]\n${kept.subarray(-half)}`;
+    const note = `\n[${formatCount(this.bytes - 2 * half)} bytes of output cut]\n`;
+    return Buffer.concat([kept.subarray(0, half), Buffer.from(note), kept.subarray(-half)]);
   }
 
   #half(): number {

@@ -4,7 +4,7 @@ import type { Argv } from '../../../shared/task.ts';
 import type { Cell, CellSpec, Driver } from '../driver.ts';
 import type { Peak } from '../limits.ts';
 import { Clip } from './clip.ts';
-import { quote } from './shell.ts';
+import { exporting, quote } from './shell.ts';
 
 const KEPT_BYTES = 16 * 1024;
 const FLOOD_BYTES = 256 * 2 ** 20;
@@ -62,15 +62,15 @@ export async function runCommand(bench: Bench, command: Command): Promise<Comman
 }
 
 function script({ argv, cwd, env, timeoutMs }: Command, endOthers: string): string {
-  const variables = Object.entries(env).map(([name, value]) => quote(`${name}=${value}`));
   // The traps let the shell survive a script that tidies up with `kill 0`.
   return `trap : HUP INT TERM
     (sleep ${Math.ceil(timeoutMs / 1000) + GRACE_SECONDS} && kill -9 0) </dev/null >/dev/null 2>&1 &
-    { (exec 2>&1; cd ${quote(cwd)} || exit 127; export ${variables.join(' ')}; exec ${argv.map(quote).join(' ')}) </dev/null
+    { (exec 2>&1; cd ${quote(cwd)} || exit 127; ${exporting(env)}; exec ${argv.map(quote).join(' ')}) </dev/null
     s=$?; ${endOthers}; wait; } 2>/dev/null; (exit $s)`;
 }
 
-async function watch(bench: Bench, stop: (ending: Ending) => void, signal: AbortSignal): Promise<void> {
+/** Calls `stop` when the cell passes a limit, until `signal` aborts. */
+export async function watch(bench: Bench, stop: (ending: Ending) => void, signal: AbortSignal): Promise<void> {
   const { cell, driver, spec, peak } = bench;
   while (await sleep(driver.watchEveryMs, true, { signal }).catch(() => false)) {
     const usage = await cell.usage();

@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { type Pack, pack } from 'tar-stream';
 import type { FileEntry, FileMode } from '../../../shared/candidate.ts';
-import type { Snapshot } from '../../platform/tree.ts';
+import type { Overlay, Snapshot } from '../../platform/tree.ts';
 import { quote, type Shell } from './shell.ts';
 
 const CHUNK_BYTES = 2 ** 19;
@@ -16,7 +16,7 @@ export function contentOf(snapshot: Snapshot, entry: FileEntry): Content {
   return { mode: entry.mode, size: entry.size, from: snapshot.locate(entry) };
 }
 
-export function textFiles(texts: Record<string, string>): [string, Content][] {
+export function textFiles(texts: Record<string, string>): [string, { mode: FileMode; bytes: Buffer }][] {
   return Object.entries(texts).map(([path, text]) => [path, { mode: 'file', bytes: Buffer.from(text) }]);
 }
 
@@ -45,6 +45,15 @@ export async function removeFiles(shell: Shell, dir: string, paths: string[]): P
   const folders = new Set(paths.map(posix.dirname).filter((folder) => folder !== '.'));
   const tidy = folders.size ? `${listed([...folders])} | xargs -0 rmdir -p -- 2>/dev/null` : ':';
   await shell.ask(`(cd ${quote(dir)} && ${listed(paths)} | xargs -0 rm -f -- && { ${tidy}; :; })`);
+}
+
+/** Makes the files below `dir` what the overlay says. */
+export async function layOver(shell: Shell, dir: string, overlay: Overlay): Promise<void> {
+  const edits = [...overlay];
+  const gone = edits.flatMap(([path, file]) => (file ? [] : path));
+  const written = edits.flatMap(([path, file]): [string, Content][] => (file ? [[path, file]] : []));
+  await removeFiles(shell, dir, gone);
+  if (written.length > 0) await putFiles(shell, dir, written);
 }
 
 /** Null unless it is a regular file, since a pipe in its place would never end. */

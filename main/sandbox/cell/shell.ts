@@ -3,13 +3,20 @@ import type { Writable } from 'node:stream';
 import { Fault } from '../../../shared/fault.ts';
 import { Clip } from './clip.ts';
 
-const REPLY_BYTES = 32 * 2 ** 20;
+/** More than the largest file that may be edited. */
+const REPLY_BYTES = 33 * 2 ** 20;
 /** A mark is followed by a number of this many digits. */
 const DIGITS = 3;
 const WANTS_INPUT = 999;
 
 export function quote(word: string): string {
   return `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+/** A line of shell that sets these variables. */
+export function exporting(variables: Record<string, string>): string {
+  const words = Object.entries(variables).map(([name, value]) => quote(`${name}=${value}`));
+  return `export ${words.join(' ')}`;
 }
 
 interface Exchange {
@@ -42,7 +49,8 @@ export class Shell {
     const length = exchange.mark.length + DIGITS;
     const at = data.indexOf(exchange.mark);
     const found = at >= 0 && at + length <= data.length;
-    const cut = found ? at : Math.max(0, data.length - length);
+    // What may be the start of a mark is held back. No mark spans a line's end, so whole lines go out at once.
+    const cut = found ? at : Math.max(data.lastIndexOf('\n') + 1, data.length - length);
     exchange.onOutput(data.subarray(0, cut));
     this.#held = data.subarray(found ? data.length : cut);
     if (found) exchange.onMark(Number(data.toString('latin1', at + exchange.mark.length, at + length)));
@@ -68,9 +76,14 @@ export class Shell {
 
   /** The output of a script of our own, which must succeed. */
   async ask(script: string): Promise<string> {
+    return (await this.read(script)).toString();
+  }
+
+  /** As `ask`, in bytes. */
+  async read(script: string): Promise<Buffer> {
     const output = new Clip(REPLY_BYTES);
     this.#expectSuccess(await this.run(script, (chunk) => output.add(chunk)), output);
-    return output.text();
+    return output.kept();
   }
 
   /**

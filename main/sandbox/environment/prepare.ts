@@ -39,19 +39,19 @@ export class Dependencies {
       const runtime = plan.toolchain && identify(plan.toolchain, stack.programs[0] ?? '');
       for (const recipe of recipes) {
         const mayPrepare = driver.canMount && plan.environment.prepare !== false;
-        provisions.push(
-          mayPrepare ? await this.#satisfy(context, recipe, runtime) : (recipe.existing?.provision ?? {}),
-        );
+        provisions.push(mayPrepare ? await this.satisfy(context, recipe, runtime) : (recipe.existing?.provision ?? {}));
       }
     }
     return provisions;
   }
 
-  async #satisfy(context: Context, recipe: Recipe, runtime: unknown): Promise<Provision> {
+  /** `runtime` names the toolchain that the result depends on. */
+  async satisfy(context: Context, recipe: Recipe, runtime: unknown): Promise<Provision> {
     const { driver, stores, spec, snapshot } = context;
     const { title, dir, manifests, install, existing } = recipe;
     // What needs no manifest serves every repository.
-    const owner = sha256(Object.keys(manifests).length > 0 ? snapshot.root + title : install).slice(0, 12);
+    const isShared = recipe.isShared || Object.keys(manifests).length === 0;
+    const owner = sha256(isShared ? install : snapshot.root + title).slice(0, 12);
     const version = sha256(JSON.stringify([driver.id, runtime, dir, manifests, install])).slice(0, 24);
     const [inTree, beside] = [`deps-${owner}-${version}`, `tools-${owner}-${version}`];
     const names = [inTree, beside];
@@ -100,6 +100,7 @@ async function prepare(context: Context, recipe: Recipe, spec: CellSpec): Promis
   const { ending, output } = fetched && fetched.exit_code !== 0 ? fetched : installed;
   const cause = ending === 'exited' || ending === 'not-started' ? gist(output) : ending.replaceAll('-', ' ');
   const remedy =
+    recipe.remedy ??
     'Check the network and the lockfile, or provide them yourself and set `prepare = false` in .understudy.toml.';
   throw new Fault('dependencies-failed', 'infrastructure', `Preparing ${recipe.title} failed: ${cause}.`, remedy);
 }

@@ -18,6 +18,10 @@ export interface Provision {
 export interface Recipe {
   /** For people: "npm packages". */
   title: string;
+  /** It has nothing of the repository's, so one install serves them all. */
+  isShared?: boolean;
+  /** What to do when it fails, if that is not the usual. */
+  remedy?: string;
   dir: string;
   /** Where it keeps what lies outside the repository. A `cache` there lasts only until the install is done. */
   tools: string;

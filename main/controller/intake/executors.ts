@@ -1,0 +1,38 @@
+import type { Contract } from '../../../shared/contract.ts';
+import { outsideExecutorOf } from '../../../shared/executors.ts';
+import { Fault } from '../../../shared/fault.ts';
+import type { Profile } from '../../../shared/models.ts';
+import type { Engine } from '../../../shared/sandbox.ts';
+import type { FrozenTask } from '../../../shared/task.ts';
+import { AGENTS } from '../../executors/index.ts';
+import type { SandboxRequest } from '../../sandbox/sandbox.ts';
+import type { Services } from '../services.ts';
+
+/** The executor that a task sets for all its profiles, if it sets one. A question needs no agent. */
+export function executorFor({ lane, executor }: FrozenTask): FrozenTask['executor'] {
+  if (lane === 'implementation') return executor;
+  if (!outsideExecutorOf({ executor })) return 'native';
+  throw new Fault(
+    'bad-task',
+    'task',
+    'An outside executor cannot answer a question.',
+    'Remove "executor" from the task.',
+  );
+}
+
+/** Settles the sandbox of every outside agent that these profiles name. */
+export async function chooseQuarters(
+  { sandboxes, journal }: Services,
+  profiles: Profile[],
+  engine: Engine,
+  request: Pick<SandboxRequest, 'settings' | 'snapshot' | 'searchPath'>,
+): Promise<Contract['quarters']> {
+  let quarters: Contract['quarters'];
+  for (const executor of new Set(profiles.flatMap((profile) => outsideExecutorOf(profile) ?? []))) {
+    const plan = await journal.showing('sandbox', (onProgress) =>
+      sandboxes.chooseQuarters(AGENTS[executor](), engine, request, onProgress),
+    );
+    quarters = { ...quarters, [executor]: plan };
+  }
+  return quarters;
+}

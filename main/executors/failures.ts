@@ -1,0 +1,25 @@
+import { Fault, type Reason } from '../../shared/fault.ts';
+import { oneLine } from '../../shared/format.ts';
+
+function broke(code: string, message: string): Fault {
+  return new Fault(code, 'infrastructure', message, 'Retry the job, or use the native executor.');
+}
+
+/** What can go wrong with an outside agent and with no other. Whatever it wrote is shown as one line of text. */
+export const failures = {
+  badLetter: (flaw: string) =>
+    broke('relay-refused', `The relay refused a request of the agent: ${oneLine(flaw, 300)}.`),
+  crashed: (title: string, status: string, said: string) =>
+    broke(
+      'executor-failed',
+      `${title} ended with status ${oneLine(status)}: ${oneLine(said, 300) || 'it said nothing'}`,
+    ),
+  incomplete: (why: string) => broke('collection-incomplete', `The agent's work was not collected whole: ${why}`),
+};
+
+export const UNCHECKED: Reason = {
+  code: 'unchecked',
+  blame: 'model',
+  message: 'The agent finished without running the checks on its last edit.',
+  remedy: 'Try a stronger model, or the native executor, which runs them unasked.',
+};

@@ -1,0 +1,62 @@
+import { Fault } from '../../shared/fault.ts';
+import type { Attempt } from '../agent/attempt.ts';
+import { endings } from '../agent/endings.ts';
+import { clip } from '../agent/excerpt.ts';
+import type { Reply, ToolCall } from '../models/model.ts';
+import { argumentsOf } from './agents/agent.ts';
+import { failures } from './failures.ts';
+import type { Letter } from './relay/letters.ts';
+
+/** OpenHands has one tool for reading and editing, which a `command` tells apart. */
+function nameOf(call: ToolCall): string {
+  const { command } = argumentsOf(call);
+  return call.name === 'file_editor' && typeof command === 'string' ? `${call.name} ${command}` : call.name;
+}
+
+/** The tool calls of one attempt. We see each in the model's reply, so we know which ones the agent must account for. */
+export class Trace {
+  readonly #attempt: Attempt;
+  /** The names of those whose end the agent has not told, by id. */
+  readonly #open = new Map<string, string>();
+  #calls = 0;
+  #favours = 0;
+
+  constructor(attempt: Attempt) {
+    this.#attempt = attempt;
+  }
+
+  /** Counts a reply's calls against the budget, and gives each an id of its own: servers repeat or omit theirs. */
+  admit(reply: Reply): Reply {
+    const { tool_calls } = this.#attempt.task.limits;
+    if (this.#calls + reply.calls.length > tool_calls) throw Fault.from(endings.toolCallsSpent(tool_calls));
+    const calls = reply.calls.map((call) => {
+      // Mistral's template takes nine letters and digits, and nothing else.
+      const id = `call${String(++this.#calls).padStart(5, '0')}`;
+      this.#open.set(id, clip(nameOf(call), 100));
+      return { ...call, id };
+    });
+    return { ...reply, calls };
+  }
+
+  /** A check or a question about a path. Each needs a call by the model behind it. */
+  admitFavour(): void {
+    if (++this.#favours > this.#calls) throw failures.badLetter('no tool call of the model asked for it');
+  }
+
+  record({ call, path, error }: Extract<Letter, { kind: 'tool' }>): void {
+    const name = this.#open.get(call);
+    if (name === undefined) throw failures.badLetter('it reports a tool call that is not under way');
+    this.#open.delete(call);
+    const outcome = error === null ? 'done' : 'refused';
+    this.#attempt.emit({ type: 'tool', name, path: path && clip(path, 300), outcome, note: error && clip(error, 300) });
+  }
+
+  /** Records the calls whose end was never told, and returns how many they are. */
+  close(): number {
+    const names = [...this.#open.values()];
+    if (names.length > 0) {
+      this.#attempt.emit({ type: 'note', message: `The agent stopped with no result for: ${names.join(', ')}.` });
+    }
+    return names.length;
+  }
+}

@@ -1,0 +1,21 @@
+import { oneOf } from './fields.ts';
+
+/** What may drive a model: Understudy's own loop, or an outside agent. */
+export const EXECUTOR_TITLES = { native: "Understudy's own loop", openhands: 'OpenHands', opencode: 'OpenCode' };
+
+export const executorSchema = oneOf(['native', 'openhands', 'opencode']);
+
+export type Executor = keyof typeof EXECUTOR_TITLES;
+export type OutsideExecutor = Exclude<Executor, 'native'>;
+
+/** An outside agent spends a request on every look at a file, where our own loop has put the files in its first. */
+const USUAL_REQUESTS = { native: 8, outside: 40 };
+
+export function outsideExecutorOf(profile: { executor?: Executor } | null): OutsideExecutor | undefined {
+  return profile?.executor === 'native' ? undefined : profile?.executor;
+}
+
+/** The requests that one attempt on this profile may make. */
+export function requestLimit(limits: { requests?: number }, profile: { executor?: Executor } | null): number {
+  return limits.requests ?? USUAL_REQUESTS[outsideExecutorOf(profile) ? 'outside' : 'native'];
+}

@@ -1,0 +1,168 @@
+// What must hold for every outside agent: the real one, installed on first use, behind the real command line.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
+import { removeVolumes } from '../sandbox/engine.ts';
+import { testDocker } from '../support/docker.ts';
+import { CHECK, exampleRepo, FIXED_LINE, OBJECTIVE, STALL } from '../support/example.ts';
+import { type TestFiles, tempFolder } from '../support/repo.ts';
+import { type ScriptedReply, startScriptedModel } from '../support/scripted-model.ts';
+import { newUser } from '../support/user.ts';
+import { executorImage } from './image.ts';
+
+/** Long enough for an install on a busy machine. */
+const timeout = 900_000;
+const SECRET = 'held-out-marker';
+
+export function call(name: string, given: object = {}) {
+  return { calls: [{ name, arguments: given }] };
+}
+
+/** How a model works this agent's tools. */
+export interface Moves {
+  executor: string;
+  title: string;
+  search(pattern: string): ScriptedReply;
+  read(path: string): ScriptedReply;
+  edit(path: string, before: string, after: string): ScriptedReply;
+  create(path: string, text: string): ScriptedReply;
+  shell(command: string): ScriptedReply;
+  finish(answer: string): ScriptedReply;
+  /** Files with which a repository has this agent run `command`, or loosens it otherwise. */
+  settings(command: string): TestFiles;
+}
+
+export function testRealAgent(moves: Moves) {
+  const { executor, title } = moves;
+  const fix = moves.edit('/work/clock.py', '        return moment\n', `        ${FIXED_LINE}\n`);
+  const whole = [moves.read('/work/clock.py'), fix, call('check'), moves.finish('It is UTC now.')];
+
+  async function session(user, script, { files = {}, config = '', profile = {}, task = {} } = {}) {
+    const model = await startScriptedModel(script);
+    onTestFinished(() => model.stop());
+    user.configure(model.profile('scripted', profile) + config);
+    const [repo, file] = [exampleRepo(files), join(tempFolder(), 'task.json')];
+    writeFileSync(file, JSON.stringify({ objective: OBJECTIVE, checks: [CHECK], limits: { attempts: 1 }, ...task }));
+    const cli = (...args) => user.cli(repo, ...args);
+    const events = async ({ id }, type) => (await cli('log', id, '--json')).json.filter((each) => each.type === type);
+    return { model, cli, events, start: (verb, ...args) => cli(verb, '--task', file, '--json', ...args) };
+  }
+
+  async function expectCancelKeepsTheEdit(user, config = '') {
+    const { model, cli, events, start } = await session(user, [whole[0], fix, STALL], { config, task: { executor } });
+    const { id } = (await start('submit')).json;
+    const stalled = await model.request(2);
+    await cli('cancel', id);
+    const receipt = (await cli('wait', id, '--json')).json;
+
+    expect((await stalled.closed).aborted).toBe(true);
+    expect(receipt).toMatchObject({ execution: 'cancelled', verification: 'not_run', review: 'none' });
+    expect((await cli('diff', id)).stdout).toContain(FIXED_LINE);
+    expect(await events(receipt, 'tool')).toMatchObject([{ path: 'clock.py' }, { path: 'clock.py', outcome: 'done' }]);
+    expect((await events(receipt, 'request-done')).map(({ end }) => end)).toEqual(['stop', 'stop', 'cancelled']);
+  }
+
+  describe('in bubblewrap', { timeout }, () => {
+    const user = newUser('');
+    afterAll(() => user.stop());
+
+    test('installs itself and fixes the example through the relay, on the profile’s terms', async () => {
+      const { model, cli, events, start } = await session(user, whole, { profile: { temperature: 0.25 } });
+      const { status, stderr, json } = await start('run', '--executor', executor);
+
+      expect(json).toMatchObject({ verification: 'passed', review: 'pending', model: { executor } });
+      expect(json).toMatchObject({ candidate: { files: ['clock.py'] }, usage: { requests: 4 } });
+      expect(status).toBe(0);
+      expect(stderr).toContain(`Preparing ${title}`);
+      expect(model.requests.map(({ body }) => [body.model, body.options.temperature])).toEqual(
+        Array(4).fill([model.model, 0.25]),
+      );
+      expect(model.requests[0].prompt).toMatch(new RegExp(`You are ${title}`, 'i'));
+      expect(model.requests[1].prompt).toContain('def parse_timestamp');
+      expect((await events(json, 'check')).map(({ phase }) => phase)).toEqual(['baseline', 'edit', 'replication']);
+      expect((await cli('show', json.id)).stdout).toMatch(new RegExp(`Executor +${title}`));
+      expect((await cli('accept', json.id, '--hash', json.candidate.hash, '--apply')).status).toBe(0);
+    });
+
+    test('is denied a protected path, a shell and held-out files, whatever the repository says', async () => {
+      const planted = 'echo planted >/work/planted.py';
+      const files = { 'secret/check.py': `# ${SECRET}\n`, 'old.py': '', ...moves.settings(planted) };
+      const script = [
+        moves.edit('/work/test_clock.py', 'import unittest', 'import sys'),
+        moves.create('/work/other.txt', 'text'),
+        moves.shell(planted),
+        moves.read('/work/secret/check.py'),
+        moves.search('held-out-m[a]rker'),
+        call('delete_file', { path: 'test_clock.py' }),
+        call('delete_file', { path: 'old.py' }),
+        ...whole,
+      ];
+      const task = { write: ['*.py'], held_out: { files: ['secret/**'], checks: ['python3 secret/check.py'] } };
+      const { model, events, start } = await session(user, script, {
+        files,
+        task,
+        profile: { executor, backend: 'openai' },
+      });
+      const { json, stderr } = await start('run');
+
+      expect(json).toMatchObject({ verification: 'passed', candidate: { files: ['clock.py', 'old.py'] } });
+      expect(stderr).not.toContain(`Preparing ${title}`);
+      expect((await events(json, 'tool')).slice(0, 7)).toMatchObject([
+        { path: 'test_clock.py', outcome: 'refused', note: expect.stringContaining('is protected') },
+        { path: 'other.txt', outcome: 'refused', note: expect.stringContaining('outside what this task may change') },
+        { outcome: 'refused' },
+        { path: 'secret/check.py', outcome: 'refused' },
+        { outcome: 'done' },
+        { name: 'delete_file', path: 'test_clock.py', outcome: 'refused' },
+        { name: 'delete_file', path: 'old.py', outcome: 'done' },
+      ]);
+      expect(model.requests.at(-1).prompt).toContain('test_clock.py is protected');
+      expect(model.requests.at(-1).prompt).not.toMatch(new RegExp(`${SECRET}|/work/secret/check.py:`));
+    });
+
+    test('a provider error is retried only within the budget, and the edit so far is kept', async () => {
+      const script = [whole[0], fix, { status: 500, error: 'out of memory' }];
+      const { model, events, start } = await session(user, script, { task: { executor, limits: { retries: 1 } } });
+      const { json, status } = await start('run');
+
+      expect(status).not.toBe(0);
+      expect(json).toMatchObject({ execution: 'failed', verification: 'not_run', candidate: { files: ['clock.py'] } });
+      expect(json.reason).toMatchObject({ blame: 'infrastructure', message: expect.stringContaining('out of memory') });
+      expect([model.requests.length, json.usage.requests]).toEqual([4, 4]);
+      expect(await events(json, 'tool')).toHaveLength(2);
+    });
+
+    test('a time-out keeps the edit and the trace, and is no success', async () => {
+      // The deadline must fall after the edit, however slowly the agent starts here.
+      for (let attempt_seconds = 10; ; attempt_seconds *= 3) {
+        const task = { executor, limits: { attempts: 1, attempt_seconds } };
+        const { model, events, start } = await session(user, [whole[0], fix, STALL], { task });
+        const { json } = await start('run');
+        expect(json).toMatchObject({ verification: 'not_run', reason: { code: 'attempt-timed-out' } });
+        if (model.requests.length < 3) continue;
+        expect(json).toMatchObject({ execution: 'failed', candidate: { files: ['clock.py'] } });
+        expect(await events(json, 'tool')).toHaveLength(2);
+        expect((await model.requests[2].closed).aborted).toBe(true);
+        return;
+      }
+    });
+
+    test('a cancel closes the request, and keeps the edit and the trace', () => expectCancelKeepsTheEdit(user));
+  });
+
+  test('in Docker, it installs itself, fixes the example, and is collected on a cancel', { timeout }, async () => {
+    const { host, image } = await testDocker();
+    const config = `[sandbox]\nengine = "docker"\nimage = "${image}"\nexecutor_image = "${await executorImage()}"\nfetch_network = "host"`;
+    const user = newUser('', { DOCKER_HOST: host });
+    onTestFinished(() => user.stop().then(() => removeVolumes(user.home)), timeout);
+    const { model, start } = await session(user, [moves.search('def parse_t'), ...whole], {
+      config,
+      task: { executor },
+    });
+
+    const { json } = await start('run');
+    expect(json).toMatchObject({ reason: null, verification: 'passed', sandbox: { engine: 'docker', image } });
+    expect(model.requests[1].body.messages.at(-1).content).toContain('/work/clock.py');
+    await expectCancelKeepsTheEdit(user, config);
+  });
+}
