@@ -11,7 +11,8 @@ import type { Room } from '../sandbox/sandbox.ts';
 import { failures } from './failures.ts';
 
 const MOST_PATHS = 1000;
-const LISTING_BYTES = 2 * 2 ** 20;
+/** Two rows for each of those paths, at their longest. */
+const LISTING_BYTES = 8 * 2 ** 20;
 /** `comm` puts a tab before what only the second listing has. */
 const ROW = /^(\t?)(\w) ([0-7]+) (\d+) \S+ (.+)$/s;
 
@@ -31,18 +32,17 @@ function listInto(file: string): string {
 
 /** The paths whose rows differ between two listings. Null is one that has gone. */
 function changesIn(listing: Buffer): Map<string, Found | null> {
-  const rows = listing.toString().split('\0');
-  if (listing.length > LISTING_BYTES || rows.length > 2 * MOST_PATHS + 1) {
-    throw failures.incomplete(`it changed more than ${formatCount(MOST_PATHS)} files.`);
-  }
+  const tooMany = failures.incomplete(`it changed more than ${formatCount(MOST_PATHS)} files.`);
+  if (listing.length > LISTING_BYTES) throw tooMany;
   if (!isUtf8(listing)) throw failures.incomplete("a file's name is not UTF-8.");
   const changes = new Map<string, Found | null>();
-  for (const row of rows.slice(0, -1)) {
+  for (const row of listing.toString().split('\0').slice(0, -1)) {
     const [, isPresent, kind, mode = '', size, path] = ROW.exec(row) ?? [];
     if (!path) throw failures.incomplete('its files could not be listed.');
     const found = { isFile: kind === 'f', isExecutable: (Number.parseInt(mode, 8) & 0o100) > 0, size: Number(size) };
     if (isPresent || !changes.has(path)) changes.set(path, isPresent ? found : null);
   }
+  if (changes.size > MOST_PATHS) throw tooMany;
   return changes;
 }
 

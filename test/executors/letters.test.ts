@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { completionOf, LETTER_BYTES, promptOf, readLetter } from '../../main/executors/relay/letters.ts';
 import { reasonOf } from '../../shared/fault.ts';
@@ -110,7 +110,7 @@ test('a damaged letter is refused in one clean line, or still makes a prompt of 
   return fc.assert(
     fc.property(damaged, (bytes) => {
       const result = relayed(bytes);
-      if (typeof result === 'string') return expect(result).toMatch(/^[^\p{Cc}]{1,400}$/u);
+      if (typeof result === 'string') return void expect(result).toMatch(/^[^\p{Cc}]{1,400}$/u);
       expect(Object.keys(result)).toEqual(['messages', 'tools']);
       expect(result.messages.filter(({ content }) => typeof content !== 'string')).toEqual([]);
       expect(result.tools.filter(({ name }) => !ALLOWED.includes(name))).toEqual([]);
