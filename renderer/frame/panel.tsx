@@ -4,7 +4,6 @@ import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { KeyHelp } from '../keys/key-help.tsx';
 import { DownloadOffer } from '../models/download-offer.tsx';
 import { useFolderDrop } from '../new-task/use-folder-drop.ts';
-import { loadHighlighter } from '../review/use-highlighter.ts';
 import { call } from '../state/bridge.ts';
 import { dismissNotice, open, perform, resize, useDock } from '../state/dock.ts';
 import { ActionButton, Button } from '../ui/button.tsx';
@@ -25,12 +24,6 @@ export function Panel(): ReactNode {
   useEffect(() => {
     if (route.view !== 'job') void perform(() => resize('panel'));
   }, [route.view]);
-
-  // Loading it takes as long as drawing the first review, so that is done before the click.
-  const hasReviews = useDock((dock) => Boolean(dock.status?.awaiting_review));
-  useEffect(() => {
-    if (hasReviews) requestIdleCallback(() => perform(loadHighlighter));
-  }, [hasReviews]);
 
   return (
     <>

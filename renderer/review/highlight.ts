@@ -1,4 +1,4 @@
-// Loaded only once there is a diff to show. It yields offsets, never markup.
+// Loaded only when a diff is first shown. It yields offsets, never markup.
 import { diffArrays } from 'diff';
 import type { Token } from 'prismjs';
 import type { Line, Passage } from './diff-rows.ts';
