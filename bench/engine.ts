@@ -1,34 +1,33 @@
-// The embedded engine beside llama-server, on the same weights and threads: an edit, a follow-up to it, and prose.
-// Usage: node bench/engine.ts [--threads N] [--rounds N] [--weights FILE.gguf]. Linux only.
+// The embedded engine beside llama-server, on the same weights, threads and llama.cpp: an edit, another of the same code, and prose.
+// Usage: node bench/engine.ts [--threads N] [--rounds N] [--weights FILE.gguf]. Linux only. It gets its model and builds its server on first use.
 import { readFileSync } from 'node:fs';
-import { copyFile, mkdtemp, readFile, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { createModels } from '../main/models/index.ts';
-import type { Message, Model, Reply } from '../main/models/model.ts';
+import type { Model, Reply } from '../main/models/model.ts';
 import { createMonitor } from '../main/monitor/index.ts';
-import { openHome } from '../main/platform/home.ts';
-import { installedPath } from '../main/platform/install.ts';
 import { configSchema } from '../shared/config.ts';
 import type { Sample } from '../shared/machine.ts';
-import { startLlamaServer } from '../test/support/llama-server.ts';
-import { ggufFile } from '../test/support/ollama.ts';
+import { EXAMPLE } from '../test/support/example.ts';
+import { tempHome } from '../test/support/repo.ts';
+import { NGRAM_DRAFTS, smallWeights, startNativeServer } from './real/server.ts';
 
 const { values: options } = parseArgs({
   options: {
     threads: { type: 'string', default: '1' },
-    rounds: { type: 'string', default: '3' },
+    rounds: { type: 'string', default: '1' },
     weights: { type: 'string' },
   },
 });
 const signal = new AbortController().signal;
 
-const example = (file: string) => readFile(installedPath('resources', 'example', file), 'utf8');
-const code = `\`\`\`python\n${await example('clock.py')}${await example('test_clock.py')}\`\`\``;
-const EDIT = `${code}\nRewrite the code above with the variable moment renamed to instant. Output only the code.`;
-const FOLLOW_UP = 'Now write the same code again, with NOON renamed to MIDDAY.';
-const PROSE = 'Explain how a hash table works.';
+const CONTEXT = 2048;
+const code = `clock.py\n\`\`\`\n${EXAMPLE['clock.py']}\`\`\`\n`;
+/** Each with its most tokens. The prose comes last, and so pushes the code out of the prompt cache before the next round. */
+const TASKS: Record<string, [string, number]> = {
+  edit: [`${code}Make a timestamp without an offset UTC. Reply with only the whole file.`, 120],
+  'edit of cached code': [`${code}Rename the variable moment to instant. Reply with only the whole file.`, 120],
+  prose: ['Explain how a hash table works.', 40],
+};
 
 interface Contender {
   name: string;
@@ -51,7 +50,12 @@ function cpuMs(pid: number): number {
   return (Number(user) + Number(system)) * 10;
 }
 
-async function ask({ model, pid, runs }: Contender, task: string, messages: Message[], tokens: number): Promise<Reply> {
+async function ask({ model, pid, runs }: Contender, task: string): Promise<void> {
+  const [content, tokens] = TASKS[task];
+  const messages = [
+    { role: 'system' as const, content: 'You edit code.' },
+    { role: 'user' as const, content },
+  ];
   const [wall, cpu] = [performance.now(), cpuMs(pid)];
   let cpuAtFirst: number | undefined;
   const reply = await model.chat({ messages, tools: [] }, tokens, () => (cpuAtFirst ??= cpuMs(pid)), signal);
@@ -59,17 +63,6 @@ async function ask({ model, pid, runs }: Contender, task: string, messages: Mess
   const now = cpuMs(pid);
   const run = { reply, wallMs: performance.now() - wall, cpuMs: now - cpu, writingCpuMs: now - cpuAtFirst };
   runs[task] = [...(runs[task] ?? []), run];
-  return reply;
-}
-
-/** The prose comes last, and so pushes the edit out of the prompt cache before the next round. */
-async function round(contender: Contender): Promise<void> {
-  const system: Message = { role: 'system', content: 'You edit code.' };
-  const edit: Message[] = [system, { role: 'user', content: EDIT }];
-  const { text } = await ask(contender, 'edit', edit, 160);
-  const answer: Message = { role: 'assistant', content: text, calls: [] };
-  await ask(contender, 'follow-up', [...edit, answer, { role: 'user', content: FOLLOW_UP }], 100);
-  await ask(contender, 'prose', [system, { role: 'user', content: PROSE }], 50);
 }
 
 function median(runs: Run[], figure: (run: Run) => number): number {
@@ -99,41 +92,35 @@ function report(task: string, contenders: Contender[]): void {
 }
 
 await using cleanUp = new AsyncDisposableStack();
-const home = await mkdtemp(join(tmpdir(), 'understudy-bench-'));
-cleanUp.defer(() => rm(home, { recursive: true, force: true }));
-// A copy, because tests link to the cached file, and the engine reloads weights whose file was touched.
-const weights = options.weights ?? join(home, 'weights.gguf');
-if (!options.weights) await copyFile(await ggufFile(), weights);
+const weights = options.weights ?? (await smallWeights());
 const monitor = createMonitor();
 cleanUp.defer(() => monitor.close());
 const sample = async () => (await monitor.samples()).at(-1) as Sample;
 
 async function enter(name: string, settings: object, serverPid?: number): Promise<Contender> {
   // One each, since each holds one engine.
-  const models = createModels(openHome(home), sample);
+  const models = createModels(tempHome(), sample);
   cleanUp.defer(() => models.unload());
-  const config = configSchema.parse({ models: { [name]: { context: 4096, temperature: 0, ...settings } } });
+  const config = configSchema.parse({ models: { [name]: { context: CONTEXT, temperature: 0, ...settings } } });
   const model = models.open(await models.resolve(config, name));
   const { pid } = await model.load(signal);
   return { name, model, pid: serverPid ?? pid ?? Number.NaN, runs: {} };
 }
 
 async function served(name: string, args: string[]): Promise<Contender> {
-  const same = ['--model', weights, '--threads', options.threads, '--cache-ram', '0'];
-  const server = await startLlamaServer([...same, ...args]);
+  const server = await startNativeServer(weights, CONTEXT, Number(options.threads), ['--cache-ram', '0', ...args]);
   cleanUp.defer(server.stop);
-  // A build without this processor's vector instructions is a weak rival, so say what it has.
-  console.log(`${name}: ${server.log().match(/CPU : .*/)?.[0] ?? 'build features unknown'}`);
-  return enter(name, { backend: 'llama.cpp', url: server.url, model: server.model }, server.pid);
+  return enter(name, { backend: 'llama.cpp', url: server.origin, model: server.model }, server.pid);
 }
 
 const embedded = { backend: 'embedded', model: weights, threads: Number(options.threads), keep_alive_seconds: 3600 };
 const contenders = [
   await served('llama-server', []),
   await served('llama-server, n-gram drafts', ['--spec-type', 'ngram-simple']),
-  await enter('embedded, no drafts', { ...embedded, draft_tokens: 0 }),
+  await served('llama-server, n-gram drafts tuned', NGRAM_DRAFTS),
   await enter('embedded', embedded),
 ];
 // Taking turns spreads any other load on the machine over all of them.
-for (let done = 0; done < Number(options.rounds); done++) for (const contender of contenders) await round(contender);
-for (const task of ['edit', 'follow-up', 'prose']) report(task, contenders);
+for (let done = 0; done < Number(options.rounds); done++)
+  for (const task in TASKS) for (const contender of contenders) await ask(contender, task);
+for (const task in TASKS) report(task, contenders);

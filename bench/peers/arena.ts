@@ -1,9 +1,8 @@
 // Puts one agent in front of one task, on equal terms, and judges the outcome without trusting it.
-import { execFileSync, spawnSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { dirname } from 'node:path';
 import { installedPath } from '../../main/platform/install.ts';
 import { CHECK } from '../../test/support/example.ts';
 import { gitRepo, tempFolder, writeFiles } from '../../test/support/repo.ts';
@@ -11,9 +10,9 @@ import { type ScriptedReply, type ScriptedRequest, startScriptedModel } from '..
 import { newUser } from '../../test/support/user.ts';
 import { timed } from '../support/repo-fixture.ts';
 import { type Measured, measure, residentBytes } from './measure.ts';
-import { CONTEXT, MODEL, PEERS } from './programs.ts';
+import { PEERS } from './programs.ts';
 import { blockRoute } from './routes.ts';
-import { CLAIM, type Task } from './tasks.ts';
+import { CLAIM, requestFor, type Task } from './tasks.ts';
 import type { ChatRequest } from './tokens.ts';
 
 interface Attempt extends Measured {
@@ -37,9 +36,7 @@ export interface Agent {
   stop?(): Promise<void>;
 }
 
-// A version manager's shim can take longer than the tests, so every agent gets the interpreter behind it.
-const python = execFileSync('python3', ['-c', 'import sys; print(sys.executable)'], { encoding: 'utf8' }).trim();
-process.env.PATH = `${dirname(python)}:${process.env.PATH}`;
+const [MODEL, CONTEXT] = ['scripted', 32768];
 
 let script: (request: ScriptedRequest, index: number) => ScriptedReply;
 const model = await startScriptedModel(
@@ -58,7 +55,8 @@ const proxyUrl = `http://127.0.0.1:${(proxy.address() as AddressInfo).port}`;
 
 export async function peer(name: string): Promise<Agent> {
   const home = tempFolder();
-  const { version, env, command, route } = await PEERS[name](home, `${model.url}/v1`);
+  const endpoint = { url: `${model.url}/v1`, model: MODEL, context: CONTEXT, maxOutput: 4096 };
+  const { version, env, command, route } = await PEERS[name](home, endpoint);
   const offline = { HTTP_PROXY: proxyUrl, HTTPS_PROXY: proxyUrl, NO_PROXY: '127.0.0.1' };
   const whole = {
     PATH: process.env.PATH,
@@ -74,7 +72,7 @@ export async function peer(name: string): Promise<Agent> {
     async attempt(task, repo) {
       const replies = route(task);
       script = (_, index) => replies[index] ?? CLAIM;
-      const measured = await measure(command(task), repo, whole);
+      const measured = await measure(command(requestFor(task)), repo, whole);
       const seen = [measured.stdout, measured.stderr, model.requests.at(-1)?.prompt].join('\n');
       if (model.requests.length !== replies.length || !/Ran \d+ tests/.test(seen))
         throw new Error(`${name} left its route after ${model.requests.length} requests:\n${seen.slice(-3000)}`);
@@ -95,12 +93,9 @@ export function understudy({ cold }: { cold: boolean }): Agent {
       script = ({ prompt }) => blockRoute(task, prompt);
       const controller = cold ? [] : [(await ask('status')).pid];
       const cli = [process.execPath, installedPath('bin', 'understudy.js')];
-      const measured = await measure(
-        [...cli, 'run', task.objective, '--check', CHECK, '--json'],
-        repo,
-        user.env,
-        controller,
-      );
+      const measured = await measure([...cli, 'run', task.objective, '--check', CHECK, '--json'], repo, user.env, {
+        beside: controller,
+      });
       const controllerBytes = cold ? undefined : residentBytes(controller[0]);
       const { id, verification, candidate, reason, error } = JSON.parse(measured.stdout);
       if (error) throw new Error(error.message);

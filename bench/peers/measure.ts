@@ -39,14 +39,14 @@ export async function measure(
   [program, ...args]: string[],
   cwd: string,
   env: Record<string, string>,
-  beside: number[] = [],
+  { beside = [] as number[], timeoutMs = TIMEOUT_MS } = {},
 ): Promise<Measured> {
   const start = performance.now();
   const child = spawn(program, args, {
     cwd,
     env: { ...env, PWD: cwd },
     stdio: ['ignore', 'pipe', 'pipe'],
-    timeout: TIMEOUT_MS,
+    timeout: timeoutMs,
   });
   const output = Promise.all([text(child.stdout), text(child.stderr)]);
   let peakBytes = 0;

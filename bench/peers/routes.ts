@@ -1,11 +1,7 @@
 // What the scripted model says to each kind of agent: the fewest replies that reach a fix whose tests were run.
 import { block, CHECK } from '../../test/support/example.ts';
 import type { ScriptedReply } from '../../test/support/scripted-model.ts';
-import { CLAIM, type Task } from './tasks.ts';
-
-export function editedPaths({ edits }: Task): string[] {
-  return edits.map(({ path }) => path);
-}
+import { CLAIM, requestFor, type Task } from './tasks.ts';
 
 /**
  * For an agent with a shell. The model guesses the right files, reads only those, and never looks at the tests or
@@ -17,7 +13,7 @@ export function shellRoute(task: Task, name: string, more: object = {}): Scripte
     const line = task.files[path].split('\n').indexOf(before) + 1;
     return `sed -i '${line}c\\${after}' ${path}`;
   });
-  return [shell(`cat ${editedPaths(task).join(' ')}`), shell([...edits, CHECK].join(' && ')), CLAIM];
+  return [shell(`cat ${requestFor(task).write.join(' ')}`), shell([...edits, CHECK].join(' && ')), CLAIM];
 }
 
 export function wholeFileRoute({ files, edits }: Task): ScriptedReply[] {

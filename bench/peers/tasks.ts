@@ -1,4 +1,5 @@
 import { CHECK, EXAMPLE, FIXED_LINE, OBJECTIVE } from '../../test/support/example.ts';
+import type { Request } from './programs.ts';
 
 /** Replaces one whole line. */
 export interface Edit {
@@ -94,6 +95,11 @@ export const GUTTED: Task = {
 
 export const CLAIM = 'Fixed. The tests pass.';
 
-export function promptFor({ objective }: Task): string {
-  return `${objective}. Check with: ${CHECK}`;
+export function requestFor({ objective, edits }: Task): Request {
+  return {
+    prompt: `${objective}. Check with: ${CHECK}`,
+    objective,
+    check: CHECK,
+    write: edits.map(({ path }) => path),
+  };
 }

@@ -7,7 +7,9 @@ import { cached } from '../../bin/runtime/cache.js';
 import { say } from '../../bin/runtime/programs.js';
 import { writeSuite } from '../../main/evaluation/suites/importers.ts';
 import { sha256 } from '../../main/platform/hash.ts';
+import { installedPath } from '../../main/platform/install.ts';
 import { createRepos } from '../../main/repo/index.ts';
+import { CHECK, OBJECTIVE } from '../../test/support/example.ts';
 import { git, tempFolder, tempHome } from '../../test/support/repo.ts';
 
 const SOURCES = {
@@ -143,3 +145,14 @@ export async function casesOf(part: Part, clones?: string): Promise<Case[]> {
     .sort((a, b) => a.place - b.place)
     .map(({ found }) => found);
 }
+
+/** The bundled example, which is in neither part. */
+export const EXAMPLE_CASE: Case = {
+  name: 'example',
+  objective: OBJECTIVE,
+  files: filesUnder(installedPath('resources', 'example')),
+  write: ['clock.py'],
+  check: CHECK,
+  heldOut: {},
+  solution: {},
+};
