@@ -42,7 +42,7 @@ export const profileSchema = z.strictObject({
   /** What drives the model. Unset: Understudy's own loop. */
   executor: executorSchema.optional(),
   /** Which reply form the prompt teaches. */
-  edit_form: oneOf(['blocks', 'tools']).default('blocks'),
+  edit_form: oneOf(['blocks', 'tools', 'functions']).optional(),
 });
 
 export type ProfileSettings = z.output<typeof profileSchema>;
@@ -56,6 +56,7 @@ export interface NamedSettings extends ProfileSettings {
 export interface Profile extends NamedSettings {
   context: number;
   max_output: number;
+  edit_form: NonNullable<ProfileSettings['edit_form']>;
 }
 
 /** What a backend could prove about its model; null where it could not. */

@@ -17,13 +17,15 @@ export type Action =
   | { name: 'search'; pattern: string; path: string | null }
   | { name: 'edit_file'; path: string | null; edits: Replacement[] }
   | { name: 'write_file'; path: string; content: string }
+  /** A code block that no tool was called with. */
+  | { name: 'write_code'; path: string | null; code: string[] }
   | { name: 'move_file'; path: string; to: string }
   | { name: 'delete_file'; path: string }
   | { name: 'finish' }
   | { name: 'give_up'; reason: string }
   | { name: 'malformed'; problem: string };
 
-export type ToolName = Exclude<Action['name'], 'malformed'>;
+export type ToolName = Exclude<Action['name'], 'malformed' | 'write_code'>;
 
 export function malformed(problem: string): Action {
   return { name: 'malformed', problem };

@@ -25,9 +25,15 @@ export class Conversation {
   add(turn: Pick<Turn, 'text' | 'calls'>, answers: Answer[]): void {
     // Servers give ids that are missing, repeated or random, and some templates take only nine characters.
     const calls = turn.calls.map((call) => ({ ...call, id: `call${String(++this.#calls).padStart(5, '0')}` }));
-    this.#messages.push({ role: 'assistant', content: turn.text || (calls.length > 0 ? '' : '(no reply)'), calls });
     const textFor = (call: number | null): string[] =>
       answers.flatMap((answer) => (answer.call === call ? answer.text : []));
+    const last = this.#messages.at(-1);
+    if (last && !turn.text && calls.length === 0) {
+      // Templates refuse an empty turn, and a small model would repeat any stand-in for one.
+      this.#messages.splice(-1, 1, { ...last, content: [last.content, ...textFor(null)].join('\n') });
+      return;
+    }
+    this.#messages.push({ role: 'assistant', content: turn.text, calls });
     if (calls.length === 0) this.#messages.push({ role: 'user', content: textFor(null).join('\n') });
     // Some templates reject a user message after a result, so the last result carries all else.
     for (const [index, { id, name }] of calls.entries()) {

@@ -26,6 +26,15 @@ exact old lines
 new lines
 >>>>>>> REPLACE`;
 
+const WHOLE_FUNCTIONS = 'To change code, write each function that changes, whole, in a code block.';
+/** Where a code block has closed and talk begins. */
+export const END_OF_CODE = '\n```\n\n';
+/** Asked in turn. A small model that is asked for a correction often copies the fault, and when asked anew, does not. */
+const FIX_REQUESTS = [
+  'This code is wrong. Write a new, correct implementation. Reply with only the code.',
+  'Say in one sentence what is wrong, then write the corrected function.',
+];
+
 const DUTIES: Record<Kind, string> = {
   fix: '',
   change: 'Also add a test that fails without your change.',
@@ -61,6 +70,10 @@ export function teach(form: Form, offered: ToolName[]): { system: string; tools:
   if (form === 'tools') {
     return { system: 'Do the task with tool calls. Checks run after each edit.', tools: offered.map(schemaOf) };
   }
+  if (form === 'functions') {
+    const creating = offered.includes('write_file') ? " Put a new file's path on the line above its block." : '';
+    return { system: `You are an expert programmer. ${WHOLE_FUNCTIONS}${creating}`, tools: [] };
+  }
   const creating = offered.includes('write_file') ? ['An empty SEARCH creates a file.'] : [];
   const commands = offered.flatMap((name) => TOOLS[name].command ?? []);
   const lines = [
@@ -81,14 +94,20 @@ export function duty(form: Form, kind: Kind, offered: ToolName[]): string {
   return kind === 'fix' ? '' : `${DUTIES[kind]}${where} ${ending}`;
 }
 
+export function askForFix(sample: number): string {
+  return FIX_REQUESTS[sample % FIX_REQUESTS.length] ?? '';
+}
+
 /** Changes with anything that a model is taught, and so voids the qualifications that were earned under the old words. */
 export function promptHash(form: Form): string {
   const all = Object.keys(TOOLS) as ToolName[];
   const duties = (Object.keys(DUTIES) as Kind[]).map((kind) => duty(form, kind, all));
-  return sha256(JSON.stringify([teach(form, all), duties, howToEdit(form), howToFinish(form)]));
+  const requests = form === 'functions' ? FIX_REQUESTS : [];
+  return sha256(JSON.stringify([teach(form, all), duties, howToEdit(form), howToFinish(form), ...requests]));
 }
 
 export function howToEdit(form: Form): string {
+  if (form === 'functions') return WHOLE_FUNCTIONS;
   return form === 'tools' ? 'Call edit_file to change a file.' : `To change a file, reply in this form:\n${BLOCK}`;
 }
 

@@ -8,6 +8,7 @@ import { howToEdit, howToFinish } from './instructions.ts';
 import { openAttempt } from './opening.ts';
 import { partialReply } from './partial-reply.ts';
 import { parseReply, type Turn } from './reply/parse.ts';
+import { sampleFixes } from './sampling.ts';
 import { type Effects, Toolbox } from './tools/toolbox.ts';
 import { Workspace } from './workspace.ts';
 
@@ -47,7 +48,9 @@ class Loop {
 
   async answer(reply: Reply): Promise<Outcome | Continuation> {
     const { task, model, judge } = this.#attempt;
-    const turn = parseReply(reply, (path) => this.#workspace.has(path));
+    // Once the checks are green, an abler model's code block is likelier a summary than an edit.
+    const takesCode = model.profile.edit_form === 'functions' || !this.#checked.get(this.#workspace.fingerprint)?.green;
+    const turn = parseReply(reply, (path) => this.#workspace.has(path), takesCode);
     this.#toolCalls += turn.steps.length;
     if (this.#toolCalls > task.limits.tool_calls) {
       return { done: false, reason: endings.toolCallsSpent(task.limits.tool_calls) };
@@ -100,6 +103,8 @@ export async function runAttempt(attempt: Attempt): Promise<Outcome> {
   const { task, snapshot, head, model, judge, signal } = attempt;
   const workspace = new Workspace(snapshot, (path) => judge.scope.isHidden(path), head?.overlay);
   const { prompt, shown } = await openAttempt(attempt, workspace);
+  if (model.profile.edit_form === 'functions' && judge.kind === 'fix')
+    return sampleFixes(attempt, workspace, prompt, shown);
   const conversation = new Conversation(prompt);
   const loop = new Loop(attempt, workspace, new Toolbox(attempt, workspace, shown));
   for (let setbacks = 0; ; ) {

@@ -5,6 +5,11 @@ import { type Excerpt, renderExcerpt } from './excerpt.ts';
 import { duty, neededTools, teach } from './instructions.ts';
 import type { Workspace } from './workspace.ts';
 
+/** A small model reads slowly, and learns no more from a second failure than from the first. */
+function firstFailure(report: string): string {
+  return report.replace(/(^(?:FAIL|ERROR) [\s\S]*?)\n(?:FAIL |ERROR |Also failing: )[\s\S]*/m, '$1');
+}
+
 async function promptFor(
   { task, head, judge, model }: Attempt,
   workspace: Workspace,
@@ -17,11 +22,12 @@ async function promptFor(
     renderExcerpt(excerpt, (await judge.scope.refusal(excerpt.path)) ? ' (read-only)' : ''),
   );
   const changed = [...(head?.overlay.keys() ?? [])].filter((path) => !judge.scope.isHidden(path));
+  const report = head?.report || judge.baselineReport;
   const parts = [
     ...(await Promise.all(files)),
     context.outline,
     changed.length > 0 ? `An earlier try already changed ${changed.join(', ')}.` : '',
-    head?.report || judge.baselineReport,
+    form === 'functions' ? firstFailure(report) : report,
     // The task comes last, where a small model heeds it best.
     [
       `Task: ${task.objective}`,

@@ -23,6 +23,10 @@ export class Workspace {
     return new Map(this.#edits);
   }
 
+  copy(): Workspace {
+    return new Workspace(this.#snapshot, this.#isHidden, this.#edits);
+  }
+
   /** Equal for equal trees. */
   get fingerprint(): string {
     const lines = [...this.#edits].map(([path, file]) => `${path}\0${file && file.mode + sha256(file.bytes)}`);

@@ -5,6 +5,7 @@ import type { Backend } from './backend.ts';
 import { estimateTokens } from './estimate.ts';
 import { memoryNeeded } from './fit.ts';
 import type { Loaded, Model } from './model.ts';
+import { resampled } from './profile.ts';
 import { collectReply } from './reply.ts';
 
 const STALL_SECONDS = 120;
@@ -34,7 +35,8 @@ export function admit(profile: Profile, backend: Backend): Model {
     chat(prompt, maxOutput, onText, signal) {
       const stallMs = (profile.stall_seconds ?? STALL_SECONDS) * 1000;
       const bounds = { maxOutput, stallMs, silentCalls: backend.withholdsCalls && prompt.tools.length > 0 };
-      return collectReply((either) => backend.stream(profile, prompt, maxOutput, either), bounds, onText, signal);
+      const sampling = prompt.sample ? resampled(profile, prompt.sample) : profile;
+      return collectReply((either) => backend.stream(sampling, prompt, maxOutput, either), bounds, onText, signal);
     },
     settle: (signal) => backend.settle(profile, signal),
   };

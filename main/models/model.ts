@@ -24,6 +24,10 @@ export interface ToolSchema {
 export interface Prompt {
   messages: Message[];
   tools: ToolSchema[];
+  /** The reply ends just before this text. */
+  stop?: string;
+  /** Above 0, the reply should differ from those that were sampled before it. */
+  sample?: number;
 }
 
 export interface Reply {

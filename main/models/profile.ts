@@ -15,6 +15,16 @@ const OPTIONAL = [
   'keep_alive_seconds',
 ] as const;
 
+const SAMPLING_TEMPERATURE = 0.7;
+/** About three billion weights of four bits. */
+const SMALL_MODEL_BYTES = 2e9;
+
+/** A further sample must not be the first over again. */
+export function resampled(profile: Profile, sample: number): Profile {
+  const seed = profile.seed === undefined ? undefined : (profile.seed + sample) % 2 ** 31;
+  return { ...profile, seed, temperature: Math.max(profile.temperature ?? 0, SAMPLING_TEMPERATURE) };
+}
+
 export function keepAliveMs(profile: NamedSettings): number {
   return (profile.keep_alive_seconds ?? 300) * 1000;
 }
@@ -45,7 +55,7 @@ export function checkSettings(profile: NamedSettings, backend: Backend): void {
   }
 }
 
-/** Fills in context and output budget. Thinking counts as output, so a model that may think gets far more. */
+/** Fills in context, output budget and edit form. Thinking counts as output, so a model that may think gets far more. */
 export function withDefaults(profile: NamedSettings, backend: Backend, model: Description): Profile {
   const { reasoning_effort: effort, reasoning_budget: budget } = profile;
   const reasons = effort === 'off' || budget === 0 ? false : effort || budget ? true : model.reasons;
@@ -60,5 +70,7 @@ export function withDefaults(profile: NamedSettings, backend: Backend, model: De
   const context = profile.context ?? offered;
   const [most, share] = reasons ? [16384, 2] : reasons === null ? [8192, 3] : [4096, 4];
   const output = Math.max(Math.min(most, Math.ceil(context / share)), budget ? budget + 2048 : 0);
-  return { ...profile, context, max_output: profile.max_output ?? output };
+  const isSmall = !reasons && (model.sizeBytes ?? Infinity) < SMALL_MODEL_BYTES;
+  const edit_form = profile.edit_form ?? (isSmall ? 'functions' : 'blocks');
+  return { ...profile, context, max_output: profile.max_output ?? output, edit_form };
 }

@@ -27,7 +27,7 @@ export function taskOf(fields: object = {}): FrozenTask {
 
 export function profileOf(settings: Partial<Profile> = {}): Profile {
   const defaults = profileSchema.parse({ backend: 'openai', model: 'scripted' });
-  return { ...defaults, name: 'scripted', context: 32_768, max_output: 4096, ...settings };
+  return { ...defaults, name: 'scripted', edit_form: 'blocks', context: 32_768, max_output: 4096, ...settings };
 }
 
 /** Gives its replies in order, keeps the prompts, and like the controller's meter throws once they are spent. */

@@ -149,10 +149,15 @@ it('only ever extends the prompt, in an order of roles that strict templates tak
   const { prompts, code } = await play({ files, green, profile: { edit_form: 'tools' }, replies });
   expect(code).toBe('done');
   for (const [index, { messages, tools }] of prompts.slice(1).entries()) {
-    expect({ messages: messages.slice(0, prompts[index].messages.length), tools }).toEqual(prompts[index]);
+    const before = prompts[index].messages;
+    const start = before.map((last, at) => ({
+      ...messages[at],
+      content: messages[at].content.slice(0, last.content.length),
+    }));
+    expect({ messages: start, tools }).toEqual(prompts[index]);
   }
   const { messages } = prompts.at(-1);
-  expect(messages.map(({ role }) => role[0]).join('')).toBe('suattauattauau');
+  expect(messages.map(({ role }) => role[0]).join('')).toBe('suattauatt');
   const made = messages.flatMap((message) => (message.role === 'assistant' ? message.calls : []));
   expect(made.slice(0, 2).map((call) => [call.name, call.arguments])).toEqual([
     ['write_file', {}],

@@ -42,6 +42,13 @@ function flatten(definition: Definition, lines: string[]): Definition[] {
   return [definition, ...definition.members.flatMap((member) => flatten(member, lines))];
 }
 
+export function withoutComments(lines: string[], { comments }: Language): string[] {
+  return lines
+    .join('\n')
+    .replace(comments, (text) => text.replace(/[^\n]+/g, ''))
+    .split('\n');
+}
+
 /** Finds definitions, in order, in lines whose comments are blanked. Indentation tells where each ends. */
 export function definitionsIn(lines: string[], language: Language): Definition[] {
   const top: Definition[] = [];

@@ -23,6 +23,8 @@ export interface Context {
 
 /** What is shown unasked, however large the context: more costs more time than a later read. */
 const MAX_FOUND_BYTES = 9000;
+/** A model that writes whole functions does not read on, so it gets the likeliest code and nothing else. */
+const LEAN_FOUND_BYTES = 3000;
 const MAX_OUTLINE_BYTES = 600;
 /** The rest of the room is for the replies and results that follow. */
 const FIRST_PROMPT_SHARE = 0.7;
@@ -111,9 +113,16 @@ export async function fitContext(
   const leads = found.filter(({ source }) => !named.some(({ path }) => path === source.path));
   const code = leads.filter(({ source }) => !clues.isTest(source.path));
   const limit = model.room * FIRST_PROMPT_SHARE;
-  for (let budget = onlyNamed ? 0 : MAX_FOUND_BYTES; ; budget = budget < 600 ? 0 : budget * 0.7) {
-    const excerpts = [...named, ...pack(leads, budget, clues)];
-    const rest = budget > 0 ? outline(workspace, code, excerpts, Math.min(MAX_OUTLINE_BYTES, budget / 8)) : '';
+  const isLean = model.profile.edit_form === 'functions' && task.lane !== 'advisory';
+  const wanted = isLean && code.length > 0 && !clues.wantsTests ? code : leads;
+  for (
+    let budget = onlyNamed ? 0 : isLean ? LEAN_FOUND_BYTES : MAX_FOUND_BYTES;
+    ;
+    budget = budget < 600 ? 0 : budget * 0.7
+  ) {
+    const excerpts = [...named, ...pack(wanted, budget, clues)];
+    const rest =
+      budget > 0 && !isLean ? outline(workspace, code, excerpts, Math.min(MAX_OUTLINE_BYTES, budget / 8)) : '';
     const complete =
       excerpts.every(isWhole) && workspace.find(() => true, excerpts.length + 1).length === excerpts.length;
     const prompt = await promptFor({ excerpts, outline: rest, complete });

@@ -1,6 +1,6 @@
 import { isBinary, linesOf, MAX_FILE_BYTES } from '../excerpt.ts';
 import type { Workspace } from '../workspace.ts';
-import { type Definition, definitionsIn, stretch } from './definitions.ts';
+import { type Definition, definitionsIn, stretch, withoutComments } from './definitions.ts';
 import { languageOf } from './languages/index.ts';
 import type { Import, Project } from './languages/language.ts';
 import { PathIndex } from './path-index.ts';
@@ -24,16 +24,15 @@ export class Source {
 
   constructor(path: string, lines: string[], project: Project) {
     const language = languageOf(path);
-    const code = language ? lines.join('\n').replace(language.comments, (text) => text.replace(/[^\n]+/g, '')) : '';
     this.path = path;
-    this.text = code;
     this.lines = lines;
-    this.code = language ? code.split('\n') : lines;
+    this.code = language ? withoutComments(lines, language) : lines;
+    this.text = language ? this.code.join('\n') : '';
     this.definitions = language ? definitionsIn(this.code, language) : [];
     // A suite titled after the function that it tests must not hide the import of that function.
     const nameable = this.definitions.filter(({ from }) => !TITLED.test(this.code[from - 1] ?? ''));
     this.byName = Map.groupBy(nameable, ({ name }) => name.replace('#', ''));
-    this.imports = Map.groupBy(language?.imports(path, code, project) ?? [], ({ local }) => local);
+    this.imports = Map.groupBy(language?.imports(path, this.text, project) ?? [], ({ local }) => local);
   }
 
   /** The definitions, or for a file that has none, stretches of it. */

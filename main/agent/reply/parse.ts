@@ -1,6 +1,7 @@
 import type { Reply, ToolCall } from '../../models/model.ts';
 import type { Action } from '../action.ts';
 import { decodeArguments, decodeCall, toolNamed } from './calls.ts';
+import { codeIn } from './code.ts';
 import { scanText } from './scan.ts';
 
 /** A whole reply, understood. */
@@ -18,12 +19,20 @@ function identity(action: Action): string {
   return JSON.stringify([action.path, action.edits.map((edit) => [edit.oldText.trimEnd(), edit.newText.trimEnd()])]);
 }
 
-export function parseReply(reply: Pick<Reply, 'text' | 'calls'>, isFile: (path: string) => boolean): Turn {
+/** With `takesCode`, the code blocks of a reply that asks for nothing else are taken for its edits. */
+export function parseReply(
+  reply: Pick<Reply, 'text' | 'calls'>,
+  isFile: (path: string) => boolean,
+  takesCode = false,
+): Turn {
   const scanned = scanText(reply.text, isFile);
   const steps = [
     ...reply.calls.map(({ name, arguments: args }, call) => ({ action: decodeCall(name, args), call })),
     ...scanned.actions.map((action) => ({ action, call: null })),
   ];
+  if (takesCode && steps.every(({ action }) => action.name === 'finish')) {
+    steps.unshift(...codeIn(scanned.text, isFile).map((action) => ({ action, call: null })));
+  }
   const seen = new Set<string>();
   return {
     text: scanned.wellFormed,

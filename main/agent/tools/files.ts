@@ -1,12 +1,15 @@
 import { posix } from 'node:path';
 import type { Scope } from '../../verify/judge.ts';
 import { type Range, Refusal, type Replacement } from '../action.ts';
+import { languageOf } from '../context/languages/index.ts';
 import { applyEdit, rewrite } from '../edit/apply.ts';
+import { splice } from '../edit/splice.ts';
 import { clip, type Excerpt, isWhole, linesIn, linesOf, renderExcerpt, whole } from '../excerpt.ts';
 import type { Workspace } from '../workspace.ts';
 import { openText, requireFile, requireNewPath } from './paths.ts';
 
 const MAX_LISTED = 60;
+const NAME_THE_FILE = "Put the file's path alone on the line above the block.";
 
 /** The file tools. Each returns what the model is told, or throws a `Refusal` having changed nothing. */
 export class Files {
@@ -75,6 +78,32 @@ export class Files {
     return `Wrote ${path}.`;
   }
 
+  /** A code block is a new file, or holds definitions of one file that was shown. Empty when it changes nothing. */
+  async takeCode(name: string | null, code: string[]): Promise<string> {
+    const isNew = name !== null && !this.#workspace.stat(name)?.size;
+    if (isNew) return this.write(name, `${code.join('\n')}\n`);
+    const fitting = [];
+    for (const [path, seen] of this.#seen) {
+      const language = languageOf(path);
+      if (!language || (name ?? path) !== path || !this.#workspace.has(path)) continue;
+      if (name === null && (await this.#scope.refusal(path))) continue;
+      const { bytes } = await this.#openForWriting(path);
+      const spliced = splice(linesOf(bytes), code, language);
+      if (spliced) fitting.push({ path, bytes, seen, ...spliced });
+    }
+    const [file, ...others] = fitting;
+    if (!file) return '';
+    if (others.length > 0) throw new Refusal(NAME_THE_FILE);
+    const { path, bytes, seen, text, replaced } = file;
+    const wasShown = (line: number): boolean =>
+      seen === 'all' || seen.length === 0 || seen.some(({ from, to }) => from <= line && line <= to);
+    if (!replaced.every(({ from, to }) => wasShown(from) && wasShown(to))) {
+      throw new Refusal('You have not seen all of that definition. Edit only the lines that change.');
+    }
+    this.#store(path, rewrite(bytes, text));
+    return `Edited ${path}.`;
+  }
+
   async move(from: string, to: string): Promise<string> {
     requireFile(this.#workspace, from);
     requireNewPath(this.#workspace, to, from === to ? undefined : from);
@@ -122,7 +151,7 @@ export class Files {
         if (!(error instanceof Refusal)) throw error;
       }
     }
-    if (!fitting[0] || fitting.length > 1) throw new Refusal("Put the file's path alone on the line above the block.");
+    if (!fitting[0] || fitting.length > 1) throw new Refusal(NAME_THE_FILE);
     return fitting[0];
   }
 

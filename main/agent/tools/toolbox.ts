@@ -52,6 +52,8 @@ export class Toolbox {
       const path = 'path' in action && action.path ? clip(action.path, 300) : null;
       try {
         const text = await this.#perform(action, effects);
+        // Code that changes no definition was only quoted.
+        if (!text && action.name === 'write_code') continue;
         if (text) effects.answers.push({ call, text });
         const note = action.name === 'search' ? clip(action.pattern, 200) : text.includes('\n') ? null : text || null;
         this.#attempt.emit({ type: 'tool', name: action.name, path, outcome: 'done', note });
@@ -95,6 +97,10 @@ export class Toolbox {
         return edited(await this.#files.edit(action.path, action.edits));
       case 'write_file':
         return edited(await this.#files.write(action.path, action.content));
+      case 'write_code': {
+        const told = await this.#files.takeCode(action.path, action.code);
+        return told && edited(told);
+      }
       case 'move_file':
         return edited(await this.#files.move(action.path, action.to));
       case 'delete_file':

@@ -69,6 +69,7 @@ export class Inference {
       signal,
       functions,
       maxTokens: maxOutput,
+      customStopTriggers: prompt.stop ? [prompt.stop] : undefined,
       temperature: profile.temperature ?? TEMPERATURE,
       seed: profile.seed ?? randomInt(2 ** 31),
       // Code repeats itself by nature; a penalty bends a copied line.

@@ -216,7 +216,7 @@ export const ollama: Backend = {
 
   count: async () => null,
 
-  stream(profile, { messages, tools }, maxOutput, signal) {
+  stream(profile, { messages, tools, stop }, maxOutput, signal) {
     const { reasoning_effort: effort, temperature, seed } = profile;
     const { options, ...settings } = loadSettings(profile);
     const body = {
@@ -225,7 +225,7 @@ export const ollama: Backend = {
       tools: wireTools(tools),
       think: effort === 'off' ? false : effort,
       // Code repeats itself by nature; Ollama's default penalty bends a copied line.
-      options: { ...options, num_predict: maxOutput, repeat_penalty: 1, temperature, seed },
+      options: { ...options, num_predict: maxOutput, repeat_penalty: 1, temperature, seed, stop: stop && [stop] },
     };
     return ollamaPieces(streamLines(profile, '/api/chat', body, signal));
   },

@@ -85,12 +85,13 @@ function wireMessage(message: Message): object {
   return { role, content, tool_calls };
 }
 
-/** All that decides which tokens the model is shown. */
-export function wirePrompt({ model, reasoning_effort: effort }: Profile, { messages, tools }: Prompt): object {
+/** All that decides which tokens the model is shown, and where it stops. */
+export function wirePrompt({ model, reasoning_effort: effort }: Profile, { messages, tools, stop }: Prompt): object {
   return {
     model,
     messages: messages.map(wireMessage),
     tools: wireTools(tools),
+    stop: stop && [stop],
     reasoning_effort: effort === 'off' ? undefined : effort,
     chat_template_kwargs: effort && (effort === 'off' ? { enable_thinking: false } : { reasoning_effort: effort }),
   };
