@@ -85,6 +85,10 @@ export async function peer(name: string): Promise<Agent> {
 export function understudy({ cold }: { cold: boolean }): Agent {
   const profile = model.profile(MODEL, { backend: 'openai', url: `${model.url}/v1`, context: CONTEXT });
   const user = newUser(`default_model = "${MODEL}"\n${profile}`);
+  // As bare an environment as the peers get.
+  const env = Object.fromEntries(
+    Object.entries(user.env).filter(([name]) => /^(PATH|LANG|HOME|UNDERSTUDY_|CODEX_|CLAUDE_)/.test(name)),
+  );
   return {
     name: cold ? 'Understudy, from cold' : 'Understudy',
     stop: user.stop,
@@ -93,7 +97,7 @@ export function understudy({ cold }: { cold: boolean }): Agent {
       script = ({ prompt }) => blockRoute(task, prompt);
       const controller = cold ? [] : [(await ask('status')).pid];
       const cli = [process.execPath, installedPath('bin', 'understudy.js')];
-      const measured = await measure([...cli, 'run', task.objective, '--check', CHECK, '--json'], repo, user.env, {
+      const measured = await measure([...cli, 'run', task.objective, '--check', CHECK, '--json'], repo, env, {
         beside: controller,
       });
       const controllerBytes = cold ? undefined : residentBytes(controller[0]);

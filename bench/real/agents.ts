@@ -1,6 +1,6 @@
 // Each agent on one case, with the same server, files to change, check and time.
 import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { installedPath } from '../../main/platform/install.ts';
 import { tempFolder } from '../../test/support/repo.ts';
 import { newUser } from '../../test/support/user.ts';
@@ -52,7 +52,14 @@ export function understudy({ url, model, context, maxOutput }: Endpoint, more: s
   const profile = [...Object.entries(settings).map(([key, value]) => `${key} = ${JSON.stringify(value)}`), ...more];
   return {
     name: 'Understudy',
-    async attempt({ objective, check, write }, repo, timeoutMs) {
+    async attempt({ objective, check, write: code, heldOut }, repo, timeoutMs) {
+      // Where no visible test fails, it accepts no change without a new test.
+      const write = [
+        ...code,
+        ...Object.keys(heldOut)
+          .slice(0, 1)
+          .map((test) => join(dirname(test), 'test_change.py')),
+      ];
       const user = newUser(`[models.real]\n${profile.join('\n')}\n`);
       const file = join(tempFolder(), 'task.json');
       writeFileSync(file, JSON.stringify({ objective, checks: [check], write }));

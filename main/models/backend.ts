@@ -15,6 +15,7 @@ export interface Piece {
 export interface Description {
   loaded: boolean | null;
   sizeBytes: number | null;
+  parameters: number | null;
   /** KV cache for each token of context. */
   cacheBytesPerToken: number | null;
   trainedContext: number | null;
@@ -26,6 +27,7 @@ export interface Description {
 export const UNDESCRIBED: Description = {
   loaded: null,
   sizeBytes: null,
+  parameters: null,
   cacheBytesPerToken: null,
   trainedContext: null,
   loadedContext: null,

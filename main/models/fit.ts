@@ -15,7 +15,7 @@ export interface Memory {
 /** From a GGUF header's keys, as a file or Ollama gives them. */
 export function describeHeader(
   header: Record<string, unknown>,
-): Pick<Description, 'cacheBytesPerToken' | 'trainedContext'> {
+): Pick<Description, 'cacheBytesPerToken' | 'trainedContext' | 'parameters'> {
   const field = (key: string): unknown => header[`${header['general.architecture']}.${key}`];
   const size = (key: string): number => Number(field(key) ?? Number.NaN);
   const headSize = size('embedding_length') / size('attention.head_count');
@@ -25,7 +25,11 @@ export function describeHeader(
   const heads = Array.isArray(listed)
     ? listed.reduce((sum: number, count) => sum + Number(count), 0)
     : (Number(listed) * size('block_count')) / (size('full_attention_interval') || 1);
-  return { cacheBytesPerToken: Math.ceil(heads * perHead * 2) || null, trainedContext: size('context_length') || null };
+  return {
+    cacheBytesPerToken: Math.ceil(heads * perHead * 2) || null,
+    trainedContext: size('context_length') || null,
+    parameters: Number(header['general.parameter_count']) || null,
+  };
 }
 
 /** Weights, KV cache and draft. Where the cache's shape is unknown, a fifth of the weights stands in for it. */

@@ -71,6 +71,23 @@ describe.each([
     expect(counted.tokens).toBeGreaterThanOrEqual(usage.input_tokens as number);
   });
 
+  it('is taught whole functions, being small', async () => {
+    const { profile } = await opened({ backend, ...server.where, ...own, context: 1024 }, models);
+    expect(profile.edit_form).toBe('functions');
+  });
+
+  it('ends before its stop text, and varies a further sample', async () => {
+    const reply = (more: Partial<Prompt>) => model.chat({ ...promptOf(STORY), ...more }, 12, () => {}, never);
+    const { text } = await reply({});
+    const stop = ` ${text.split(' ')[3]}`;
+    expect(await reply({ stop })).toMatchObject({ end: 'stop', text: text.slice(0, text.indexOf(stop)) });
+    const seeded = await open({ seed: 1 });
+    const samples = [];
+    for (const sample of [1, 2, 3])
+      samples.push(await seeded.chat({ ...promptOf(STORY), sample }, 12, () => {}, never));
+    expect(new Set(samples.map(({ text }) => text)).size).toBeGreaterThan(1);
+  });
+
   it('stops at the output limit and says so', async () => {
     expect(await say(model, STORY, 4)).toMatchObject({ end: 'length', usage: { output_tokens: 4 } });
   });

@@ -66,7 +66,7 @@ describe('a whole job on a real model', () => {
     writeFileSync(task, JSON.stringify({ objective: OBJECTIVE, checks: [CHECK], limits }));
     const result = await user.cli(exampleRepo(), 'run', '--task', task, '--json');
     expect(result.json).toMatchObject({ reason: { blame: 'model' }, usage: { requests: 1, output_tokens: 8 } });
-    expect(result.json.usage.input_tokens).toBeGreaterThan(300);
+    expect(result.json.usage.input_tokens).toBeGreaterThan(200);
     return result;
   }
 

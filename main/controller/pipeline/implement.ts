@@ -1,6 +1,7 @@
 import { Fault, type Reason, reasonOf } from '../../../shared/fault.ts';
 import type { Profile } from '../../../shared/models.ts';
 import type { Head, Outcome } from '../../agent/attempt.ts';
+import { resampled } from '../../models/profile.ts';
 import type { Overlay } from '../../platform/tree.ts';
 import type { Feedback, Verdict } from '../../verify/judge.ts';
 import { type Execute, openExecutor } from './executor.ts';
@@ -9,8 +10,6 @@ import type { JobRun } from './job-run.ts';
 import { Meter } from './meter.ts';
 import { resultOf } from './result.ts';
 import type { Workbench } from './workbench.ts';
-
-const SAMPLING_TEMPERATURE = 0.7;
 
 /** Loads the model while the baseline runs. Whichever fails first stops the other. */
 async function prepare(run: JobRun, headStart: HeadStart): Promise<Workbench> {
@@ -44,12 +43,6 @@ async function firstHead({ services, job }: JobRun, bench: Workbench): Promise<H
 
 function lines(...parts: (string | null | undefined)[]): string {
   return parts.filter(Boolean).join('\n');
-}
-
-/** A further sample must not be the first over again. */
-function resampled(profile: Profile, sample: number): Profile {
-  const seed = profile.seed === undefined ? undefined : (profile.seed + sample) % 2 ** 31;
-  return { ...profile, seed, temperature: Math.max(profile.temperature ?? 0, SAMPLING_TEMPERATURE) };
 }
 
 /** The implementation lane: attempts, each from the best try so far, until one is verified or none is left. */

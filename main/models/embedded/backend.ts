@@ -40,12 +40,13 @@ export class Embedded implements Backend {
   }
 
   async describe({ model }: NamedSettings): Promise<Description> {
-    const { cacheBytesPerToken, trainedContext, reasons } = await this.#shelf.facts(model);
+    const { cacheBytesPerToken, trainedContext, parameters, reasons } = await this.#shelf.facts(model);
     const path = this.#shelf.pathOf(model);
     const loaded = Boolean(this.#resident?.engine.isAlive && this.#resident.settings.path === path);
     return {
       cacheBytesPerToken,
       trainedContext,
+      parameters,
       reasons,
       loaded,
       sizeBytes: (await stat(path)).size,

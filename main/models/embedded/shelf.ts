@@ -13,7 +13,7 @@ import { CATALOGUE, type CatalogueEntry } from '../hub/catalogue.ts';
 /** How long a refused download stays out of the automatic choice. */
 const REFUSAL_MS = 3_600_000;
 
-interface FileFacts extends Pick<Description, 'cacheBytesPerToken' | 'trainedContext' | 'reasons'> {
+interface FileFacts extends Pick<Description, 'cacheBytesPerToken' | 'trainedContext' | 'parameters' | 'reasons'> {
   version: string;
   template: string | null;
   digest?: string;
@@ -30,10 +30,11 @@ export function catalogued(model: string): CatalogueEntry | undefined {
 
 async function readHeader(path: string): Promise<Record<string, unknown>> {
   const { gguf } = await import('@huggingface/gguf');
-  const { metadata } = await gguf(path, { allowLocalFile: true }).catch(() => {
+  const { metadata, tensorInfos } = await gguf(path, { allowLocalFile: true }).catch(() => {
     throw new Fault('bad-model-file', 'user', `${path} is not a GGUF file.`, 'Name a model in GGUF format.');
   });
-  return metadata as unknown as Record<string, unknown>;
+  const parameters = tensorInfos.reduce((sum, { shape }) => sum + shape.reduce((all, side) => all * side, 1n), 0n);
+  return { ...metadata, 'general.parameter_count': parameters };
 }
 
 /** The embedded engine's model files, and what is known of each, which takes seconds to read again. */

@@ -45,6 +45,7 @@ export const llamaServer: Backend = {
       ...UNDESCRIBED,
       loaded: props !== null && !props.is_sleeping,
       sizeBytes: model?.meta?.size ?? null,
+      parameters: model?.meta?.n_params ?? null,
       loadedContext: props?.default_generation_settings?.n_ctx || null,
       reasons: props?.chat_template ? templateThinks(props.chat_template) : null,
     };

@@ -16,7 +16,7 @@ const served = z.object({
   digest: reportedText,
   /** vLLM's loaded context. */
   max_model_len: reportedCount,
-  meta: maybe(z.object({ size: reportedCount })),
+  meta: maybe(z.object({ size: reportedCount, n_params: reportedCount })),
 });
 const listing = z.object({ data: z.array(served) });
 const lmStudioListing = z.object({
@@ -177,6 +177,7 @@ export const openai: Backend = {
       ...UNDESCRIBED,
       loaded: loadedContext !== null || (kept ? false : null),
       sizeBytes: kept?.size_bytes ?? model?.meta?.size ?? null,
+      parameters: model?.meta?.n_params ?? null,
       trainedContext: kept?.max_context_length ?? null,
       loadedContext,
     };
