@@ -11,7 +11,7 @@ import { tempFolder, writeFiles } from '../../test/support/repo.ts';
 import { writeLogs } from '../support/usage-logs.ts';
 
 export const SIZES = {
-  small: { jobs: 10, batch: 3, files: 3, lines: 20, events: 20, trials: 12, log_mb: 1, profiles: 2 },
+  small: { jobs: 10, batch: 3, files: 3, lines: 20, events: 20, trials: 16, log_mb: 1, profiles: 2 },
   large: {
     jobs: 10_000,
     batch: 300,
@@ -60,17 +60,20 @@ function storeEvents({ installation }: Dock, id: string, count: number) {
   db.close();
 }
 
-/** A campaign of two cases and `count` trials, of which all but the last two are recorded. */
+/** A square campaign of `count` trials. All are recorded but the last two, whose cases are real. */
 function nearlyFinished(modelledOn: string, count: number) {
   const { plan, trials } = readRecord(modelledOn);
+  const side = Math.sqrt(count);
+  const cases = [...times(side - 2, (index) => ({ name: `c${index}`, hash: '' })), ...plan.cases];
   const dir = tempFolder();
   writeRecord(dir, {
-    plan: { ...plan, id: 'resumed', repeat: count / 2 },
+    plan: { ...plan, id: 'resumed', cases, repeat: side },
     trials: times(count - 2, (index) => ({
-      ...trials[index % 2],
+      ...trials[0],
       ...(index % 7 < 3 && FAILED),
       job: `j${index}`,
-      repetition: 1 + (index >> 1),
+      case: cases[index % side].name,
+      repetition: 1 + Math.floor(index / side),
       duration_ms: (index * 7919) % 60_000,
     })),
     judgements: {},
