@@ -5,6 +5,8 @@ import { WORKERS } from './test/support/workers.ts';
 
 /** A fresh clone has no record of what is slow, and a slow file that starts last leaves the other cores idle. */
 const SLOW = [
+  'executors/openhands',
+  'executors/opencode',
   'install/package',
   'evaluation/campaign',
   'faults/kills',

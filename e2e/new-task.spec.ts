@@ -1,5 +1,6 @@
 import { exampleRepo, FIXED_LINE, OBJECTIVE } from '../test/support/example.ts';
 import { tempFolder } from '../test/support/repo.ts';
+import { JobPage } from './pages/job.ts';
 import { JobsPage } from './pages/jobs.ts';
 import { ReviewPage } from './pages/review.ts';
 import { openJobs } from './pages/strip.ts';
@@ -23,6 +24,18 @@ test('a dropped repository, one line and the suggested check make a job, with a 
   const review = await form.submitAndReview();
   await expect(review.diff).toContainText(FIXED_LINE);
   await expect(await review.details()).toContainText(/NameotherWhynamed by the task/);
+});
+
+test('a task may name an outside executor', async ({ dock }) => {
+  await dock.call('pause', { paused: true });
+  const jobs = await openJobs(dock);
+  const form = await jobs.newTask();
+  await form.field('Objective').fill(OBJECTIVE);
+  await form.drop(exampleRepo());
+  await expect(form.field('Check')).not.toBeEmpty();
+  await form.chooseExecutor('OpenCode');
+  await form.press('Submit');
+  await expect(await new JobPage(dock.page).details()).toContainText(/ExecutorOpenCode.*40 requests/);
 });
 
 test('the selection chooses the model of later jobs only', async ({ dock }) => {

@@ -10,6 +10,10 @@ export class NewTaskPage extends View {
     return this.page.getByRole('combobox', { name: 'Model' }).selectOption(name);
   }
 
+  chooseExecutor(title: string) {
+    return this.page.getByRole('combobox', { name: 'Executor' }).selectOption({ label: title });
+  }
+
   /** Drops a folder on the window as a file manager would. */
   async drop(folder: string) {
     const devtools = await this.page.context().newCDPSession(this.page);

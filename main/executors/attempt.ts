@@ -1,4 +1,5 @@
 import { addAbortListener } from 'node:events';
+import type { Emit } from '../../shared/events.ts';
 import { type Reason, reasonOf } from '../../shared/fault.ts';
 import { plural } from '../../shared/format.ts';
 import type { Attempt, Outcome } from '../agent/attempt.ts';
@@ -148,10 +149,11 @@ export async function runOutside(attempt: OutsideAttempt): Promise<Outcome> {
     timer = setTimeout(() => evicted.abort(failures.incomplete('the sandbox did not answer in time.')), GRACE_MS);
   });
   const hidden = snapshot.where((path) => judge.scope.isHidden(path)).map((path) => [path, null] as const);
+  const overlay = new Map([...(head?.overlay ?? []), ...hidden]);
+  // An evicted stay unwinds after its attempt has ended, and has nothing more to say.
+  const heard: Emit = (event) => (evicted.signal.aborted ? undefined : emit(event));
   try {
-    return await quarters.use(new Map([...(head?.overlay ?? []), ...hidden]), evicted.signal, (room) =>
-      host(attempt, room),
-    );
+    return await quarters.use(overlay, evicted.signal, (room) => host({ ...attempt, emit: heard }, room));
   } catch (error) {
     if (evicted.signal.aborted) emit({ type: 'note', message: reasonOf(error).message });
     throw error;

@@ -4,6 +4,7 @@ import { Fault, reasonOf } from '../../shared/fault.ts';
 import type { Finding } from '../../shared/machine.ts';
 import type { Engine, Limits, SandboxPlan, SandboxSettings } from '../../shared/sandbox.ts';
 import type { Home } from '../platform/home.ts';
+import { newMemo } from '../platform/memo.ts';
 import type { Snapshot } from '../platform/tree.ts';
 import { Pool } from './cell/pool.ts';
 import type { Context } from './context.ts';
@@ -87,7 +88,7 @@ export function createSandboxes(home: Home, given: Partial<Record<OsEngine, Driv
 
   return {
     async choose(request, onProgress) {
-      const { settings, environment: named, snapshot, checks, searchPath } = request;
+      const { settings, environment: named, snapshot, checks, searchPath, memo = newMemo() } = request;
       const project = new Project(snapshot, named.cwd, programsOf(checks));
       const environment = named.build.length > 0 ? named : { ...named, build: await suggestBuild(project, checks) };
       const programs = programsOf([...checks, ...environment.build]);
@@ -96,11 +97,9 @@ export function createSandboxes(home: Home, given: Partial<Record<OsEngine, Driv
         () => docker.choose({ ...request, environment }, programs, onProgress),
         (engine, why) => {
           if (why) onProgress({ message: `Using ${engine}. ${why}` });
-          const toolchain = findToolchain(
-            searchPath,
-            programs,
-            snapshot.root,
-            join(snapshot.root, environment.cwd ?? '.'),
+          const cwd = join(snapshot.root, environment.cwd ?? '.');
+          const toolchain = memo(['toolchain', programs, cwd], () =>
+            findToolchain(searchPath, programs, snapshot.root, cwd),
           );
           return { engine, image: null, environment, programs, toolchain };
         },
@@ -111,10 +110,12 @@ export function createSandboxes(home: Home, given: Partial<Record<OsEngine, Driv
       return openSandbox(await contextOf(plan, snapshot, snapshot.root, onProgress, signal), dependencies, lastLimits);
     },
 
-    async chooseQuarters(guest, engine, { settings, snapshot, searchPath }, onProgress) {
+    async chooseQuarters(guest, engine, { settings, snapshot, searchPath, memo = newMemo() }, onProgress) {
       const environment = { env: {}, include_ignored: [], build: [] };
       if (engine !== 'docker') {
-        const toolchain = guestToolchain(guest, engine, searchPath, snapshot.root);
+        const toolchain = memo(['guest', guest.programs], () =>
+          guestToolchain(guest, engine, searchPath, snapshot.root),
+        );
         return { engine, image: null, environment, toolchain };
       }
       const named = { ...environment, image: settings.executor_image ?? guest.image };

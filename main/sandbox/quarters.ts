@@ -19,33 +19,38 @@ export async function openQuarters(context: Context, dependencies: Dependencies,
   const { pool, driver, plan, snapshot } = context;
   const { recipe, programs } = guest;
   const runtime = programs.map((name) => plan.toolchain && identify(plan.toolchain, name));
-  const { readable = [], variables = {} } = await dependencies.satisfy(context, recipe, runtime);
+  const { readable = [], variables: own = {} } = await dependencies.satisfy(context, recipe, runtime);
   const { layers, changes } = await placeTree(context);
   const spec = { ...context.spec, layers, readable: [...context.spec.readable, ...readable] };
   const order: Order = { driver, snapshot, changes, spec };
+  const variables = mergeVariables(context.variables, own);
   let occupied: Cell | null = null;
 
   return {
     memoryBytes: async () => (occupied ? ((await occupied.usage())?.memoryBytes ?? null) : 0),
 
-    use(overlay, signal, work) {
-      const breached = new AbortController();
-      return pool.hold(pool.take(order), AbortSignal.any([signal, breached.signal]), async (cell) => {
+    use: (overlay, signal, work) =>
+      pool.hold(pool.take(order), signal, async (cell) => {
+        const { shell, endOthers } = cell;
         const left = new AbortController();
         const peak = { memoryBytes: 0, processes: 0, scratchBytes: 0 };
-        const bench = { driver: { ...driver, watchEveryMs: WATCH_EVERY_MS }, spec, cell, peak };
-        void watch(bench, (ending) => breached.abort(overLimit(recipe, ending)), left.signal);
+        let breach: Fault | undefined;
+        const stop = (ending: string): void => {
+          breach ??= overLimit(recipe, ending);
+          void cell.destroy();
+        };
+        void watch({ driver: { ...driver, watchEveryMs: WATCH_EVERY_MS }, spec, cell, peak }, stop, left.signal);
         occupied = cell;
         try {
-          await layOver(cell.shell, spec.work, overlay);
-          const { shell, endOthers } = cell;
-          return await work({ shell, endOthers, ...spec, variables: mergeVariables(context.variables, variables) });
+          await layOver(shell, spec.work, overlay);
+          return await work({ shell, endOthers, work: spec.work, temp: spec.temp, variables });
+        } catch (error) {
+          throw breach ?? error;
         } finally {
           occupied = null;
           left.abort();
         }
-      });
-    },
+      }),
   };
 }
 

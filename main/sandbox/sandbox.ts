@@ -8,6 +8,7 @@ import type {
   SandboxSettings,
 } from '../../shared/sandbox.ts';
 import type { Argv } from '../../shared/task.ts';
+import type { Memo } from '../platform/memo.ts';
 import type { Overlay, Snapshot } from '../platform/tree.ts';
 import type { Shell } from './cell/shell.ts';
 import type { Recipe } from './environment/stack.ts';
@@ -82,7 +83,11 @@ export interface SandboxRequest {
   checks: Argv[];
   /** The PATH on which the user's own shell would find the checks' programs. */
   searchPath: string;
+  /** Shared by requests made together, so that the host is searched once for them all. */
+  memo?: Memo;
 }
+
+export type QuartersRequest = Omit<SandboxRequest, 'environment' | 'checks'>;
 
 export interface Sandboxes {
   /** Settles the engine and image, fetching the image if need be. Throws `no-sandbox` with the remedy. */
@@ -98,7 +103,7 @@ export interface Sandboxes {
   chooseQuarters(
     guest: Guest,
     engine: Engine,
-    request: Pick<SandboxRequest, 'settings' | 'snapshot' | 'searchPath'>,
+    request: QuartersRequest,
     onProgress: (progress: Progress) => void,
   ): Promise<SandboxPlan>;
   /** Installs the agent on its first use. */

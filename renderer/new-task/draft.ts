@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
+import type { Executor } from '../../shared/executors.ts';
 import { call } from '../state/bridge.ts';
 
 interface Draft {
@@ -9,6 +10,7 @@ interface Draft {
   /** What was suggested for `repo`; a check that differs is the user's own. */
   suggestion: string | null;
   model: string | undefined;
+  executor?: Executor;
   lane: 'implementation' | 'advisory';
 }
 

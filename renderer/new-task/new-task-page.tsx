@@ -7,6 +7,7 @@ import { Button } from '../ui/button.tsx';
 import { Choice } from '../ui/choice.tsx';
 import { ForecastLine } from '../usage/forecast-line.tsx';
 import { chooseRepo, useDraft } from './draft.ts';
+import { ExecutorSelect } from './executor-select.tsx';
 import { submitTask } from './submit.ts';
 
 const LANES = { implementation: 'Change the code', advisory: 'Ask about it' };
@@ -37,8 +38,11 @@ export function NewTaskPage(): ReactNode {
     await settleRepo();
     if (!form.current?.reportValidity()) return;
     const draft = useDraft.getState();
-    const task = { objective, lane, ...(!isQuestion && draft.check.trim() && { checks: [draft.check] }) };
-    await submitTask(draft.repo, task, model, () => useDraft.setState({ objective: '', model: undefined }));
+    const change = { executor: draft.executor, ...(draft.check.trim() && { checks: [draft.check] }) };
+    const task = { objective, lane, ...(!isQuestion && change) };
+    await submitTask(draft.repo, task, model, () =>
+      useDraft.setState({ objective: '', model: undefined, executor: undefined }),
+    );
   }
 
   function submitOnEnter(event: KeyboardEvent): void {
@@ -116,6 +120,7 @@ export function NewTaskPage(): ReactNode {
             onChange={(next) => useDraft.setState({ model: next })}
           />
         </div>
+        {!isQuestion && <ExecutorSelect />}
         {!isQuestion && <ForecastLine model={model} repo={repo} />}
       </form>
       <div className="footer">

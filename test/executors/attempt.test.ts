@@ -23,7 +23,14 @@ const DELIVER = 'fix; check 1; model';
 
 async function run(
   script,
-  { replies = [CALL, { text: 'Done.' }], files = {}, task = {}, head = null, engine = 'bubblewrap' } = {},
+  {
+    replies = [CALL, { text: 'Done.' }],
+    files = {},
+    task = {},
+    head = null,
+    engine = 'bubblewrap',
+    signal = never,
+  } = {},
 ) {
   const snapshot = await snapshotOf({ ...FILES, ...files });
   const frozen = { ...taskOf(task), checks: [CHECK] };
@@ -46,13 +53,10 @@ async function run(
   };
   const plan = await sandboxes.chooseQuarters(agent, engine, request, () => {});
   const quarters = await sandboxes.openQuarters(agent, plan, snapshot, () => {}, never);
-  const ask = async (prompt) => ({
-    end: 'stop',
-    text: '',
-    reasoning: '',
-    calls: [],
-    ...replies[prompts.push(prompt) - 1],
-  });
+  async function ask(prompt) {
+    const reply = replies[prompts.push(prompt) - 1];
+    return { end: 'stop', text: '', reasoning: '', calls: [], ...(typeof reply === 'function' ? reply() : reply) };
+  }
   let collected = null;
   const onCollected = (overlay) => {
     collected = overlay;
@@ -65,7 +69,7 @@ async function run(
     model,
     judge,
     emit,
-    signal: never,
+    signal,
     agent,
     quarters,
     onCollected,
@@ -154,4 +158,15 @@ test('a reply that is not whole never reaches the agent', async () => {
   });
   expect(outcome.done).toBe(true);
   expect(prompts[1].messages.at(-1).content).toContain('was dropped');
+});
+
+test('a cancel does not wait for a cell that has stopped answering, and the record says what was lost', async () => {
+  const cancel = new AbortController();
+  const replies = [() => cancel.abort()];
+  const { outcome, collected, events } = await run('fix; mkfifo /tmp/files-after; model', {
+    replies,
+    signal: cancel.signal,
+  });
+  expect([outcome.done, collected]).toEqual([false, null]);
+  expect(events.at(-1).message).toContain('not collected whole');
 });

@@ -1,7 +1,9 @@
 // What must hold for every outside agent: the real one, installed on first use, behind the real command line.
-import { writeFileSync } from 'node:fs';
+
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
+import { installedPath } from '../../main/platform/install.ts';
 import { removeVolumes } from '../sandbox/engine.ts';
 import { testDocker } from '../support/docker.ts';
 import { CHECK, exampleRepo, FIXED_LINE, OBJECTIVE, STALL } from '../support/example.ts';
@@ -120,14 +122,37 @@ export function testRealAgent(moves: Moves) {
       expect(model.requests.at(-1).prompt).not.toMatch(new RegExp(`${SECRET}|/work/secret/check.py:`));
     });
 
+    test('takes a clumsy model in its stride, and runs the calls of one reply in order', async () => {
+      const together = (...replies) => ({ text: 'Now.', calls: replies.flatMap(({ calls = [] }) => calls) });
+      const reader = whole[0].calls[0].name;
+      const script = [
+        together({ calls: [{ name: reader, arguments: '{"path": "clo' }] }, call(reader), call('no such tool')),
+        together(moves.read('/work/logo.png'), moves.read('/work'), moves.edit('/work/clock.py', 'absent', '')),
+        { text: 'First I will', fault: 'length' },
+        { ...together(whole[0], fix, call('check')), reasoning: 'It lacks an offset.' },
+        whole[3].calls ? together(whole[3], call('check')) : whole[3],
+      ];
+      const files = { 'logo.png': readFileSync(installedPath('resources', 'icons', 'window.png')) };
+      const { events, start } = await session(user, script, { files, profile: { executor, backend: 'openai' } });
+      const { json } = await start('run');
+
+      expect(json).toMatchObject({ reason: null, verification: 'passed', usage: { requests: 5 } });
+      const outcomes = (await events(json, 'tool')).map(({ outcome }) => outcome);
+      expect(outcomes.slice(0, 3)).toEqual(['refused', 'refused', 'refused']);
+      expect(outcomes.slice(5, 9)).toEqual(['refused', 'done', 'done', 'done']);
+    });
+
     test('a provider error is retried only within the budget, and the edit so far is kept', async () => {
-      const script = [whole[0], fix, { status: 500, error: 'out of memory' }];
+      const script = [whole[0], fix, { status: 500, error: 'runner crashed' }];
       const { model, events, start } = await session(user, script, { task: { executor, limits: { retries: 1 } } });
       const { json, status } = await start('run');
 
       expect(status).not.toBe(0);
       expect(json).toMatchObject({ execution: 'failed', verification: 'not_run', candidate: { files: ['clock.py'] } });
-      expect(json.reason).toMatchObject({ blame: 'infrastructure', message: expect.stringContaining('out of memory') });
+      expect(json.reason).toMatchObject({
+        blame: 'infrastructure',
+        message: expect.stringContaining('runner crashed'),
+      });
       expect([model.requests.length, json.usage.requests]).toEqual([4, 4]);
       expect(await events(json, 'tool')).toHaveLength(2);
     });

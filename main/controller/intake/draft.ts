@@ -6,6 +6,7 @@ import type { Profile } from '../../../shared/models.ts';
 import type { Receipt } from '../../../shared/receipt.ts';
 import type { Task } from '../../../shared/task.ts';
 import { checkFit } from '../../agent/index.ts';
+import type { Memo } from '../../platform/memo.ts';
 import type { Services } from '../services.ts';
 import { chooseModel } from './choose-model.ts';
 import { chooseQuarters, executorFor } from './executors.ts';
@@ -36,7 +37,11 @@ export async function draftContract(
   config: Config,
   project: Project,
   given: Task,
-  { search_path: searchPath = process.env.PATH ?? '', trial }: { search_path?: string; trial?: Profile },
+  {
+    search_path: searchPath = process.env.PATH ?? '',
+    trial,
+    memo,
+  }: { search_path?: string; trial?: Profile; memo: Memo },
 ): Promise<Draft> {
   const { settings, snapshot, folder } = project;
   const needsSandbox = given.lane === 'implementation';
@@ -60,7 +65,7 @@ export async function draftContract(
 
   // The sandbox comes first, so that nobody downloads a model only to learn that no check can run.
   const sandbox = needsSandbox
-    ? await chooseSandbox(services, project, { settings: config.sandbox, checks: task.checks, searchPath })
+    ? await chooseSandbox(services, project, { settings: config.sandbox, checks: task.checks, searchPath, memo })
     : null;
   const { name, rule } = chooseModel({
     override: trial?.name ?? task.model,
@@ -68,8 +73,10 @@ export async function draftContract(
     repository: settings.default_model,
     default: config.default_model,
   });
-  const profile = trial ?? (await services.models.resolve(config, name, executor));
-  const ladder = await Promise.all(task.ladder.map((rung) => services.models.resolve(config, rung, executor)));
+  const resolve = (named: string | null): Promise<Profile> =>
+    memo(['profile', named, executor], () => services.models.resolve(config, named, executor));
+  const profile = trial ?? (await resolve(name));
+  const ladder = await Promise.all(task.ladder.map(resolve));
   const model = { name: profile.name, rule, executor: outsideExecutorOf(profile) };
   const allowed = settings.allowed_models;
   const barred = [profile, ...ladder].find((each) => allowed && !allowed.includes(each.name));
@@ -78,7 +85,7 @@ export async function draftContract(
   const last = ladder.at(-1) ?? profile;
   const handoff = outsideExecutorOf(last) ? null : await checkFit(task, snapshot, last);
   if (handoff) return { terms, model, handoff };
-  const request = { settings: config.sandbox, snapshot, searchPath };
+  const request = { settings: config.sandbox, snapshot, searchPath, memo };
   const quarters = sandbox ? await chooseQuarters(services, [profile, ...ladder], sandbox.engine, request) : undefined;
   return { terms: { ...terms, profile, ladder, sandbox, quarters }, model, handoff };
 }

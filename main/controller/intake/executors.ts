@@ -5,7 +5,7 @@ import type { Profile } from '../../../shared/models.ts';
 import type { Engine } from '../../../shared/sandbox.ts';
 import type { FrozenTask } from '../../../shared/task.ts';
 import { AGENTS } from '../../executors/index.ts';
-import type { SandboxRequest } from '../../sandbox/sandbox.ts';
+import type { QuartersRequest } from '../../sandbox/sandbox.ts';
 import type { Services } from '../services.ts';
 
 /** The executor that a task sets for all its profiles, if it sets one. A question needs no agent. */
@@ -25,7 +25,7 @@ export async function chooseQuarters(
   { sandboxes, journal }: Services,
   profiles: Profile[],
   engine: Engine,
-  request: Pick<SandboxRequest, 'settings' | 'snapshot' | 'searchPath'>,
+  request: QuartersRequest,
 ): Promise<Contract['quarters']> {
   let quarters: Contract['quarters'];
   for (const executor of new Set(profiles.flatMap((profile) => outsideExecutorOf(profile) ?? []))) {

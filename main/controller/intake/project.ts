@@ -6,6 +6,7 @@ import type { Environment, SandboxPlan, SandboxSettings } from '../../../shared/
 import type { Argv } from '../../../shared/task.ts';
 import { toArgv } from '../../config/command.ts';
 import { readRepoConfig } from '../../config/settings.ts';
+import type { Memo } from '../../platform/memo.ts';
 import type { Snapshot } from '../../platform/tree.ts';
 import type { Services } from '../services.ts';
 
@@ -56,7 +57,7 @@ export async function checksOf(
 export function chooseSandbox(
   { sandboxes, journal }: Services,
   { environment, snapshot }: Project,
-  request: { settings: SandboxSettings; checks: Argv[]; searchPath: string | undefined },
+  request: { settings: SandboxSettings; checks: Argv[]; searchPath: string | undefined; memo?: Memo },
 ): Promise<SandboxPlan> {
   const searchPath = request.searchPath ?? process.env.PATH ?? '';
   return journal.showing('sandbox', (onProgress) =>

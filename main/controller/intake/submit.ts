@@ -9,11 +9,12 @@ import { type Task, taskSchema } from '../../../shared/task.ts';
 import { readConfig } from '../../config/settings.ts';
 import { validate } from '../../config/validate.ts';
 import { sha256 } from '../../platform/hash.ts';
+import { newMemo } from '../../platform/memo.ts';
 import type { Job, JobStore } from '../../store/job-store.ts';
 import type { Services } from '../services.ts';
 import { parentsFirst } from './batch-order.ts';
 import { type Draft, draftContract } from './draft.ts';
-import { openProject, type Project } from './project.ts';
+import { openProject } from './project.ts';
 
 const LARGEST_TASK_BYTES = 2 ** 20;
 const LONGEST_QUEUE = 2000;
@@ -134,12 +135,12 @@ export async function submit(services: Services, submission: Submission): Promis
   const tasks = parseTasks(submission.tasks, store.jobs.queuedIds().length);
   const config = await readConfig(home);
 
-  const projects = new Map<string | undefined, Project>();
+  // The tasks of one submission mostly share their tree, their toolchain and their model.
+  const memo = newMemo();
   const drafts = new Map<Task, Draft>();
   for (const task of parentsFirst(tasks)) {
-    const project = projects.get(task.base) ?? (await openProject(services, submission.repo, task.base));
-    projects.set(task.base, project);
-    drafts.set(task, await draftContract(services, config, project, task, submission));
+    const project = await memo(['project', task.base], () => openProject(services, submission.repo, task.base));
+    drafts.set(task, await draftContract(services, config, project, task, { ...submission, memo }));
   }
 
   return journal.commit(() => {

@@ -6,6 +6,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 const mailbox = import.meta.dirname;
 const job = JSON.parse(readFileSync(join(mailbox, 'job.json'), 'utf8'));
 const reported = new Set();
+/** The ids of the last reply's tool calls, in order. */
+let calls = [];
 let sent = 0;
 
 function post(letter) {
@@ -24,6 +26,7 @@ async function ask(letter) {
 async function relay(_url, { body }) {
   const completion = await ask({ kind: 'model', request: JSON.parse(body) });
   const [{ message, finish_reason }] = completion.choices;
+  calls = message.tool_calls?.map(({ id }) => id) ?? [];
   const delta = { ...message, tool_calls: message.tool_calls?.map((call, index) => ({ ...call, index })) };
   const chunk = JSON.stringify({ ...completion, choices: [{ index: 0, delta, finish_reason }] });
   return new Response(`data: ${chunk}\n\ndata: [DONE]\n\n`, { headers: { 'content-type': 'text/event-stream' } });
@@ -67,7 +70,9 @@ export const Understudy = async () => ({
       },
     },
   },
-  async 'tool.execute.before'({ tool }, { args }) {
+  async 'tool.execute.before'({ tool, callID }, { args }) {
+    // OpenCode starts a reply's calls all at once, and a check would overtake the edit before it.
+    while (calls.slice(0, calls.indexOf(callID)).some((id) => !reported.has(id))) await sleep(5);
     if (tool === 'edit' || tool === 'write') await requireWritable(throughLinks(resolve(job.work, args.filePath)));
   },
   async event({ event }) {
