@@ -1,120 +1,18 @@
 import { addAbortListener } from 'node:events';
 import type { Emit } from '../../shared/events.ts';
-import { type Reason, reasonOf } from '../../shared/fault.ts';
+import { reasonOf } from '../../shared/fault.ts';
 import { plural } from '../../shared/format.ts';
-import type { Attempt, Outcome } from '../agent/attempt.ts';
+import type { Outcome } from '../agent/attempt.ts';
 import { endings } from '../agent/endings.ts';
-import { clip } from '../agent/excerpt.ts';
-import type { Workspace } from '../agent/workspace.ts';
-import type { Overlay } from '../platform/tree.ts';
-import type { Quarters, Room } from '../sandbox/sandbox.ts';
-import { type Agent, MODEL_NAME } from './agents/agent.ts';
-import { briefFor, OUR_TOOLS } from './brief.ts';
-import { Collector } from './collect.ts';
-import { failures, UNCHECKED } from './failures.ts';
-import { type ChatRequest, completionOf, promptOf } from './relay/letters.ts';
-import { type Exit, Mailbox } from './relay/mailbox.ts';
-import { wholeReply } from './relay/whole-reply.ts';
-import { Trace } from './trace.ts';
+import type { Room } from '../sandbox/sandbox.ts';
+import type { Scope } from '../verify/judge.ts';
+import { failures } from './failures.ts';
+import { type OutsideAttempt, Stay } from './stay.ts';
 
 /** How long a cell outlives a cancel or a deadline, to be collected. The model's request ends at once. */
 const GRACE_MS = 5000;
 /** A runner's exit status when its agent finds that the model is going in circles. */
 const STUCK = '75';
-
-export interface OutsideAttempt extends Attempt {
-  agent: Agent;
-  quarters: Quarters;
-  /** Gets the agent's edits once it has stopped, however the attempt then ends. */
-  onCollected(overlay: Overlay): void;
-}
-
-/** One agent's stay in its cell: what it asks for, and what we saw of it. */
-class Stay {
-  readonly #attempt: OutsideAttempt;
-  readonly #room: Room;
-  readonly #mailbox: Mailbox;
-  readonly #collector: Collector;
-  readonly #trace: Trace;
-  #answer: string | null = null;
-  #lastCheck: { tree: string; green: boolean } | null = null;
-
-  constructor(attempt: OutsideAttempt, room: Room) {
-    this.#attempt = attempt;
-    this.#room = room;
-    this.#mailbox = new Mailbox(room);
-    this.#collector = new Collector(attempt, room);
-    this.#trace = new Trace(attempt);
-  }
-
-  async start(): Promise<void> {
-    const { agent, model } = this.#attempt;
-    const [{ work }, runner] = [this.#room, this.#mailbox.dir];
-    const { script, variables } = agent.launch({ work, runner, profile: model.profile });
-    const job = { work, model: MODEL_NAME, tools: OUR_TOOLS };
-    const files = { ...agent.runner, 'job.json': JSON.stringify(job), 'brief.txt': briefFor(this.#attempt, work) };
-    await this.#collector.begin();
-    await this.#mailbox.open(files, script, variables);
-  }
-
-  /** Answers the agent until it ends. */
-  async serve(): Promise<Exit> {
-    for (;;) {
-      this.#attempt.signal.throwIfAborted();
-      const letter = await this.#mailbox.next();
-      if (!letter) continue;
-      if (letter.kind === 'exit') return letter;
-      if (letter.kind === 'tool') this.#trace.record(letter);
-      else if (letter.kind === 'model') await this.#mailbox.answer(await this.#ask(letter.request));
-      else {
-        this.#trace.admitFavour();
-        const isCheck = letter.kind === 'check';
-        await this.#mailbox.answer(
-          isCheck ? { report: await this.#check() } : { refusal: await this.#collector.refusal(letter.path) },
-        );
-      }
-    }
-  }
-
-  /** Stops the agent, and takes its bytes and the rest of its trace. */
-  async collect(): Promise<{ tree: Workspace; untold: number }> {
-    await this.#mailbox.close();
-    const tree = await this.#collector.collect();
-    this.#attempt.onCollected(tree.overlay);
-    for (let left = await this.#mailbox.next(); left && left.kind !== 'exit'; left = await this.#mailbox.next()) {
-      if (left.kind === 'tool') this.#trace.record(left);
-    }
-    return { tree, untold: this.#trace.close() };
-  }
-
-  /** Why an agent that ended by itself has not delivered this tree, or null. */
-  shortfall(tree: Workspace): Reason | null {
-    if (tree.overlay.size === 0) return endings.noChange();
-    if (this.#lastCheck?.tree !== tree.fingerprint) return UNCHECKED;
-    if (!this.#lastCheck.green) return endings.stillFailing();
-    return this.#answer?.trim() ? null : endings.noAnswer();
-  }
-
-  async #ask(request: ChatRequest): Promise<object> {
-    const { agent, emit } = this.#attempt;
-    const reply = await wholeReply(this.#attempt, promptOf(request, [...agent.tools, ...Object.keys(OUR_TOOLS)]));
-    this.#answer = agent.finalAnswer(reply);
-    if (this.#answer?.trim()) emit({ type: 'note', message: `The agent's answer: ${clip(this.#answer, 2000)}` });
-    return completionOf(this.#trace.admit(reply));
-  }
-
-  /** The checks run in a pristine sandbox of their own, so their result is one that we saw, on bytes that we hold. */
-  async #check(): Promise<string> {
-    const { judge, signal } = this.#attempt;
-    const { overlay, fingerprint } = await this.#collector.collect();
-    const { green, report } =
-      overlay.size > 0
-        ? await judge.check(overlay, signal)
-        : { green: false, report: `Nothing has changed yet.\n${judge.baselineReport || 'The checks pass.'}` };
-    this.#lastCheck = { tree: fingerprint, green };
-    return green ? 'The checks pass.' : report;
-  }
-}
 
 async function host(attempt: OutsideAttempt, room: Room): Promise<Outcome> {
   const { agent, emit, signal } = attempt;
@@ -140,20 +38,31 @@ function incomplete(failure: unknown): Error {
   return code === 'collection-incomplete' ? (failure as Error) : failures.incomplete(message);
 }
 
+/** The task's scope, less what this agent must not find. */
+function scopeFor({ agent: { withheld, recipe }, judge: { scope } }: OutsideAttempt): Scope {
+  return {
+    isTest: (path) => scope.isTest(path),
+    isHidden: (path) => withheld?.test(path) || scope.isHidden(path),
+    refusal: async (path) => (withheld?.test(path) ? `${path} is kept from ${recipe.title}.` : scope.refusal(path)),
+  };
+}
+
 /** One try at a task by an outside agent. Faults of the meter or the judge, and an abort, pass through. */
 export async function runOutside(attempt: OutsideAttempt): Promise<Outcome> {
-  const { snapshot, judge, head, quarters, emit, signal } = attempt;
+  const { snapshot, head, quarters, emit, signal } = attempt;
+  const judge = { ...attempt.judge, scope: scopeFor(attempt) };
   const evicted = new AbortController();
   let timer: NodeJS.Timeout | undefined;
   const listening = addAbortListener(signal, () => {
     timer = setTimeout(() => evicted.abort(failures.incomplete('the sandbox did not answer in time.')), GRACE_MS);
   });
-  const hidden = snapshot.where((path) => judge.scope.isHidden(path)).map((path) => [path, null] as const);
-  const overlay = new Map([...(head?.overlay ?? []), ...hidden]);
+  const overlay = new Map(head?.overlay);
+  const { isHidden } = judge.scope;
+  for (const path of [...snapshot.where(isHidden), ...overlay.keys().filter(isHidden)]) overlay.set(path, null);
   // An evicted stay unwinds after its attempt has ended, and has nothing more to say.
   const heard: Emit = (event) => (evicted.signal.aborted ? undefined : emit(event));
   try {
-    return await quarters.use(overlay, evicted.signal, (room) => host({ ...attempt, emit: heard }, room));
+    return await quarters.use(overlay, evicted.signal, (room) => host({ ...attempt, judge, emit: heard }, room));
   } catch (error) {
     if (evicted.signal.aborted) emit({ type: 'note', message: reasonOf(error).message });
     throw error;

@@ -24,6 +24,8 @@ export interface Posting {
 export interface Agent extends Guest {
   /** Its own tools that it may offer the model, beside ours. */
   tools: string[];
+  /** Paths that it would run or obey whatever it is told, and so is never shown. */
+  withheld?: RegExp;
   /** The files that adapt it to the mailbox, by name. */
   runner: Record<string, string>;
   /** A line of shell that runs it to its end, in the runner's folder. */

@@ -27,6 +27,8 @@ export function opencode(): Agent {
       provision: { variables: { PATH: `${INSTALLED}/bin` } },
     },
     tools: TOOLS,
+    // It has a second loader, which runs a project's plugins even with the project's settings switched off.
+    withheld: /^(\.opencode(\/|$)|opencode\.jsonc?$)/,
     runner: shipped('opencode', 'plugin.js'),
 
     launch({ work, runner, profile }) {

@@ -28,7 +28,7 @@ fetch() {
 
   cat >"$into/python" <<END
 #!/bin/sh
-export PYTHONPATH='$into/lib' LITELLM_LOCAL_MODEL_COST_MAP=True OPENHANDS_SUPPRESS_BANNER=1 LOG_LEVEL=ERROR
+export PYTHONPATH='$into/lib' LITELLM_LOCAL_MODEL_COST_MAP=True OPENHANDS_SUPPRESS_BANNER=1 LOG_LEVEL=ERROR PYTHONWARNINGS=ignore
 exec '$python' -S "\$@"
 END
   chmod +x "$into/python"
@@ -38,4 +38,4 @@ END
 [ "$2" = install ] || exit 0
 # Proves the install, and compiles just the modules that a run imports.
 echo 'Compiling'
-PYTHONDONTWRITEBYTECODE= "$into/python" -c 'import openhands.tools.glob.impl, openhands.tools.grep.impl, openhands.tools.file_editor.impl, openai.resources'
+PYTHONDONTWRITEBYTECODE= "$into/python" -c 'import gc; gc.disable(); import openhands.tools.glob.impl, openhands.tools.grep.impl, openhands.tools.file_editor.impl, openai.resources'

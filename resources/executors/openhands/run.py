@@ -1,5 +1,6 @@
 """Runs the OpenHands SDK's agent in its sandbox. Model requests, checks and the tool trace go through the mailbox."""
 
+import gc
 import itertools
 import json
 import os
@@ -9,6 +10,9 @@ import time
 from pathlib import Path
 from types import SimpleNamespace
 
+# The SDK imports thousands of modules, and collecting garbage meanwhile adds a third to that.
+gc.disable()
+
 import httpx
 import litellm
 from openhands.sdk import LLM, Action, Agent, Conversation, Observation, Tool, ToolDefinition
@@ -17,6 +21,9 @@ from openhands.sdk.tool import ToolExecutor, register_tool
 from openhands.tools.file_editor import FileEditorObservation, FileEditorTool
 from openhands.tools.glob import GlobTool
 from openhands.tools.grep import GrepTool
+
+gc.freeze()
+gc.enable()
 
 MAILBOX = Path(__file__).parent
 JOB = json.loads((MAILBOX / "job.json").read_text())
