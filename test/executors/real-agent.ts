@@ -1,6 +1,6 @@
 // What must hold for every outside agent: the real one, installed on first use, behind the real command line.
 
-import { readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { installedPath } from '../../main/platform/install.ts';
@@ -105,10 +105,11 @@ export function testRealAgent(moves: Moves) {
         task,
         profile: { executor, backend: 'openai' },
       });
+      const isInstalled = existsSync(join(user.home.dir, 'sandbox', 'stores'));
       const { json, stderr } = await start('run');
 
       expect(json).toMatchObject({ verification: 'passed', candidate: { files: ['clock.py', 'old.py'] } });
-      expect(stderr).not.toContain(`Preparing ${title}`);
+      expect(stderr.includes(`Preparing ${title}`)).toBe(!isInstalled);
       expect((await events(json, 'tool')).slice(0, 7)).toMatchObject([
         { path: 'test_clock.py', outcome: 'refused', note: expect.stringContaining('is protected') },
         { path: 'other.txt', outcome: 'refused', note: expect.stringContaining('outside what this task may change') },

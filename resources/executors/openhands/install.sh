@@ -12,8 +12,8 @@ fetch() {
   [ -n "$host" ] || { echo 'error: no Python 3 with pip was found' && exit 1; }
 
   # uv is several times as quick as pip, but must be told pip's settings.
-  $host -m pip install --no-input --disable-pip-version-check --no-cache-dir --no-compile --no-deps --only-binary :all: \
-    --upgrade --target "$cache/tools" uv==0.12.21 $([ -n "$python" ] || echo py-rattler==0.30.0)
+  $host -m pip install --no-input --disable-pip-version-check --no-cache-dir --progress-bar off --no-compile --no-deps \
+    --only-binary :all: --upgrade --target "$cache/tools" uv==0.12.21 $([ -n "$python" ] || echo py-rattler==0.30.0)
   setting() { sed -n "s/^$1[-_]url *= *//p" ~/.config/pip/pip.conf; }
   export UV_INDEX_URL="${PIP_INDEX_URL:-$(setting index)}" UV_EXTRA_INDEX_URL="${PIP_EXTRA_INDEX_URL:-$(setting extra-index)}"
   [ -z "$PIP_CERT" ] || export SSL_CERT_FILE="$PIP_CERT"

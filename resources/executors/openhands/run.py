@@ -31,6 +31,7 @@ WORK = Path(JOB["work"])
 STUCK = 75
 numbers = itertools.count(1)
 paths = {}
+dropped = set()
 
 
 def post(**letter):
@@ -62,7 +63,12 @@ class Relay(httpx.BaseTransport):
         # The SDK sends these unasked. The relay takes no settings: they are the profile's.
         for key in ("prompt_cache_key", "reasoning_effort"):
             body.pop(key, None)
-        return httpx.Response(200, json=ask(kind="model", request=body))
+        completion = ask(kind="model", request=body)
+        calls = iter(completion["choices"][0]["message"].get("tool_calls", []))
+        # The SDK drops whatever follows a `finish` without a word.
+        if any(call["function"]["name"] == "finish" for call in calls):
+            dropped.update(call["id"] for call in calls)
+        return httpx.Response(200, json=completion)
 
 
 class Calling(ToolExecutor):
@@ -117,15 +123,19 @@ def guarded(editor):
     return editor.set_executor(Calling(edit))
 
 
+def tell(call, error):
+    dropped.discard(call)
+    post(kind="tool", call=call, path=paths.get(call), error=error)
+
+
 def report(event):
     if isinstance(event, ActionEvent):
         path = getattr(event.action, "path", None)
         paths[event.tool_call_id] = path and in_repository(path)
     elif isinstance(event, AgentErrorEvent):
-        post(kind="tool", call=event.tool_call_id, path=paths.get(event.tool_call_id), error=event.error)
+        tell(event.tool_call_id, event.error)
     elif isinstance(event, ObservationEvent):
-        error = event.observation.text if event.observation.is_error else None
-        post(kind="tool", call=event.tool_call_id, path=paths.get(event.tool_call_id), error=error)
+        tell(event.tool_call_id, event.observation.text if event.observation.is_error else None)
 
 
 def main():
@@ -145,6 +155,8 @@ def main():
     )
     conversation.send_message((MAILBOX / "brief.txt").read_text())
     conversation.run()
+    for call in sorted(dropped):
+        tell(call, "It came after `finish`, and was not run.")
     return {"finished": 0, "stuck": STUCK}.get(conversation.state.execution_status.value, 1)
 
 
