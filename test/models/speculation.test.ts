@@ -7,11 +7,12 @@ import { ggufFile } from '../support/ollama.ts';
 describe('a draft', () => {
   it.each([
     ['nothing from text that never repeats', 'abcdefg', 8, ''],
-    ['nothing from one matching token', 'abcdxa', 8, ''],
-    ['more as the copy runs on', 'abcdefghij-abcdef', 8, 'ghi'],
+    ['nothing from two matching tokens', 'abcdxab', 8, ''],
+    ['three from a short match', 'abcdefghij-abcdef', 8, 'ghi'],
+    ['seven from a long one', 'abcdefghijkl12345678-abcdefghijkl', 8, '1234567'],
     ['no more than it may', 'abcdefghij-abcdef', 2, 'gh'],
-    ['from the longest match', 'abcd12-cd34-abcd', 8, '12'],
-    ['from the latest of equal matches', '.ab1,ab2-ab', 8, '2'],
+    ['from the longest match', 'abcd12-bcd34-abcd', 15, '12-'],
+    ['from the latest of equal matches', '.abc1,abc2-abc', 8, '2-a'],
     ['nothing when the window is full', 'abcdefghij-abcdef', -1, ''],
   ])('guesses %s', (_name, text, most, draft) => {
     expect(draftFrom([...text], most).join('')).toBe(draft);
@@ -21,7 +22,7 @@ describe('a draft', () => {
     const property = fc.property(fc.stringMatching(/^[ab]{0,60}$/), fc.nat(8), (text, most) => {
       const draft = draftFrom([...text], most).join('');
       expect(draft.length).toBeLessThanOrEqual(most);
-      expect(text).toContain(text.slice(text.length - 2 * draft.length) + draft);
+      expect(text).toContain(text.slice(-3) + draft);
     });
     await fc.assert(property, { seed: 1 });
   });

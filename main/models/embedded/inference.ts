@@ -6,7 +6,7 @@ import { toFunctions, toHistory } from './history.ts';
 import type { EngineSettings, Order } from './protocol.ts';
 import { canSpeculate, speculate } from './speculation.ts';
 
-const DRAFT_TOKENS = 16;
+const DRAFT_TOKENS = 15;
 const TEMPERATURE = 0.2;
 /** The share of a reply that may go to thinking, so that there is always room left for the answer. */
 const THINKING_SHARES = { off: 0, low: 0.15, medium: 0.4, high: 0.75 };

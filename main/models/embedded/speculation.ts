@@ -5,20 +5,25 @@ import type { ControlledEvaluateInputItem, LlamaContextSequence, SequenceEvaluat
 
 type Generation = ReturnType<LlamaContextSequence['evaluate']>;
 
-/** Tokens of matching text that earn one guess: the longer a copy has run, the likelier it goes on. */
-const MATCH_PER_GUESS = 2;
+/** A processor multiplies four rows at once, and each row left over costs nearly a pass of its own. */
+const ROWS = 4;
+/** The longer a copy has run, the likelier it goes on: tokens of matching text that earn any guess, and four more. */
+const LEAST_MATCH = 3;
+const MATCH_PER_ROWS = 12;
 
 /** What followed the latest, longest earlier occurrence of the end of `tokens`. */
 export function draftFrom<T>(tokens: readonly T[], most: number): T[] {
   const last = tokens.length - 1;
-  const enough = most * MATCH_PER_GUESS;
+  const enough = Math.max(LEAST_MATCH, Math.floor(most / ROWS) * MATCH_PER_ROWS);
   let [longest, next] = [0, 0];
   for (let end = last - 1; end >= 0 && longest < enough; end--) {
     let length = 0;
     while (length < enough && length <= end && tokens[end - length] === tokens[last - length]) length++;
     if (length > longest) [longest, next] = [length, end + 1];
   }
-  return tokens.slice(next, next + Math.floor(longest / MATCH_PER_GUESS));
+  // The token before the draft is a row too.
+  const earned = longest < LEAST_MATCH ? 0 : ROWS * (1 + Math.floor(longest / MATCH_PER_ROWS)) - 1;
+  return tokens.slice(next, next + Math.max(0, Math.min(most, earned)));
 }
 
 /** A recurrent layer cannot forget a wrong guess. */
