@@ -16,6 +16,8 @@ export interface Agent {
   attempt(task: Case, repo: string, timeoutMs: number): Promise<Measured & { claimed: boolean }>;
 }
 
+/** aider is told its files, so a map of the others would only cost it time. */
+const FOR_A_SMALL_CONTEXT = { AIDER_MAP_TOKENS: '0' };
 const BRIDGE = join(import.meta.dirname, 'bridge.mjs');
 const CLAIM =
   /\b(?:I(?:'ve| have)? (?:now )?(?:fixed|corrected|implemented)|(?:is|has been|are) (?:now )?(?:fixed|resolved|implemented)|tests? (?:now |should (?:now )?)?pass|(?:fixed|corrected) (?:code|version|function))/i;
@@ -26,7 +28,9 @@ export async function peer(name: string, endpoint: Endpoint, tap: Tap): Promise<
   const readable = [...installed, BRIDGE, tap.socket, ...[PYTHON, process.execPath].map(installationOf)];
   return {
     name: `${name} ${version}`,
-    async attempt({ objective, check, write }, repo, timeoutMs) {
+    async attempt({ objective, check: plain, write }, repo, timeoutMs) {
+      // A peer reads all that its check prints, so it gets the check that prints least.
+      const check = plain.replace('pytest', 'pytest -x --tb=short');
       const prompt = `${objective}\nChange only ${write.join(', ')}. Check with: ${check}`;
       const bridged = [
         process.execPath,
@@ -35,7 +39,7 @@ export async function peer(name: string, endpoint: Endpoint, tap: Tap): Promise<
         String(tap.port),
         ...command({ prompt, objective, check, write }),
       ];
-      const whole = { PATH: process.env.PATH, LANG: 'C.UTF-8', SHELL: '/bin/bash', HOME: home, ...env };
+      const whole = { PATH: process.env.PATH, LANG: 'C.UTF-8', SHELL: '/bin/bash', HOME: home, ...env, ...FOR_A_SMALL_CONTEXT };
       const measured = await measure(confined(bridged, repo, { readable, writable: [home] }), repo, whole, {
         timeoutMs,
       });

@@ -19,7 +19,7 @@ export type Tap = Awaited<ReturnType<typeof openTap>>;
 /** The reply's text and tool calls, as far as it got. */
 export function replyIn(exchange: Exchange): string {
   const response = String(Buffer.concat(exchange.response));
-  const frames = response.startsWith('data:') ? response.split(/^data:/m) : [response];
+  const frames = response.split(/^data:|^:.*/m);
   const parts = frames
     .map((frame) => parseJson(frame))
     .flatMap((frame) => {
