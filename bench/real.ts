@@ -20,7 +20,7 @@ const USAGE = `Usage: node bench/real.ts --out DIR [options] [${AGENTS.join('|')
   --context N         the tokens that it has loaded (8192)
   --max-output N      the tokens of one reply (1024)
   --set 'KEY = VALUE' a line for Understudy's profile; may be repeated
-  --seconds N         the time for one agent on one case (90)
+  --seconds N         the time for one agent on one case (120)
   --minutes N         start no new case after this long
   --part tune|report  (report)
   --case REGEX        only the cases whose name matches
@@ -39,7 +39,7 @@ const { values, positionals } = parseArgs({
     case: text(''),
     context: text('8192'),
     'max-output': text('1024'),
-    seconds: text('90'),
+    seconds: text('120'),
     threads: text('1'),
     set: { type: 'string', multiple: true, default: [] },
   },
@@ -79,6 +79,12 @@ const endpoint = {
   maxOutput,
 };
 
+async function answerBriefly(request: object): Promise<void> {
+  const brief = { stream: false, stream_options: undefined, max_tokens: 1, max_completion_tokens: undefined };
+  const [headers, body] = [{ 'content-type': 'application/json' }, JSON.stringify({ ...request, ...brief })];
+  await (await fetch(`${server.url}/chat/completions`, { method: 'POST', headers, body })).text();
+}
+
 /** A dry run shows whether an agent's prompt fits. A real one then fills the server's cache with its instructions. */
 async function admit(agent: Agent): Promise<boolean> {
   if (agent.name === 'Understudy') return true;
@@ -93,18 +99,7 @@ async function admit(agent: Agent): Promise<boolean> {
       `its first prompt, of ${tokens} tokens, and a reply of ${maxOutput} do not fit a context of ${context}`;
     return false;
   }
-  const body = JSON.stringify({
-    ...first.request,
-    stream: false,
-    stream_options: undefined,
-    max_tokens: 1,
-    max_completion_tokens: undefined,
-  });
-  await fetch(`${server.url}/chat/completions`, {
-    method: 'POST',
-    headers: { 'content-type': 'application/json' },
-    body,
-  });
+  await answerBriefly(first.request);
   return true;
 }
 
@@ -126,6 +121,8 @@ for (const [index, task] of cases.entries()) {
   for (const agent of flaw ? [] : due.map((_, turn) => due[(index + turn) % due.length])) {
     const trial = await runTrial(agent, task, tap, seconds, logOf(agent, task.name));
     results.trials.push(trial);
+    // The next agent should not wait while the server drops this one's last request.
+    await answerBriefly({ model: server.model, messages: [{ role: 'user', content: 'Hello.' }] });
     writeFileSync(file, JSON.stringify(results, null, 1));
     say(
       `${task.name}, ${agent.name}: ${trial.verified ? 'verified' : 'not verified'} in ${trial.seconds.toFixed(0)} s`,

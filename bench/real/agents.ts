@@ -39,7 +39,14 @@ export async function peer(name: string, endpoint: Endpoint, tap: Tap): Promise<
         String(tap.port),
         ...command({ prompt, objective, check, write }),
       ];
-      const whole = { PATH: process.env.PATH, LANG: 'C.UTF-8', SHELL: '/bin/bash', HOME: home, ...env, ...FOR_A_SMALL_CONTEXT };
+      const whole = {
+        PATH: process.env.PATH,
+        LANG: 'C.UTF-8',
+        SHELL: '/bin/bash',
+        HOME: home,
+        ...env,
+        ...FOR_A_SMALL_CONTEXT,
+      };
       const measured = await measure(confined(bridged, repo, { readable, writable: [home] }), repo, whole, {
         timeoutMs,
       });

@@ -16,7 +16,7 @@ export async function sampleFixes(
   opening: Prompt,
   shown: Excerpt[],
 ): Promise<Outcome> {
-  const { model, judge, signal } = attempt;
+  const { model, judge, emit, signal } = attempt;
   const writable = await Promise.all(shown.map(async ({ path }) => !(await judge.scope.refusal(path))));
   // One file needs one code block, and what follows that is talk.
   let stop = writable.filter(Boolean).length === 1 ? END_OF_CODE : undefined;
@@ -37,5 +37,6 @@ export async function sampleFixes(
     if (isNew && (await judge.check(workspace.overlay, signal)).green)
       return { done: true, overlay: workspace.overlay };
     if (gaveUp !== null) return { done: false, reason: endings.gaveUp(gaveUp) };
+    if (!isNew) emit({ type: 'note', message: 'The reply held no new change.' });
   }
 }
