@@ -45,6 +45,15 @@ async function assertTargetsExist(
   }
 }
 
+/** Whether `write` names only single files, none of which could hold a test. Rust keeps tests beside the code. */
+function leavesNoRoomForTests({ task: { write }, snapshot }: JudgeSetup, protection: Protection): boolean {
+  const isOneFile = (path: string): boolean =>
+    snapshot.files.has(path) || /^[\w./-]+\.(py|[cm]?[jt]sx?|go)$/.test(path);
+  return (
+    write.length > 0 && write.every((path) => isOneFile(path) && !protection.isTest(path) && !path.endsWith('.rs'))
+  );
+}
+
 /** The kind that the task names or the baseline implies. Throws when the two disagree. */
 export async function settleKind(
   baseline: Observation,
@@ -68,6 +77,10 @@ export async function settleKind(
   }
   if (kind === 'refactor' && baseline.checks.every(foundNoTests)) {
     throw refuse('no-tests-ran', 'The checks run no tests, so they cannot vouch for a refactor.', 'Add tests first.');
+  }
+  if (passes && (kind === 'change' || kind === 'tests') && leavesNoRoomForTests(setup, protection)) {
+    const cause = 'The checks already pass, so only a new test can prove this task, and `write` allows no test file.';
+    throw refuse('no-room-for-tests', cause, 'Add a test file to `write`, or set `kind` to refactor.');
   }
   if (kind !== 'fix') {
     if (passes) return kind;

@@ -27,6 +27,7 @@ test.each([
   ['a target under an unknown runner', FEE_FILES, 'false', { targets: ['test_rate'] }, 'unknown-target'],
   ['a refactor on failing checks', FEE_FILES, UNITTEST, { kind: 'refactor' }, 'baseline-fails'],
   ['a refactor with no tests', { 'fee.py': '' }, UNITTEST, { kind: 'refactor' }, 'no-tests-ran'],
+  ['a change that may write no test', GREEN, UNITTEST, { write: ['fee.py', 'new.py'] }, 'no-room-for-tests'],
   ['a pipe that hides the status', FEE_FILES, [['sh', '-c', 'false | tail -5']], {}, 'check-cannot-fail'],
 ])('refuses %s before any inference', async (_, files, check, task, code) => {
   expect((await faultOf(files, check, task))?.code).toMatch(code);
@@ -48,6 +49,13 @@ test.each([
     reason: { code, blame: 'infrastructure' },
   });
 });
+
+test.each([[['fee.py', 'test_new.py']], [['*.py']], [['src']]])(
+  'a change may go ahead with write = %j',
+  async (write) => {
+    expect(await faultOf(GREEN, UNITTEST, { write })).toBeFalsy();
+  },
+);
 
 test('an unknown target gets the nearest name', async () => {
   expect(await faultOf(FEE_FILES, UNITTEST, { targets: ['test_rat'] })).toMatchObject({
