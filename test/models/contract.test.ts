@@ -68,6 +68,8 @@ describe.each([
     expect(text).toContain('Paris');
     expect(usage.output_tokens).toBeGreaterThan(0);
     expect(counted).toEqual({ exact, tokens: exact ? usage.input_tokens : estimateTokens(prompt) });
+    // As the model's own template gives it, with no start token added.
+    expect(usage.input_tokens).toBe(46);
     expect(counted.tokens).toBeGreaterThanOrEqual(usage.input_tokens as number);
   });
 

@@ -1,5 +1,15 @@
 import { randomInt } from 'node:crypto';
-import { getLlama, LlamaChat, LlamaLogLevel, resolveChatWrapper, type Token } from 'node-llama-cpp';
+import {
+  ChatMLChatWrapper,
+  type ChatWrapperGenerateContextStateOptions,
+  type ChatWrapperGeneratedContextState,
+  getLlama,
+  LlamaChat,
+  LlamaLogLevel,
+  LlamaText,
+  resolveChatWrapper,
+  type Token,
+} from 'node-llama-cpp';
 import type { Piece } from '../backend.ts';
 import type { Loaded, Prompt } from '../model.ts';
 import { toFunctions, toHistory } from './history.ts';
@@ -10,6 +20,14 @@ const DRAFT_TOKENS = 15;
 const TEMPERATURE = 0.2;
 /** The share of a reply that may go to thinking, so that there is always room left for the answer. */
 const THINKING_SHARES = { off: 0, low: 0.15, medium: 0.4, high: 0.75 };
+
+/** The library's ChatML opens with a start token, even for a model that was trained without one. */
+class BareChatMl extends ChatMLChatWrapper {
+  override generateContextState(options: ChatWrapperGenerateContextStateOptions): ChatWrapperGeneratedContextState {
+    const state = super.generateContextState(options);
+    return { ...state, contextText: LlamaText(state.contextText.values.slice(1)) };
+  }
+}
 
 /** One loaded model. Runs only in the engine's process. */
 export class Inference {
@@ -42,9 +60,11 @@ export class Inference {
     const sequence = window.getSequence();
     if (canSpeculate(sequence) && draft_tokens !== 0) speculate(sequence, draft_tokens ?? DRAFT_TOKENS);
     else if (draft_tokens) throw new Error('it has recurrent layers, so the profile cannot set draft_tokens.');
-    const chatWrapper = resolveChatWrapper(model, {
+    const usual = resolveChatWrapper(model, {
       customWrapperSettings: thinks ? {} : { qwen: { thoughts: 'discourage' } },
     });
+    const chatWrapper =
+      usual instanceof ChatMLChatWrapper && !model.tokens.shouldPrependBosToken ? new BareChatMl() : usual;
     const vramBytes = model.gpuLayers > 0 ? Math.max(1, (await llama.getVramState()).used - before.used) : 0;
     const chat = new LlamaChat({ contextSequence: sequence, chatWrapper });
     return new Inference(chat, { context: window.contextSize, vramBytes, pid: process.pid });
