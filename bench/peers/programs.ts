@@ -29,7 +29,7 @@ export interface Request {
   write: string[];
 }
 
-export interface Peer {
+interface Peer {
   version: string;
   /** The folders that it runs from. */
   installed: string[];

@@ -5,7 +5,7 @@ import { endings } from './endings.ts';
 import { scanText } from './reply/scan.ts';
 
 /** What to tell a model whose reply is not whole, and the reason to end with should it not recover. */
-export interface Setback {
+interface Setback {
   note: string;
   /** Null for a broken stream, which is not the model's fault and which the controller's retries bound. */
   reason: Reason | null;

@@ -16,12 +16,12 @@ export async function sampleFixes(
   opening: Prompt,
   shown: Excerpt[],
 ): Promise<Outcome> {
-  const { model, judge, emit, signal } = attempt;
+  const { task, model, judge, emit, signal } = attempt;
   const writable = await Promise.all(shown.map(async ({ path }) => !(await judge.scope.refusal(path))));
   // One file needs one code block, and what follows that is talk.
   let stop = writable.filter(Boolean).length === 1 ? END_OF_CODE : undefined;
   const tried = new Set([start.fingerprint]);
-  for (let sample = 0; ; sample++) {
+  for (let sample = 0, toolCalls = 0; ; sample++) {
     signal.throwIfAborted();
     const messages = opening.messages.map((message) =>
       message.role === 'user' ? { ...message, content: `${message.content}\n${askForFix(sample)}` } : message,
@@ -32,7 +32,10 @@ export async function sampleFixes(
     if (reply.end !== 'stop') continue;
     const workspace = start.copy();
     const { steps } = parseReply(reply, (path) => workspace.has(path), true);
-    const { gaveUp } = await new Toolbox(attempt, workspace, shown).run(steps.slice(0, attempt.task.limits.tool_calls));
+    toolCalls += steps.length;
+    if (toolCalls > task.limits.tool_calls)
+      return { done: false, reason: endings.toolCallsSpent(task.limits.tool_calls) };
+    const { gaveUp } = await new Toolbox(attempt, workspace, shown).run(steps);
     const isNew = tried.size < tried.add(workspace.fingerprint).size;
     if (isNew && (await judge.check(workspace.overlay, signal)).green)
       return { done: true, overlay: workspace.overlay };

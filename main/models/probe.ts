@@ -12,7 +12,7 @@ const LOOK_UP: ToolSchema = {
   parameters: { type: 'object', properties: { door: { type: 'string' } }, required: ['door'] },
 };
 
-export interface ProbeReport {
+interface ProbeReport {
   passed: boolean;
   /** What the result holds for: another engine or model needs a probe of its own. */
   identity: Identity | null;

@@ -77,6 +77,15 @@ describe('a code block', () => {
     expect(changed).toEqual({ 'a.ts': file.replace('1', '9') });
   });
 
+  it('goes to the shown file that its heading names without its folder', async () => {
+    const { changed } = await play({
+      files: { 'src/a.py': ONE },
+      task: { write: ['src/**'] },
+      replies: [code(NINE, 'a.py')],
+    });
+    expect(changed).toEqual({ 'src/a.py': ONE.replace('return 1', 'return 9') });
+  });
+
   it('creates the file that its heading names', async () => {
     const { changed } = await run(ONE, [`${code(NINE)}${code('assert 1', '**test_b.py**')}DONE`], {
       kind: 'change',
@@ -87,6 +96,12 @@ describe('a code block', () => {
 
   it.each([
     ['is the old code', ONE, code('def g():\n    return 2'), 'Nothing has changed'],
+    [
+      'quotes the first lines',
+      'def f(x):\n    x += 1\n    return x\n',
+      code('def f(x):\n    x += 1'),
+      'Nothing has changed',
+    ],
     ['is no definition', ONE, code('return 9'), 'Nothing has changed'],
     ['rewrites a test', ONE, code('def test_f():\n    pass', 'test_a.py'), 'protected'],
     ['leaves code out', ONE, code('def f(x):\n    # ... rest unchanged\n    return 9'), 'leaves code out'],

@@ -29,7 +29,7 @@ interface Piece {
   actions: Action[];
 }
 
-export interface Scanned {
+interface Scanned {
   /** The reply without its thoughts. */
   text: string;
   /** The same, without its broken calls too. */

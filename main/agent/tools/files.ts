@@ -79,9 +79,11 @@ export class Files {
   }
 
   /** A code block is a new file, or holds definitions of one file that was shown. Empty when it changes nothing. */
-  async takeCode(name: string | null, code: string[]): Promise<string> {
-    const isNew = name !== null && !this.#workspace.stat(name)?.size;
-    if (isNew) return this.write(name, `${code.join('\n')}\n`);
+  async takeCode(heading: string | null, code: string[]): Promise<string> {
+    // Models shorten a path to the file's name.
+    const shown = [...this.#seen.keys()].find((path) => path.endsWith(`/${heading}`));
+    const name = heading === null || this.#workspace.has(heading) ? heading : (shown ?? heading);
+    if (name !== null && !this.#workspace.stat(name)?.size) return this.write(name, `${code.join('\n')}\n`);
     const fitting = [];
     for (const [path, seen] of this.#seen) {
       const language = languageOf(path);
@@ -95,6 +97,7 @@ export class Files {
     if (!file) return '';
     if (others.length > 0) throw new Refusal(NAME_THE_FILE);
     const { path, bytes, seen, text, replaced } = file;
+    // After an edit no ranges are left, and the model is given the benefit of the doubt.
     const wasShown = (line: number): boolean =>
       seen === 'all' || seen.length === 0 || seen.some(({ from, to }) => from <= line && line <= to);
     if (!replaced.every(({ from, to }) => wasShown(from) && wasShown(to))) {

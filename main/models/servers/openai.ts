@@ -56,7 +56,7 @@ const chunk = z.object({
 
 const ENDS: Record<string, Piece['end']> = { stop: 'stop', tool_calls: 'stop', length: 'length' };
 
-export type Served = z.output<typeof served>;
+type Served = z.output<typeof served>;
 
 /** Null if the server does not list its models. */
 export async function servedModels(server: Server, signal: AbortSignal): Promise<Served[] | null> {
