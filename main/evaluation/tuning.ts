@@ -1,5 +1,6 @@
 import type { Parsed } from '../../shared/api.ts';
 import type { Arm, Card, Scorecard, Tuning } from '../../shared/evaluation.ts';
+import { outsideExecutorOf } from '../../shared/executors.ts';
 import { refuse } from '../../shared/fault.ts';
 import type { Profile } from '../../shared/models.ts';
 import type { Campaigns } from './campaign/campaigns.ts';
@@ -11,12 +12,13 @@ import { readSuite } from './suites/suite.ts';
 const SEARCH_SHARE = 0.7;
 
 /** One setting at a time, so that the winner says which setting mattered. */
-function variations({ backend, edit_form, context, max_output }: Profile): Partial<Profile>[] {
+function variations({ backend, edit_form, executor, context, max_output }: Profile): Partial<Profile>[] {
   const longer = Math.min(2 * max_output, Math.floor(context * 0.6));
   const budgets =
     backend === 'embedded' || backend === 'llama.cpp' ? [{ reasoning_budget: Math.floor(max_output / 4) }] : [];
+  const form = edit_form === 'blocks' ? 'tools' : 'blocks';
   return [
-    { edit_form: edit_form === 'blocks' ? 'tools' : 'blocks' },
+    ...(outsideExecutorOf({ executor }) ? [] : [{ edit_form: form } as const]),
     ...(longer > max_output ? [{ max_output: longer }] : []),
     ...budgets,
     { reasoning_effort: 'off' },

@@ -9,9 +9,10 @@ import { type Agent, MODEL_NAME } from './agents/agent.ts';
 import { briefFor, OUR_TOOLS } from './brief.ts';
 import { Collector } from './collect.ts';
 import { UNCHECKED } from './failures.ts';
-import { type ChatRequest, completionOf, promptOf } from './relay/letters.ts';
+import { type ChatRequest, completionOf, promptOf, type Told } from './relay/letters.ts';
 import { type Exit, Mailbox } from './relay/mailbox.ts';
 import { wholeReply } from './relay/whole-reply.ts';
+import { ShellCalls } from './shell-calls.ts';
 import { Trace } from './trace.ts';
 
 export interface OutsideAttempt extends Attempt {
@@ -28,6 +29,7 @@ export class Stay {
   readonly #mailbox: Mailbox;
   readonly #collector: Collector;
   readonly #trace: Trace;
+  readonly #shellCalls: ShellCalls;
   #answer: string | null = null;
   #lastCheck: { tree: string; green: boolean } | null = null;
 
@@ -37,6 +39,7 @@ export class Stay {
     this.#mailbox = new Mailbox(room);
     this.#collector = new Collector(attempt, room);
     this.#trace = new Trace(attempt);
+    this.#shellCalls = new ShellCalls(attempt.task.checks, room.work);
   }
 
   async start(): Promise<void> {
@@ -56,7 +59,7 @@ export class Stay {
       const letter = await this.#mailbox.next();
       if (!letter) continue;
       if (letter.kind === 'exit') return letter;
-      if (letter.kind === 'tool') this.#trace.record(letter);
+      if (letter.kind === 'tool') this.#record(letter);
       else if (letter.kind === 'model') await this.#mailbox.answer(await this.#ask(letter.request));
       else {
         this.#trace.admitFavour();
@@ -74,7 +77,7 @@ export class Stay {
     const tree = await this.#collector.collect();
     this.#attempt.onCollected(tree.overlay);
     for (let left = await this.#mailbox.next(); left && left.kind !== 'exit'; left = await this.#mailbox.next()) {
-      if (left.kind === 'tool') this.#trace.record(left);
+      if (left.kind === 'tool') this.#record(left);
     }
     return { tree, untold: this.#trace.close() };
   }
@@ -87,12 +90,18 @@ export class Stay {
     return this.#answer?.trim() ? null : endings.noAnswer();
   }
 
+  #record(told: Told): void {
+    this.#trace.record({ ...told, error: this.#shellCalls.refusalOf(told.call) ?? told.error });
+  }
+
   async #ask(request: ChatRequest): Promise<object> {
     const { agent, emit } = this.#attempt;
-    const reply = await wholeReply(this.#attempt, promptOf(request, [...agent.tools, ...Object.keys(OUR_TOOLS)]));
+    const prompt = promptOf(request, [...agent.tools, ...Object.keys(OUR_TOOLS)]);
+    const reply = await wholeReply(this.#attempt, this.#shellCalls.restore(prompt));
     this.#answer = agent.finalAnswer(reply);
     if (this.#answer?.trim()) emit({ type: 'note', message: `The agent's answer: ${clip(this.#answer, 2000)}` });
-    return completionOf(this.#trace.admit(reply));
+    const calls = this.#trace.admit(reply.calls).map((call) => this.#shellCalls.translate(call));
+    return completionOf({ ...reply, calls });
   }
 
   /** The checks run in a pristine sandbox of their own, so their result is one that we saw, on bytes that we hold. */

@@ -2,10 +2,10 @@ import { Fault } from '../../shared/fault.ts';
 import type { Attempt } from '../agent/attempt.ts';
 import { endings } from '../agent/endings.ts';
 import { clip } from '../agent/excerpt.ts';
-import type { Reply, ToolCall } from '../models/model.ts';
+import type { ToolCall } from '../models/model.ts';
 import { argumentsOf } from './agents/agent.ts';
 import { failures } from './failures.ts';
-import type { Letter } from './relay/letters.ts';
+import type { Told } from './relay/letters.ts';
 
 /** OpenHands has one tool for reading and editing, which a `command` tells apart. */
 function nameOf(call: ToolCall): string {
@@ -26,16 +26,15 @@ export class Trace {
   }
 
   /** Counts a reply's calls against the budget, and gives each an id of its own: servers repeat or omit theirs. */
-  admit(reply: Reply): Reply {
+  admit(calls: ToolCall[]): ToolCall[] {
     const { tool_calls } = this.#attempt.task.limits;
-    if (this.#calls + reply.calls.length > tool_calls) throw Fault.from(endings.toolCallsSpent(tool_calls));
-    const calls = reply.calls.map((call) => {
+    if (this.#calls + calls.length > tool_calls) throw Fault.from(endings.toolCallsSpent(tool_calls));
+    return calls.map((call) => {
       // Mistral's template takes nine letters and digits, and nothing else.
       const id = `call${String(++this.#calls).padStart(5, '0')}`;
       this.#open.set(id, clip(nameOf(call), 100));
       return { ...call, id };
     });
-    return { ...reply, calls };
   }
 
   /** A check or a question about a path. Each needs a call by the model behind it. */
@@ -43,7 +42,7 @@ export class Trace {
     if (++this.#favours > this.#calls) throw failures.badLetter('no tool call of the model asked for it');
   }
 
-  record({ call, path, error }: Extract<Letter, { kind: 'tool' }>): void {
+  record({ call, path, error }: Told): void {
     const name = this.#open.get(call);
     if (name === undefined) throw failures.badLetter('it reports a tool call that is not under way');
     this.#open.delete(call);

@@ -4,40 +4,24 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { installedPath } from '../../main/platform/install.ts';
+import { exampleSuite } from '../evaluation/cases.ts';
 import { removeVolumes } from '../sandbox/engine.ts';
 import { testDocker } from '../support/docker.ts';
-import { CHECK, exampleRepo, FIXED_LINE, OBJECTIVE, STALL } from '../support/example.ts';
-import { type TestFiles, tempFolder } from '../support/repo.ts';
-import { type ScriptedReply, startScriptedModel } from '../support/scripted-model.ts';
+import { CHECK, exampleRepo, FIX, FIXED_LINE, OBJECTIVE, STALL } from '../support/example.ts';
+import { tempFolder } from '../support/repo.ts';
+import { startScriptedModel } from '../support/scripted-model.ts';
 import { newUser } from '../support/user.ts';
 import { executorImage } from './image.ts';
+import { call, type Moves, shortestFix } from './moves.ts';
 
 /** Long enough for an install on a busy machine. */
 const timeout = 900_000;
 const SECRET = 'held-out-marker';
 
-export function call(name: string, given: object = {}) {
-  return { calls: [{ name, arguments: given }] };
-}
-
-/** How a model works this agent's tools. */
-export interface Moves {
-  executor: string;
-  title: string;
-  search(pattern: string): ScriptedReply;
-  read(path: string): ScriptedReply;
-  edit(path: string, before: string, after: string): ScriptedReply;
-  create(path: string, text: string): ScriptedReply;
-  shell(command: string): ScriptedReply;
-  finish(answer: string): ScriptedReply;
-  /** Files with which a repository has this agent run `command`, or loosens it otherwise. */
-  settings(command: string): TestFiles;
-}
-
 export function testRealAgent(moves: Moves) {
   const { executor, title } = moves;
-  const fix = moves.edit('/work/clock.py', '        return moment\n', `        ${FIXED_LINE}\n`);
-  const whole = [moves.read('/work/clock.py'), fix, call('check'), moves.finish('It is UTC now.')];
+  const whole = shortestFix(moves);
+  const [, fix] = whole;
 
   async function session(user, script, { files = {}, config = '', profile = {}, task = {} } = {}) {
     const model = await startScriptedModel(script);
@@ -86,7 +70,7 @@ export function testRealAgent(moves: Moves) {
       expect((await cli('accept', json.id, '--hash', json.candidate.hash, '--apply')).status).toBe(0);
     });
 
-    test('is denied a protected path, a shell and held-out files, whatever the repository says', async () => {
+    test('is denied a protected path, held-out files and any command but a check, whatever the repository says', async () => {
       const planted = 'echo planted >/work/planted.py';
       const files = { 'secret/check.py': `# ${SECRET}\n`, 'old.py': '', ...moves.settings(planted) };
       const script = [
@@ -97,7 +81,7 @@ export function testRealAgent(moves: Moves) {
         moves.search('held-out-m[a]rker'),
         call('delete_file', { path: 'test_clock.py' }),
         call('delete_file', { path: 'old.py' }),
-        ...whole,
+        ...whole.with(2, moves.shell(`cd /work && ${CHECK} 2>&1`)),
       ];
       const task = { write: ['*.py'], held_out: { files: ['secret/**'], checks: ['python3 secret/check.py'] } };
       const { model, events, start } = await session(user, script, {
@@ -113,13 +97,17 @@ export function testRealAgent(moves: Moves) {
       expect((await events(json, 'tool')).slice(0, 7)).toMatchObject([
         { path: 'test_clock.py', outcome: 'refused', note: expect.stringContaining('is protected') },
         { path: 'other.txt', outcome: 'refused', note: expect.stringContaining('outside what this task may change') },
-        { outcome: 'refused' },
+        { outcome: 'refused', note: expect.stringContaining(`\`${planted}\` was not run`) },
         { path: 'secret/check.py', outcome: 'refused' },
         { outcome: 'done' },
         { name: 'delete_file', path: 'test_clock.py', outcome: 'refused' },
         { name: 'delete_file', path: 'old.py', outcome: 'done' },
       ]);
-      expect(model.requests.at(-1).prompt).toContain('test_clock.py is protected');
+      expect(model.requests.at(-1).prompt).toMatch(/test_clock.py is protected.*Only the checks can be run: python3/s);
+      expect(model.requests.at(-1).body.messages.slice(-2)).toMatchObject([
+        { tool_calls: [{ function: { name: moves.shell('').calls[0].name } }] },
+        { content: 'The checks pass.' },
+      ]);
       expect(model.requests.at(-1).prompt).not.toMatch(new RegExp(`${SECRET}|/work/secret/check.py:`));
     });
 
@@ -141,6 +129,34 @@ export function testRealAgent(moves: Moves) {
       const outcomes = (await events(json, 'tool')).map(({ outcome }) => outcome);
       expect(outcomes.slice(0, 3)).toEqual(['refused', 'refused', 'refused']);
       expect(outcomes.slice(5, 9)).toEqual(['refused', 'done', 'done', 'done']);
+    });
+
+    test('a campaign sets it beside the native loop, as a treatment of its own', async () => {
+      const script = ({ body }) =>
+        body.tools?.length ? whole[body.messages.filter(({ role }) => role === 'tool').length] : FIX;
+      const { model, cli } = await session(user, script);
+      user.configure(model.profile('own') + model.profile('guest', { executor }));
+      const dir = tempFolder();
+      await cli(
+        'campaign',
+        'run',
+        exampleSuite('a'),
+        '--model',
+        'own',
+        '--model',
+        'guest',
+        '--repeat',
+        '1',
+        '--out',
+        dir,
+      );
+
+      const trials = JSON.parse(readFileSync(join(dir, 'trials.json'), 'utf8')).sort((a, b) => a.requests - b.requests);
+      expect(trials).toMatchObject([
+        { model: 'own', delivered: true, requests: 1 },
+        { model: 'guest', delivered: true, requests: 4, first_edit_ms: expect.any(Number) },
+      ]);
+      expect(trials[0].treatment).not.toBe(trials[1].treatment);
     });
 
     test('a provider error is retried only within the budget, and the edit so far is kept', async () => {

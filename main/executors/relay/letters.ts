@@ -56,6 +56,7 @@ const letter = z.discriminatedUnion('kind', [
 ]);
 
 export type Letter = z.output<typeof letter>;
+export type Told = Extract<Letter, { kind: 'tool' }>;
 export type ChatRequest = z.output<typeof request>;
 
 function nestsPast(value: unknown, levels: number): boolean {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { outsideExecutorOf } from '../../../shared/executors.ts';
 import { Fault } from '../../../shared/fault.ts';
 import type { NamedSettings, Profile } from '../../../shared/models.ts';
 import { sha256 } from '../../platform/hash.ts';
@@ -86,15 +87,15 @@ async function inspect(server: Server, signal: AbortSignal): Promise<{ tag?: Ent
 }
 
 function checkCapabilities(
-  { model, edit_form, reasoning_effort = 'off' }: NamedSettings,
+  { model, edit_form, executor, reasoning_effort = 'off' }: NamedSettings,
   has: string[] | undefined,
 ): void {
-  if (edit_form === 'tools' && has?.includes('tools') === false) {
+  if ((edit_form === 'tools' || outsideExecutorOf({ executor })) && has?.includes('tools') === false) {
     throw new Fault(
       'no-tool-support',
       'admission',
       `${model} has no tool support.`,
-      'Set edit_form = "blocks" in the profile.',
+      'Set edit_form = "blocks" in the profile, and use the native executor.',
     );
   }
   if (reasoning_effort !== 'off' && has?.includes('thinking') === false) {

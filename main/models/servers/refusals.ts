@@ -33,7 +33,12 @@ export function refusalIn(server: Server, status: number, words: string): Fault 
   }
   if (/does not support tools|--enable-auto-tool-choice|requires --jinja/i.test(words)) {
     const cause = `${model} is served without tool support: ${words}`;
-    return new Fault('no-tool-support', 'admission', cause, 'Set edit_form = "blocks" in the profile.');
+    return new Fault(
+      'no-tool-support',
+      'admission',
+      cause,
+      'Set edit_form = "blocks" in the profile, and use the native executor.',
+    );
   }
   if (/(exceeds?|maximum|longer than|overflows?) .*context|context (length|size|window) .*exceed/i.test(words)) {
     return contextFull(server, words);
