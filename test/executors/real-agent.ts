@@ -4,6 +4,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { installedPath } from '../../main/platform/install.ts';
+import { removeFolder } from '../../main/sandbox/host/folders.ts';
 import { exampleSuite } from '../evaluation/cases.ts';
 import { removeVolumes } from '../sandbox/engine.ts';
 import { testDocker } from '../support/docker.ts';
@@ -50,7 +51,8 @@ export function testRealAgent(moves: Moves) {
 
   describe('in bubblewrap', { timeout }, () => {
     const user = newUser('');
-    afterAll(() => user.stop());
+    // An install is tens of thousands of files, which take too long to remove one by one.
+    afterAll(() => user.stop().then(() => removeFolder(user.home.dir)), timeout);
 
     test('installs itself and fixes the example through the relay, on the profile’s terms', async () => {
       const { model, cli, events, start } = await session(user, whole, { profile: { temperature: 0.25 } });
@@ -136,20 +138,9 @@ export function testRealAgent(moves: Moves) {
         body.tools?.length ? whole[body.messages.filter(({ role }) => role === 'tool').length] : FIX;
       const { model, cli } = await session(user, script);
       user.configure(model.profile('own') + model.profile('guest', { executor }));
-      const dir = tempFolder();
-      await cli(
-        'campaign',
-        'run',
-        exampleSuite('a'),
-        '--model',
-        'own',
-        '--model',
-        'guest',
-        '--repeat',
-        '1',
-        '--out',
-        dir,
-      );
+      const [suite, dir] = [exampleSuite('a'), tempFolder()];
+      writeFileSync(join(suite, 'a', 'task.yaml'), JSON.stringify({ objective: OBJECTIVE, checks: [CHECK] }));
+      await cli('campaign', 'run', suite, '--model', 'own', '--model', 'guest', '--repeat', '1', '--out', dir);
 
       const trials = JSON.parse(readFileSync(join(dir, 'trials.json'), 'utf8')).sort((a, b) => a.requests - b.requests);
       expect(trials).toMatchObject([
