@@ -1,9 +1,12 @@
-// The catalogue's last resort is published only as a BF16 safetensors checkpoint, which the engine cannot read.
+// The catalogue's last resorts are published only as BF16 safetensors checkpoints, which the engine cannot read.
 import { type FileHandle, open, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type GgufTensor, type GgufValue, ggufHeader, padding } from './gguf-header.ts';
 
 const [NORMAL_TOKEN, CONTROL_TOKEN] = [1, 3];
+
+/** A whole tensor may be 200 MB, which the controller should not hold. */
+const PIECE_BYTES = 2 ** 20;
 
 const NAMES: Record<string, string> = {
   'model.embed_tokens': 'token_embd',
@@ -77,7 +80,7 @@ function interleaved(data: Buffer, rows: number, headSize: number): Buffer {
   return Buffer.concat(reordered);
 }
 
-/** Rewrites the Llama checkpoint in `folder` as GGUF, a tensor at a time. No weight changes its value. */
+/** Rewrites the Llama checkpoint in `folder` as GGUF. No weight changes its value. */
 export async function convertCheckpoint(folder: string, target: string): Promise<void> {
   const metadata = await readMetadata(folder);
   const headSize = Number(metadata['llama.embedding_length']) / Number(metadata['llama.attention.head_count']);
@@ -105,12 +108,10 @@ export async function convertCheckpoint(folder: string, target: string): Promise
     const pieces = async function* (): AsyncGenerator<Buffer> {
       yield ggufHeader(metadata, tensors);
       for (const { name, shape, type, bytes, start, end } of tensors) {
-        const data = await readAt(file, 8 + indexBytes + start, end - start);
-        yield type === 'F32'
-          ? widened(data)
-          : /attn_[qk]\./.test(name)
-            ? interleaved(data, shape[0] ?? 0, headSize)
-            : data;
+        const read = (from = start, to = end): Promise<Buffer> => readAt(file, 8 + indexBytes + from, to - from);
+        if (type === 'F32') yield widened(await read());
+        else if (/attn_[qk]\./.test(name)) yield interleaved(await read(), shape[0] ?? 0, headSize);
+        else for (let at = start; at < end; at += PIECE_BYTES) yield read(at, Math.min(end, at + PIECE_BYTES));
         yield padding(bytes);
       }
     };
