@@ -2,7 +2,8 @@ import { isUtf8 } from 'node:buffer';
 import { formatBytes, formatCount } from '../../shared/format.ts';
 import { Refusal } from '../agent/action.ts';
 import type { Attempt } from '../agent/attempt.ts';
-import { clip } from '../agent/excerpt.ts';
+import { keepUnchangedLines } from '../agent/edit/unchanged-lines.ts';
+import { clip, isBinary } from '../agent/excerpt.ts';
 import { requireNewPath } from '../agent/tools/paths.ts';
 import { Workspace } from '../agent/workspace.ts';
 import { LIMITS } from '../repo/limits.ts';
@@ -99,10 +100,21 @@ export class Collector {
         bytes += found.size;
         if (bytes > LIMITS.candidateBytes)
           throw failures.incomplete(`it is over ${formatBytes(LIMITS.candidateBytes)}.`);
-        tree.write(path, await this.#read(path, found.size), found.isExecutable ? 'executable' : 'file');
+        await this.#take(tree, path, found);
       }
     }
     return tree;
+  }
+
+  /** The agents' editors save a whole file as UTF-8 with line ends of their choice, whatever it had. */
+  async #take(tree: Workspace, path: string, { size, isExecutable }: Found): Promise<void> {
+    const next = await this.#read(path, size);
+    const old = tree.has(path) ? await tree.read(path) : null;
+    const isText = old && old.length > 0 && !isBinary(old) && !isBinary(next);
+    const { bytes, written } = isText ? keepUnchangedLines(old, next) : { bytes: next, written: '' };
+    if (old && !isUtf8(old) && /[^\0-\x7F]/.test(written)) {
+      this.#report(path, `${path} is not UTF-8, and a changed line of it has more than ASCII.`);
+    } else tree.write(path, bytes, isExecutable ? 'executable' : 'file');
   }
 
   async #read(path: string, size: number): Promise<Buffer> {

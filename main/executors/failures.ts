@@ -1,5 +1,6 @@
 import { Fault, type Reason } from '../../shared/fault.ts';
-import { oneLine } from '../../shared/format.ts';
+import { formatCount, oneLine } from '../../shared/format.ts';
+import type { MeteredModel } from '../agent/attempt.ts';
 
 function broke(code: string, message: string): Fault {
   return new Fault(code, 'infrastructure', message, 'Retry the job, or use the native executor.');
@@ -13,6 +14,13 @@ export const failures = {
     broke(
       'executor-failed',
       `${title} ended with status ${oneLine(status)}: ${oneLine(said, 300) || 'it said nothing'}`,
+    ),
+  noRoom: (title: string, tokens: number, { profile, room }: MeteredModel) =>
+    new Fault(
+      'context-full',
+      'admission',
+      `${title}'s first prompt has ${formatCount(tokens)} tokens, and "${profile.name}" has room for ${formatCount(Math.max(room, 0))}.`,
+      'Give the profile a context of 32,768 or more, or use the native executor.',
     ),
   incomplete: (why: string) => broke('collection-incomplete', `The agent's work was not collected whole: ${why}`),
 };

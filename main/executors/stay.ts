@@ -3,12 +3,13 @@ import type { Attempt } from '../agent/attempt.ts';
 import { endings } from '../agent/endings.ts';
 import { clip } from '../agent/excerpt.ts';
 import type { Workspace } from '../agent/workspace.ts';
+import type { Prompt } from '../models/model.ts';
 import type { Overlay } from '../platform/tree.ts';
 import type { Quarters, Room } from '../sandbox/sandbox.ts';
 import { type Agent, MODEL_NAME } from './agents/agent.ts';
 import { briefFor, OUR_TOOLS } from './brief.ts';
 import { Collector } from './collect.ts';
-import { UNCHECKED } from './failures.ts';
+import { failures, UNCHECKED } from './failures.ts';
 import { type ChatRequest, completionOf, promptOf, type Told } from './relay/letters.ts';
 import { type Exit, Mailbox } from './relay/mailbox.ts';
 import { wholeReply } from './relay/whole-reply.ts';
@@ -30,7 +31,8 @@ export class Stay {
   readonly #collector: Collector;
   readonly #trace: Trace;
   readonly #shellCalls: ShellCalls;
-  #answer: string | null = null;
+  /** Undefined until the model has replied. */
+  #answer: string | null | undefined;
   #lastCheck: { tree: string; green: boolean } | null = null;
 
   constructor(attempt: OutsideAttempt, room: Room) {
@@ -97,11 +99,19 @@ export class Stay {
   async #ask(request: ChatRequest): Promise<object> {
     const { agent, emit } = this.#attempt;
     const prompt = promptOf(request, [...agent.tools, ...Object.keys(OUR_TOOLS)]);
+    if (this.#answer === undefined) await this.#requireRoom(prompt);
     const reply = await wholeReply(this.#attempt, this.#shellCalls.restore(prompt));
     this.#answer = agent.finalAnswer(reply);
     if (this.#answer?.trim()) emit({ type: 'note', message: `The agent's answer: ${clip(this.#answer, 2000)}` });
     const calls = this.#trace.admit(reply.calls).map((call) => this.#shellCalls.translate(call));
     return completionOf({ ...reply, calls });
+  }
+
+  /** No narrower task would help where the agent's own instructions fill the context. */
+  async #requireRoom(prompt: Prompt): Promise<void> {
+    const { agent, model } = this.#attempt;
+    const tokens = await model.countTokens(prompt);
+    if (tokens > model.room) throw failures.noRoom(agent.recipe.title, tokens, model);
   }
 
   /** The checks run in a pristine sandbox of their own, so their result is one that we saw, on bytes that we hold. */

@@ -7,6 +7,9 @@ import { argumentsOf } from './agents/agent.ts';
 import { failures } from './failures.ts';
 import type { Told } from './relay/letters.ts';
 
+/** Replies in a row that ask for the very same calls. */
+const MOST_REPEATS = 4;
+
 /** OpenHands has one tool for reading and editing, which a `command` tells apart. */
 function nameOf(call: ToolCall): string {
   const { command } = argumentsOf(call);
@@ -20,6 +23,7 @@ export class Trace {
   readonly #open = new Map<string, string>();
   #calls = 0;
   #favours = 0;
+  #last = { calls: '', times: 0 };
 
   constructor(attempt: Attempt) {
     this.#attempt = attempt;
@@ -29,6 +33,9 @@ export class Trace {
   admit(calls: ToolCall[]): ToolCall[] {
     const { tool_calls } = this.#attempt.task.limits;
     if (this.#calls + calls.length > tool_calls) throw Fault.from(endings.toolCallsSpent(tool_calls));
+    const asked = JSON.stringify(calls.map((call) => [call.name, call.arguments]));
+    this.#last = { calls: asked, times: asked === this.#last.calls ? this.#last.times + 1 : 1 };
+    if (calls.length > 0 && this.#last.times > MOST_REPEATS) throw Fault.from(endings.stuck());
     return calls.map((call) => {
       // Mistral's template takes nine letters and digits, and nothing else.
       const id = `call${String(++this.#calls).padStart(5, '0')}`;

@@ -30,6 +30,7 @@ async function run(
     head = null,
     engine = 'bubblewrap',
     signal = never,
+    promptTokens = 1,
   } = {},
 ) {
   const snapshot = await snapshotOf({ ...FILES, ...files });
@@ -61,7 +62,7 @@ async function run(
   const onCollected = (overlay) => {
     collected = overlay;
   };
-  const model = { profile: profileOf(), ask };
+  const model = { profile: profileOf(), room: 1000, countTokens: async () => promptTokens, ask };
   const outcome = await runOutside({
     task: frozen,
     snapshot,
@@ -127,6 +128,8 @@ test.each([
   ['leaves a tool call out of its trace', `fix; model; ask '{"kind":"check"}'; model`, 'collection-incomplete', {}],
   ['fails at the very end', `${DELIVER}; echo broken; exit 3`, 'executor-failed', {}],
   ['finds itself stuck', 'fix; exit 75', 'stuck', {}],
+  ['repeats one call', 'fix; for i in 1 2 3 4 5; do check $i; done', 'stuck', { replies: Array(5).fill(CALL) }],
+  ['has no room for its first prompt', DELIVER, 'context-full', { promptTokens: 1001 }],
   ['sends what is no letter', 'fix; ask nonsense', 'relay-refused', {}],
   ['asks for a check that the model did not', `fix; ask '{"kind":"check"}'`, 'relay-refused', {}],
   ['reports a call that was never made', 'fix; told 7; sleep 60', 'relay-refused', {}],
@@ -150,6 +153,12 @@ test.each([
 ])('with %s the collection is incomplete, and nothing of it counts', async (_, script) => {
   const { outcome, collected } = await run(`${DELIVER}; ${script}`);
   expect([outcome.reason?.code, collected]).toEqual(['collection-incomplete', null]);
+});
+
+test('an edit that spoils a character of a file that is not UTF-8 is left out', async () => {
+  const files = { 'old.txt': Buffer.from('caf\xe9 1\n', 'latin1') };
+  const { outcome, refused } = await run(`printf 'caf\\357\\277\\275 2\\n' >old.txt; ${DELIVER}`, { files });
+  expect([[...outcome.overlay.keys()], refused]).toEqual([['code.txt'], ['old.txt']]);
 });
 
 test('a reply that is not whole never reaches the agent', async () => {

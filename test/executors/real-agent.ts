@@ -32,7 +32,7 @@ export function testRealAgent(moves: Moves) {
     writeFileSync(file, JSON.stringify({ objective: OBJECTIVE, checks: [CHECK], limits: { attempts: 1 }, ...task }));
     const cli = (...args) => user.cli(repo, ...args);
     const events = async ({ id }, type) => (await cli('log', id, '--json')).json.filter((each) => each.type === type);
-    return { model, cli, events, start: (verb, ...args) => cli(verb, '--task', file, '--json', ...args) };
+    return { model, repo, cli, events, start: (verb, ...args) => cli(verb, '--task', file, '--json', ...args) };
   }
 
   async function expectCancelKeepsTheEdit(user, config = '') {
@@ -131,6 +131,29 @@ export function testRealAgent(moves: Moves) {
       const outcomes = (await events(json, 'tool')).map(({ outcome }) => outcome);
       expect(outcomes.slice(0, 3)).toEqual(['refused', 'refused', 'refused']);
       expect(outcomes.slice(5, 9)).toEqual(['refused', 'done', 'done', 'done']);
+    });
+
+    test('changes no byte outside its edits, and can create a folder', async () => {
+      const texts = {
+        'crlf.py': 'A = 0\r\nV = 1\r\nB = "a\rb"\n',
+        'old.py': '# coding: latin-1\nS = "caf\xe9"\nV = 1\n',
+      };
+      const files = Object.fromEntries(
+        Object.entries(texts).map(([path, text]) => [path, Buffer.from(text, 'latin1')]),
+      );
+      const edits = Object.keys(texts).flatMap((path) => [
+        moves.read(`/work/${path}`),
+        moves.edit(`/work/${path}`, 'V = 1', 'V = 2'),
+      ]);
+      const script = [...edits, moves.create('/work/new/deep/a.py', 'X = 1\n'), ...whole];
+      const { repo, cli, start } = await session(user, script, { files, task: { executor } });
+      const { json } = await start('run');
+      await cli('accept', json.id, '--hash', json.candidate.hash, '--apply');
+
+      expect([...Object.keys(texts), 'new/deep/a.py'].map((path) => readFileSync(join(repo, path), 'latin1'))).toEqual([
+        ...Object.values(texts).map((text) => text.replace('V = 1', 'V = 2')),
+        'X = 1\n',
+      ]);
     });
 
     test('a campaign sets it beside the native loop, as a treatment of its own', async () => {

@@ -5,6 +5,7 @@ import { clip, fenced, linesIn, linesOf } from '../excerpt.ts';
 import { findElision } from './elision.ts';
 import { findMatch, type Match } from './match.ts';
 import { nearestLines } from './nearest-lines.ts';
+import { keepUnchangedLines } from './unchanged-lines.ts';
 
 const BOM = '\xEF\xBB\xBF';
 const NUMBERED = /^ *\d+ \|( |$)/;
@@ -89,8 +90,7 @@ export function rewrite(file: Buffer, content: string): Buffer {
   if (file.length === 0) return Buffer.from(content);
   if (!isUtf8(file)) throw new Refusal('This file is not UTF-8. Edit only the lines that change.');
   if (!content.trim()) throw new Refusal('That would empty the file. Edit it, or delete it.');
-  const [bom, body] = splitBom(file);
-  const patched = patch(body, rawOf(content));
-  if (patched === body) throw new Refusal('The file already has this content.');
-  return Buffer.from(bom + patched, 'latin1');
+  const { bytes } = keepUnchangedLines(file, Buffer.from(content));
+  if (bytes.equals(file)) throw new Refusal('The file already has this content.');
+  return bytes;
 }

@@ -23,7 +23,7 @@ export function opencode(): Agent {
       manifests,
       fetch: { files: manifests, script: `sh install.sh ${INSTALLED} ${VERSION} fetch` },
       install: `sh install.sh ${INSTALLED} ${VERSION} install`,
-      remedy: 'Check that npm is installed and reaches its registry, or use Docker.',
+      remedy: 'Check that npm is installed and reaches its registry.',
       provision: { variables: { PATH: `${INSTALLED}/bin` } },
     },
     tools: TOOLS,

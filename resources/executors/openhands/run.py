@@ -1,5 +1,6 @@
 """Runs the OpenHands SDK's agent in its sandbox. Model requests, checks and the tool trace go through the mailbox."""
 
+import contextlib
 import gc
 import itertools
 import json
@@ -118,6 +119,10 @@ def guarded(editor):
         refusal = action.command != "view" and refusal_of((WORK / action.path).resolve())
         if refusal:
             return FileEditorObservation.from_text(refusal, command=action.command, is_error=True)
+        # It has no shell with which to make a folder.
+        if action.command == "create":
+            with contextlib.suppress(OSError):
+                (WORK / action.path).parent.mkdir(parents=True, exist_ok=True)
         return editor.executor(action)
 
     return editor.set_executor(Calling(edit))
