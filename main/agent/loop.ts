@@ -48,8 +48,8 @@ class Loop {
 
   async answer(reply: Reply): Promise<Outcome | Continuation> {
     const { task, model, judge } = this.#attempt;
-    // Once the checks are green, an abler model's code block is likelier a summary than an edit.
-    const takesCode = model.profile.edit_form === 'functions' || !this.#checked.get(this.#workspace.fingerprint)?.green;
+    // An abler model's code block is as likely a quotation or a sketch as an edit.
+    const takesCode = model.profile.edit_form === 'functions';
     const turn = parseReply(reply, (path) => this.#workspace.has(path), takesCode);
     this.#toolCalls += turn.steps.length;
     if (this.#toolCalls > task.limits.tool_calls) {

@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { python } from '../../main/agent/context/languages/python.ts';
 import { splice } from '../../main/agent/edit/splice.ts';
-import { block, play } from './harness.ts';
+import { play } from './harness.ts';
 
 const code = (text: string, heading = '') => `${heading}\n\`\`\`python\n${text}\n\`\`\`\n`;
 const ONE = 'import os\n\n\n@cache\ndef f(x):\n    """Doc."""\n    return 1\n\n\ndef g():\n    return 2\n';
@@ -13,7 +13,101 @@ const report = 'FAIL test_a.py::test_f\nassert 1 == 9\nFAIL test_a.py::test_g\na
 const run = (file: string, replies: Parameters<typeof play>[0]['replies'], more = {}) =>
   play({ files: { 'a.py': file, ...test }, report, task: { write: ['a.py'] }, replies, ...more });
 
+/** A kind that holds a conversation, so that the model is told what became of its block. */
+const inFunctions = { profile: { edit_form: 'functions' }, kind: 'refactor' } as const;
+
 describe('a code block', () => {
+  const run = (file: string, replies: string[], more = {}) =>
+    play({
+      files: { 'a.py': file, ...test },
+      task: { write: ['a.py'] },
+      replies: [...replies, 'DONE'],
+      ...inFunctions,
+      ...more,
+    });
+
+  it.each([
+    [
+      'a.py',
+      'LIMIT = 1\n\ndef f():\n    return 1\n',
+      'def f():\n    return 9\n\nLIMIT = 5\nprint(f())',
+      'return 1',
+      'return 9',
+    ],
+    [
+      'a.py',
+      'def f():\n    return 1\n\ndef main():\n    serve()\n',
+      'def f():\n    return 9\ndef main():\n    f()',
+      '1',
+      '9',
+    ],
+    ['a.py', 'def f():\n    return 1\n', 'def f():\n    return out\nout = f()', '1', 'out'],
+    ['a.py', 'LIMIT = 1\n', 'LIMIT = 9', '1', '9'],
+    ['a.py', `def g():\n    return 0\n\n${CLASS}`, 'def g(self):\n    return 9', '2', '9'],
+    ['a.py', `def g():\n    return 0\n\n${CLASS}`, 'def g():\n    return 9', '0', '9'],
+    ['a.py', ONE, '@lru_cache\ndef f(x):\n    return 1', '@cache', '@lru_cache'],
+    [
+      'a.py',
+      CLASS,
+      'class A:\n    @staticmethod\n    def h():\n        pass',
+      '2\n',
+      '2\n\n    @staticmethod\n    def h():\n        pass\n',
+    ],
+    [
+      'a.py',
+      'class A:\n    def f(self):\n        q = """\nSQL\n"""\n        return 1\n',
+      'def f(self):\n    q = """\nSQL\n"""\n    return 9',
+      '1',
+      '9',
+    ],
+    [
+      'a.py',
+      'class A:\r\n\tdef f(self):\r\n\t\treturn 1\r\n\n\tdef g(self):\n\t\treturn 2',
+      'def f(self):\n    return 9',
+      '1',
+      '9',
+    ],
+    [
+      'a.js',
+      'export function f() {\n  return 1;\n}\nexport const c = load();\n',
+      'function f() {\n  return 9;\n}\nconst c = {};',
+      '1',
+      '9',
+    ],
+    [
+      'a.go',
+      'func (a A) N() int {\n\treturn 1\n}\n\nfunc (b *B) N() int {\n\treturn 2\n}\n',
+      'func (b *B) N() int {\n    return 9\n}',
+      '2',
+      '9',
+    ],
+    [
+      'a.rs',
+      'pub struct A {\n    n: u8,\n}\nimpl A {\n    pub fn f() -> u8 {\n        1\n    }\n}\n',
+      'impl A {\n    fn f() -> u8 {\n        9\n    }\n}',
+      '1',
+      '9',
+    ],
+  ])('changes in %s only what it means to (%#)', async (path, file, sent, from, to) => {
+    const { changed } = await run('', [code(sent)], { files: { [path]: file }, task: { write: [path] } });
+    expect(changed).toEqual({ [path]: file.replace(from, to) });
+  });
+
+  it.each([
+    ['a.py', 'def g():\n    return 0\n\ndef f():\n    def g():\n        return 1\n', '    def g():\n        return 9'],
+    ['a.go', 'func (a A) N() int {\n\treturn 1\n}\n', 'func (b B) N() int {\n\treturn 9\n}'],
+    [
+      'a.rs',
+      'impl Display for A {\n    fn fmt() {\n        a()\n    }\n}\n',
+      'impl Debug for A {\n    fn fmt() {\n        b()\n    }\n}',
+    ],
+    ['a.js', 'const A = 1, B = 2;\n', 'const A = 9;'],
+    ['a.js', 'function f() {\n  a();\n} register(f);\n', 'function f() {\n  b();\n}'],
+  ])('does not overwrite other code in %s (%#)', async (path, file, sent) => {
+    const { checked } = await run('', [code(sent)], { files: { [path]: file }, task: { write: [path] } });
+    expect(checked).toEqual([]);
+  });
+
   it.each([
     ['keeps the decorator and docstring', ONE, code(NINE), ONE.replace('return 1', 'return 9')],
     ['needs no closing fence', ONE, `Here:\n\`\`\`\n${NINE}`, ONE.replace('return 1', 'return 9')],
@@ -72,7 +166,8 @@ describe('a code block', () => {
     const { changed } = await play({
       files: { 'a.ts': file },
       task: { write: ['a.ts'] },
-      replies: [code('export function f() {\n  return 9;\n}')],
+      ...inFunctions,
+      replies: [code('export function f() {\n  return 9;\n}'), 'DONE'],
     });
     expect(changed).toEqual({ 'a.ts': file.replace('1', '9') });
   });
@@ -81,7 +176,8 @@ describe('a code block', () => {
     const { changed } = await play({
       files: { 'src/a.py': ONE },
       task: { write: ['src/**'] },
-      replies: [code(NINE, 'a.py')],
+      ...inFunctions,
+      replies: [code(NINE, 'a.py'), 'DONE'],
     });
     expect(changed).toEqual({ 'src/a.py': ONE.replace('return 1', 'return 9') });
   });
@@ -119,11 +215,9 @@ describe('a code block', () => {
     expect([played.checked, played.told[0]]).toEqual([[], expect.stringContaining('not seen')]);
   });
 
-  it('is a summary once the checks are green', async () => {
-    const replies = [block('a.py', '    return 1', '    return 9'), `${code('def g():\n    pass')}DONE`];
-    expect((await run(ONE, replies, { kind: 'refactor' })).changed).toEqual({
-      'a.py': ONE.replace('return 1', 'return 9'),
-    });
+  it.each(['blocks', 'tools'])('is only a quotation in the %s form', async (edit_form) => {
+    const { checked } = await run(ONE, [code(NINE) + code('x = 1', 'new.py')], { profile: { edit_form }, task: {} });
+    expect(checked).toEqual([]);
   });
 
   it('changes the definitions that it holds and no other', () => {

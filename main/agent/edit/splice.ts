@@ -3,39 +3,19 @@ import { type Range, Refusal } from '../action.ts';
 import { withoutComments } from '../context/definitions.ts';
 import type { Language } from '../context/languages/language.ts';
 import { findElision } from './elision.ts';
-import { type Whole, wholesIn } from './wholes.ts';
+import { compare, type Pair } from './namesakes.ts';
+import { indentedLike, type Whole, wholesIn } from './wholes.ts';
 
 const IMPORT = /^(?:import|from|use) .*[^({,\\\s]\s*$/;
-const DOCSTRING = /^(.*:\n)(\s*("""|''')[\s\S]*?\3\n)/;
+/** A further statement or declaration on a definition's last line. */
+const SHARES_ITS_LINE = /(?:^\s*\};? +[\w$]|^(?:const|let|var) .*[,;] *[\w$ ]+ = ).*\n(?![\s\S])/m;
 
 /** `text` takes the place of the range, which for an insertion ends before it begins. */
 interface Change extends Range {
   text: string;
 }
 
-interface Pair {
-  old: Whole;
-  next: Whole;
-}
-
-const squeezed = (text: string): string => text.replace(/\s+$/gm, '');
 const wordsOf = (text: string): string[] => text.match(/\w+/g) ?? [];
-const indented = (text: string, margin: string): string => text.replace(/^(?=.)/gm, margin);
-
-/** Small models drop the docstring as a habit, not as a decision. */
-function withDocstring(text: string, old: string): string {
-  const docstring = DOCSTRING.exec(old)?.[2];
-  return docstring && !DOCSTRING.test(text) ? text.replace(/^.*:\n/, (heading) => heading + docstring) : text;
-}
-
-/** A method may come without its class. */
-function namesakeOf({ name, parent }: Whole, ours: Whole[]): Whole | undefined {
-  const named = ours.filter((whole) => whole.name === name);
-  const alike = named.filter((whole) => whole.parent === parent);
-  const [found, ...others] = alike.length > 0 || parent !== null ? alike : named;
-  if (others.length > 0) throw new Refusal(`The file defines ${name} more than once, so it is unclear which is meant.`);
-  return found;
-}
 
 /** Above a definition's decorators and comments. */
 function insertionAbove(lines: string[], { from }: Range, text: string): Change {
@@ -47,35 +27,20 @@ function insertionBelow({ to }: Pick<Range, 'to'>, text: string): Change {
   return { from: to + 1, to, text };
 }
 
-/** The code's definitions that differ from the file's, and those that the file lacks. */
-function compare(ours: Whole[], theirs: Whole[]): { pairs: Pair[]; unknown: Whole[] } {
-  const [pairs, unknown]: [Pair[], Whole[]] = [[], []];
-  let taken = 0;
-  for (const next of theirs) {
-    if (next.from <= taken) continue;
-    const old = namesakeOf(next, ours);
-    // A class is changed member by member, since a model leaves out those that stay.
-    if (old?.isGroup) continue;
-    taken = next.to;
-    const text = withDocstring(next.text, old?.text ?? '');
-    if (!old) unknown.push(next);
-    // All of a definition, or only its first lines, is a quotation.
-    else if (!`${squeezed(old.text)}\n`.startsWith(`${squeezed(text)}\n`)) pairs.push({ old, next: { ...next, text } });
-  }
-  return { pairs, unknown };
-}
-
 function replacement({ old, next }: Pair, index: number, pairs: Pair[]): Change {
   if (pairs.findIndex((pair) => pair.old === old) < index) throw new Refusal(`Send only one version of ${old.name}.`);
   const elision = findElision(old.text, next.text);
   if (elision) throw new Refusal(`"${elision}" leaves code out. Write ${old.name} in full.`);
-  return { from: old.from, to: old.to, text: indented(next.text, old.margin) };
+  if (SHARES_ITS_LINE.test(old.text) && !SHARES_ITS_LINE.test(next.text)) {
+    throw new Refusal(`${old.name} shares its last line with other code. Write that line in full.`);
+  }
+  return { from: old.from + 1 - old.decorators.split('\n').length, to: old.to, text: indentedLike(next, old) };
 }
 
 /** New members, and the new definitions that those or the changed ones use, however indirectly. */
 function neededBy(changed: Whole[], unknown: Whole[]): Whole[] {
   const used = new Set(changed.flatMap(({ text }) => wordsOf(text)));
-  const needed = unknown.filter(({ name, parent }) => parent !== null || used.has(name));
+  const needed = unknown.filter(({ name, owner }) => owner !== null || used.has(name));
   if (needed.length === 0) return [];
   const further = neededBy(
     needed,
@@ -85,13 +50,13 @@ function neededBy(changed: Whole[], unknown: Whole[]): Whole[] {
 }
 
 /** A member goes at the end of its class, and a helper above the first changed definition. */
-function addition(lines: string[], ours: Whole[], first: Pair | undefined, { text, margin, parent }: Whole): Change[] {
-  const sibling = ours.findLast((whole) => parent !== null && whole.parent === parent);
-  if (sibling) return [insertionBelow(sibling, `\n${indented(text, sibling.margin)}`)];
+function addition(lines: string[], ours: Whole[], first: Pair | undefined, added: Whole): Change[] {
+  const sibling = ours.findLast(({ owner }) => owner !== null && owner === added.owner);
+  if (sibling) return [insertionBelow(sibling, `\n${indentedLike(added, sibling)}`)];
   if (!first) return [];
-  const outermost = ours.findLast((whole) => whole.from <= first.old.from && whole.parent === null) ?? first.old;
-  const anchor = margin === first.next.margin ? first.old : outermost;
-  return [insertionAbove(lines, anchor, `${indented(text, anchor.margin)}\n`)];
+  const outermost = ours.findLast(({ from, margin }) => from <= first.old.from && margin === '') ?? first.old;
+  const anchor = added.margin === first.next.margin ? first.old : outermost;
+  return [insertionAbove(lines, anchor, `${indentedLike(added, anchor)}\n`)];
 }
 
 /** The code's imports of `missing` words go below the file's own, or above its first definition. */
@@ -123,8 +88,7 @@ export function splice(
     pairs.map(({ next }) => next),
     unknown,
   );
-  const replaced = pairs.map(replacement);
-  const changes = [...needed.flatMap((whole) => addition(lines, ours, pairs[0], whole)), ...replaced];
+  const changes = [...needed.flatMap((whole) => addition(lines, ours, pairs[0], whole)), ...pairs.map(replacement)];
   if (!ours[0] || changes.length === 0) return null;
 
   const known = new Set(wordsOf(withoutComments(lines, language).join('\n')));
@@ -132,5 +96,5 @@ export function splice(
   const inOrder = [newImports(lines, ours[0], code, missing), ...changes].sort((a, b) => a.from - b.from);
   const result = lines.map((line) => `${line}\n`);
   for (const { from, to, text } of inOrder.reverse()) result.splice(from - 1, to - from + 1, text);
-  return { text: result.join(''), replaced };
+  return { text: result.join(''), replaced: pairs.map(({ old }) => old) };
 }

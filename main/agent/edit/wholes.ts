@@ -4,41 +4,67 @@ import type { Language } from '../context/languages/language.ts';
 import { linesIn } from '../excerpt.ts';
 import { indentOf } from './indent.ts';
 
+const DECORATOR = /^\s*(?:@|#\[)/;
+const GO_RECEIVER = /^func \((?:\w+ )?\*?(\w+)/;
+const RUST_IMPL = /^(?:unsafe +)?impl\b(?:.*?(\w+)(?:<.*>)? for )?/;
+
 /** A definition with all of its lines, its members' too. */
 export interface Whole extends Range {
   name: string;
-  parent: string | null;
+  /** Its class, `impl` or receiver. */
+  owner: string | null;
   isGroup: boolean;
-  /** Without the margin. */
+  /** These two are without the margin. The decorators stand above `from`. */
   text: string;
+  decorators: string;
   margin: string;
+  /** Lines of a string that stand left of the margin, and must stay there. */
+  outdented: string[];
 }
 
 export function wholesIn(lines: string[], language: Language): Whole[] {
   const endOf = ({ to, members }: Definition): number => Math.max(to, ...members.map(endOf));
+  const nameOf = ({ name, from }: Definition): string => {
+    const impl = RUST_IMPL.exec(lines[from - 1] ?? '');
+    return impl ? `impl ${impl[1] ? `${impl[1]} for ` : ''}${name}` : name;
+  };
   return definitionsIn(withoutComments(lines, language), language).map((definition) => {
-    const { name, from, parent, members } = definition;
-    const margin = indentOf(lines[from - 1] ?? '');
-    let to = endOf(definition);
+    const { from, parent, members } = definition;
+    const heading = lines[from - 1] ?? '';
+    const margin = indentOf(heading);
+    const isInside = (line: string): boolean => !line.trim() || indentOf(line).length > margin.length;
     // A closing docstring or comment was blanked, and is part of it all the same.
-    for (
-      let at = to;
-      at < lines.length && (!lines[at]?.trim() || indentOf(lines[at] ?? '').length > margin.length);
-      at++
-    ) {
-      if (lines[at]?.trim()) to = at + 1;
-    }
-    const own = linesIn(lines, { from, to }).map((line) =>
-      line.startsWith(margin) ? line.slice(margin.length) : line,
-    );
+    let to = endOf(definition);
+    for (let at = to; at < lines.length && isInside(lines[at] ?? ''); at++) if (lines[at]?.trim()) to = at + 1;
+    let top = from;
+    while (DECORATOR.test(lines[top - 2] ?? '')) top--;
+    const textOf = (range: Range): string =>
+      linesIn(lines, range)
+        .map((line) => `${line.startsWith(margin) ? line.slice(margin.length) : line}\n`)
+        .join('');
     return {
-      name,
+      name: nameOf(definition),
       from,
       to,
-      parent: parent?.name ?? null,
+      owner: parent ? nameOf(parent) : (GO_RECEIVER.exec(heading)?.[1] ?? null),
       isGroup: members.length > 0,
-      text: `${own.join('\n')}\n`,
+      text: textOf({ from, to }),
+      decorators: textOf({ from: top, to: from - 1 }),
       margin,
+      outdented: linesIn(lines, { from, to }).filter((line) => !line.startsWith(margin)),
     };
+  });
+}
+
+/** `whole` with its decorators, at the margin of `neighbour`, and in tabs or spaces as that is. */
+export function indentedLike(whole: Whole, neighbour: Whole): string {
+  const [theirs = '', ours = ''] = [whole, neighbour].map(({ text }) => /^[ \t]+(?=\S)/m.exec(text)?.[0]);
+  const converts = theirs !== '' && ours !== '' && theirs[0] !== ours[0];
+  const [fixed, known] = [new Set([...whole.outdented, ...neighbour.outdented]), new Set(neighbour.text.split('\n'))];
+  return (whole.decorators + whole.text).replace(/^.+/gm, (line) => {
+    if (fixed.has(line)) return line;
+    const indent = indentOf(line);
+    const own = converts && !known.has(line) ? indent.replaceAll(theirs, ours) : indent;
+    return neighbour.margin + own + line.slice(indent.length);
   });
 }

@@ -84,6 +84,7 @@ export class Files {
     const shown = [...this.#seen.keys()].find((path) => path.endsWith(`/${heading}`));
     const name = heading === null || this.#workspace.has(heading) ? heading : (shown ?? heading);
     if (name !== null && !this.#workspace.stat(name)?.size) return this.write(name, `${code.join('\n')}\n`);
+    if (name !== null) await this.#openForWriting(name);
     const fitting = [];
     for (const [path, seen] of this.#seen) {
       const language = languageOf(path);
@@ -103,7 +104,7 @@ export class Files {
     if (!replaced.every(({ from, to }) => wasShown(from) && wasShown(to))) {
       throw new Refusal('You have not seen all of that definition. Edit only the lines that change.');
     }
-    this.#store(path, rewrite(bytes, text));
+    this.#store(path, rewrite(bytes, bytes.at(-1) === 10 ? text : text.slice(0, -1)));
     return `Edited ${path}.`;
   }
 

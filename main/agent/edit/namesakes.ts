@@ -1,0 +1,58 @@
+// Which of a code block's definitions are meant for a file, and in the place of which of its own.
+import { Refusal } from '../action.ts';
+import type { Whole } from './wholes.ts';
+
+const DOCSTRING = /^(.*:\n)(\s*("""|''')[\s\S]*?\3\n)/;
+const VISIBILITY = /^(?:export(?: default)?|pub(?:\([^)]*\))?|public|private|protected) /;
+const TAKES_SELF = /^[^(\n]*\(\s*(?:&(?:mut )?)?(?:self|cls)\b/;
+const VALUE = /^(?:(?:export|pub|const|let|var|static) +)*[\w$.]+ *(?::[^=\n]+)?=(?!.*(?:=>|\bfunction\b|\blambda\b))/;
+
+export interface Pair {
+  old: Whole;
+  next: Whole;
+}
+
+const squeezed = ({ decorators, text }: Whole): string => `${(decorators + text).replace(/\s+$/gm, '')}\n`;
+
+/** Small models drop these as a habit, not as a decision. */
+function withWhatItDropped(next: Whole, old: Whole): Whole {
+  const docstring = (!DOCSTRING.test(next.text) && DOCSTRING.exec(old.text)?.[2]) || '';
+  const visibility = (!VISIBILITY.test(next.text) && VISIBILITY.exec(old.text)?.[0]) || '';
+  const text = visibility + next.text.replace(/^.*:\n/, (heading) => heading + docstring);
+  return { ...next, text, decorators: next.decorators || old.decorators };
+}
+
+/** A method may come without its class. */
+function namesakeOf({ name, owner, margin, text }: Whole, ours: Whole[]): Whole | undefined {
+  const named = ours.filter((whole) => whole.name === name);
+  const alike = named.filter((whole) => whole.owner === owner);
+  const isLooseMethod = owner === null && (margin !== '' || TAKES_SELF.test(text) || alike.length === 0);
+  const [found, ...others] = isLooseMethod ? named.filter((whole) => whole.margin !== '') : alike;
+  if (others.length > 0) throw new Refusal(`The file defines ${name} more than once, so it is unclear which is meant.`);
+  return found;
+}
+
+/** The values that follow a block's first function are its usage example. */
+function withoutExample(theirs: Whole[]): Whole[] {
+  const first = theirs.findIndex(({ text }) => !VALUE.test(text));
+  return theirs.filter(({ text }, index) => first < 0 || index < first || !VALUE.test(text));
+}
+
+/** The code's definitions that differ from the file's, and those that the file lacks. */
+export function compare(ours: Whole[], theirs: Whole[]): { pairs: Pair[]; unknown: Whole[] } {
+  const [pairs, unknown]: [Pair[], Whole[]] = [[], []];
+  let taken = 0;
+  for (const given of withoutExample(theirs)) {
+    if (given.from <= taken) continue;
+    const old = namesakeOf(given, ours);
+    // A class is changed member by member, since a model leaves out those that stay.
+    if (old?.isGroup) continue;
+    taken = given.to;
+    const next = old ? withWhatItDropped(given, old) : given;
+    if (!old) unknown.push(next);
+    // All of a definition, or only its first lines, is a quotation.
+    else if (!squeezed(old).startsWith(squeezed(next))) pairs.push({ old, next });
+  }
+  // So is a `main` beside another change.
+  return { pairs: pairs.length > 1 ? pairs.filter(({ old }) => old.name !== 'main') : pairs, unknown };
+}
