@@ -56,6 +56,12 @@ test("reports a baseline that failed early as that job's own refusal", async () 
   expect((await rig.wait(others[0])).reason.message).toContain('no-such-program');
 });
 
+test('also looks ahead to a job that arrives during the request', async () => {
+  const { rig, first } = await behindStalled();
+  const late = await rig.submit({ name: 'late' });
+  await expect.poll(baselines).toEqual([first.id, late.id]);
+});
+
 test('does not look ahead when memory is short', async () => {
   vi.mocked(freemem).mockReturnValue(9 * 2 ** 30);
   const { rig, first } = await behindStalled({ name: 'second' });

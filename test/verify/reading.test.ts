@@ -77,6 +77,9 @@ test('flags empty handlers and stray files', async () => {
   expect(await flags({ 'web.js': 'try {\n} catch {\n}\n' })).toEqual(['swallowed-error web.js:2']);
   expect(await flags({ 'app.py': 'x = 1\n', 'scratch.txt': 'x' })).toEqual(['stray-change scratch.txt:null']);
   expect(await flags({ 'app.py': 'x = 1\n', 'notes.md': null })).toEqual(['stray-change notes.md:null']);
+  expect(await flags({ 'app.py': 'import fresh\n', 'fresh.py': 'x = 1\n', 'notes.md': null })).toEqual([
+    'stray-change notes.md:null',
+  ]);
   expect(await flags({ 'app.py': 'x = 1\n', 'web.js': 'export const a=1;' })).toEqual(['stray-change web.js:null']);
 });
 

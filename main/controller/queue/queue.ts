@@ -152,6 +152,7 @@ export class Queue {
       this.#occupy(next, (signal) => runJob(this.#services, next.id, early, signal, this.#closing.signal));
     }
     if (this.isIdle) this.#onIdle();
+    else if ([...this.#slots.keys()].some((id) => this.#services.store.requests.hasOpenIntent(id))) this.#lookAhead();
   }
 
   async #hold(): Promise<string | null> {

@@ -78,6 +78,11 @@ async function relatedTests(
   return [...(await Promise.all(nearest.map((path) => readText(snapshot, path)))), ...inline];
 }
 
+function sharesMostLines(old: string, text: string): boolean {
+  const [lines, kept] = [old.split('\n').filter((line) => line.trim()), new Set(text.split('\n'))];
+  return 2 * lines.filter((line) => kept.has(line)).length >= lines.length;
+}
+
 function strayFlags(edits: readonly Edit[], mentioned: string, isTest: (path: string) => boolean): Flag[] {
   const bare = (text: string | null): string => (text ?? '').replace(/\s+/g, '');
   const texts = [{ path: '', after: mentioned }, ...edits].map(({ path, after }) => ({
@@ -95,7 +100,7 @@ function strayFlags(edits: readonly Edit[], mentioned: string, isTest: (path: st
     const isUsed = texts.some((other) => other.path !== path && other.text?.includes(name));
     if (isUsed || /(\.go|__init__\.py)$/.test(path)) return [];
     if (before === null) return flag('A new file that neither the task, the tests nor the other changes mention.');
-    const isMoved = others.some((edit) => edit.before === null);
+    const isMoved = others.some((edit) => edit.before === null && sharesMostLines(before, edit.after ?? ''));
     return after === null && !isMoved ? flag('Deleted, though the task does not mention it.') : [];
   });
 }

@@ -1,4 +1,5 @@
 import { readdir, readFile } from 'node:fs/promises';
+import { unescape as unescapeUrl } from 'node:querystring';
 import { stripVTControlCharacters } from 'node:util';
 import type { CommandResult } from '../../../shared/sandbox.ts';
 import type { Argv } from '../../../shared/task.ts';
@@ -45,9 +46,9 @@ function instrument(argv: Argv, report: string, { work, aux }: Paths): Run['comm
 
 /** Turns the sandbox's paths, and its file URLs, into the repository's own. */
 function relativeTo(work: string): (text: string) => string {
-  const spellings = [`file://${encodeURI(work)}`, work].map((path) => path.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
-  const root = new RegExp(`(?<![\\w.-])(?:${spellings.join('|')})(/|$)`, 'gm');
-  return (text) => text.replace(root, (_, slash) => (slash ? '' : '.'));
+  const root = new RegExp(`(?<![\\w.-])(?:file://)?${work.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}(/|$)`, 'gm');
+  return (text) =>
+    text.replace(/file:\/\/\S+/g, (url) => unescapeUrl(url)).replace(root, (_, slash) => (slash ? '' : '.'));
 }
 
 function readCheck(result: CommandResult, report: string, { collected }: RunResult, work: string): CheckRun {
