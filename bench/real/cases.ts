@@ -48,7 +48,7 @@ export interface Case {
 }
 
 /** The split rests on the name alone: a third of the cases are for tuning. */
-export function partOf(name: string): Part {
+function partOf(name: string): Part {
   return Number.parseInt(sha256(name).slice(0, 8), 16) % 3 === 0 ? 'tune' : 'report';
 }
 

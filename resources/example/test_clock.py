@@ -1,7 +1,12 @@
+import os
+import time
 import unittest
 from datetime import datetime, timezone
 
 from clock import parse_timestamp
+
+os.environ["TZ"] = "EST5"  # Local time must not pass for UTC.
+time.tzset()
 
 NOON = datetime(2027, 1, 2, 12, tzinfo=timezone.utc)
 

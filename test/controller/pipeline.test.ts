@@ -222,3 +222,9 @@ test('works out test strength once the queue is quiet', async () => {
   const flags = async () => (await call('job', receipt)).evidence.flags;
   await expect.poll(flags, { timeout: 50_000 }).toMatchObject([{ code: 'untested-change', path: 'clock.py', line: 6 }]);
 });
+
+test('the example is not solved by taking local time for UTC', async () => {
+  const local = block('clock.py', '        return moment', '        return moment.astimezone(timezone.utc)');
+  const { run } = await startRig([local]);
+  expect((await run({ limits: { attempts: 1, requests: 1 } })).verification).toBe('failed');
+});
