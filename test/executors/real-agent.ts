@@ -58,7 +58,7 @@ export function testRealAgent(moves: Moves) {
       const { model, cli, events, start } = await session(user, whole, { profile: { temperature: 0.25 } });
       const { status, stderr, json } = await start('run', '--executor', executor);
 
-      expect(json).toMatchObject({ verification: 'passed', review: 'pending', model: { executor } });
+      expect(json).toMatchObject({ reason: null, verification: 'passed', review: 'pending', model: { executor } });
       expect(json).toMatchObject({ candidate: { files: ['clock.py'] }, usage: { requests: 4 } });
       expect(status).toBe(0);
       expect(stderr).toContain(`Preparing ${title}`);

@@ -1,6 +1,7 @@
 """Installs conda-forge's Python into the folder that is named, with no script of any package run."""
 
 import asyncio
+import os
 import sys
 
 import rattler
@@ -12,3 +13,5 @@ async def main(prefix):
 
 
 asyncio.run(main(sys.argv[1]))
+# rattler's threads can crash an interpreter that is shutting down.
+os._exit(0)
