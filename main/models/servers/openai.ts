@@ -153,6 +153,9 @@ export async function* openaiPieces(lines: AsyncIterable<string>): AsyncGenerato
   }
 }
 
+/** Whose server it was when a job last identified it, which it does before each request. */
+const owners = new WeakMap<Profile, string | undefined>();
+
 export const openai: Backend = {
   honours: ['url', 'api_key_env', 'slots', 'reasoning_effort'],
   setsContext: false,
@@ -189,6 +192,7 @@ export const openai: Backend = {
       servedModel(profile, signal),
       ask(profile, '/version', z.object({ version: z.string() }), signal),
     ]);
+    owners.set(profile, model?.owned_by);
     const engine = about && `${model?.owned_by ?? profile.backend} ${about.version}`;
     return { digest: model?.digest ?? null, template: null, engine };
   },
@@ -206,7 +210,8 @@ export const openai: Backend = {
 
   async count(profile, prompt, signal) {
     // Only vLLM counts a whole chat here; other servers would count an empty text.
-    if ((await servedModel(profile, signal))?.owned_by !== 'vllm') return null;
+    const owner = owners.has(profile) ? owners.get(profile) : (await servedModel(profile, signal))?.owned_by;
+    if (owner !== 'vllm') return null;
     const counted = await ask(profile, '/tokenize', z.object({ count: z.int() }), signal, wirePrompt(profile, prompt));
     return counted?.count ?? null;
   },
