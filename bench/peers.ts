@@ -33,6 +33,11 @@ try {
     gutted.push([agent.name, String(status), status === 0 ? 'yes' : 'no', verdict]);
   }
 
+  say('Memory, in a round of its own…');
+  const peaks: number[][] = TASKS.map(() => []);
+  for (const [t, task] of TASKS.entries())
+    for (const agent of agents) peaks[t].push((await play(agent, task, true)).peakBytes);
+
   const outcomes: Outcome[][][] = TASKS.map(() => agents.map(() => []));
   for (let round = 1; round <= Number(values.rounds); round++) {
     say(`Round ${round} of ${values.rounds}…`);
@@ -44,7 +49,7 @@ try {
         const outcome = await play(agent, task);
         if (!outcome.fixed || outcome.status !== 0)
           throw new Error(`${agent.name} failed "${task.name}": ${outcome.verdict}\n${outcome.stderr.slice(-2000)}`);
-        outcomes[t][a].push(outcome);
+        outcomes[t][a].push({ ...outcome, peakBytes: peaks[t][a] });
       }
   }
 

@@ -32,7 +32,7 @@ export interface Outcome extends Attempt {
 
 export interface Agent {
   name: string;
-  attempt(task: Task, repo: string): Promise<Attempt>;
+  attempt(task: Task, repo: string, watchMemory: boolean): Promise<Attempt>;
   stop?(): Promise<void>;
 }
 
@@ -69,10 +69,10 @@ export async function peer(name: string): Promise<Agent> {
   };
   return {
     name: `${name} ${version}`,
-    async attempt(task, repo) {
+    async attempt(task, repo, watchMemory) {
       const replies = route(task);
       script = (_, index) => replies[index] ?? CLAIM;
-      const measured = await measure(command(requestFor(task)), repo, whole);
+      const measured = await measure(command(requestFor(task)), repo, whole, { watchMemory });
       const seen = [measured.stdout, measured.stderr, model.requests.at(-1)?.prompt].join('\n');
       if (model.requests.length !== replies.length || !/Ran \d+ tests/.test(seen))
         throw new Error(`${name} left its route after ${model.requests.length} requests:\n${seen.slice(-3000)}`);
@@ -92,13 +92,14 @@ export function understudy({ cold }: { cold: boolean }): Agent {
   return {
     name: cold ? 'Understudy, from cold' : 'Understudy',
     stop: user.stop,
-    async attempt(task, repo) {
+    async attempt(task, repo, watchMemory) {
       const ask = async (...args: string[]) => (await user.cli(repo, ...args, '--json')).json;
       script = ({ prompt }) => blockRoute(task, prompt);
       const controller = cold ? [] : [(await ask('status')).pid];
       const cli = [process.execPath, installedPath('bin', 'understudy.js')];
       const measured = await measure([...cli, 'run', task.objective, '--check', CHECK, '--json'], repo, env, {
         beside: controller,
+        watchMemory,
       });
       const controllerBytes = cold ? undefined : residentBytes(controller[0]);
       const { id, verification, candidate, reason, error } = JSON.parse(measured.stdout);
@@ -116,10 +117,10 @@ export function understudy({ cold }: { cold: boolean }): Agent {
   };
 }
 
-export async function play(agent: Agent, task: Task): Promise<Outcome> {
+export async function play(agent: Agent, task: Task, watchMemory = false): Promise<Outcome> {
   const repo = gitRepo(task.files);
   model.requests.length = 0;
-  const attempt = await agent.attempt(task, repo);
+  const attempt = await agent.attempt(task, repo, watchMemory);
   // One name for every repository, so that a temporary folder's name neither costs tokens nor breaks a cache.
   const requests = model.requests.map(({ body }) => JSON.parse(JSON.stringify(body).replaceAll(repo, '/repo')));
   writeFiles(repo, Object.fromEntries(Object.entries(task.files).filter(([path]) => path.startsWith('test_'))));

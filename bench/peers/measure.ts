@@ -34,12 +34,12 @@ function treeBytes(pid: number, parentCommand = ''): number {
   }
 }
 
-/** Memory is the highest sum over the command's process tree and that of `beside`. */
+/** Memory is the highest sum over the command's process tree and that of `beside`. Watching it slows the command. */
 export async function measure(
   [program, ...args]: string[],
   cwd: string,
   env: Record<string, string>,
-  { beside = [] as number[], timeoutMs = TIMEOUT_MS } = {},
+  { beside = [] as number[], timeoutMs = TIMEOUT_MS, watchMemory = false } = {},
 ): Promise<Measured> {
   const start = performance.now();
   const child = spawn(program, args, {
@@ -51,6 +51,7 @@ export async function measure(
   const output = Promise.all([text(child.stdout), text(child.stderr)]);
   let peakBytes = 0;
   const sampler = setInterval(() => {
+    if (!watchMemory) return;
     peakBytes = Math.max(
       peakBytes,
       [child.pid, ...beside].reduce((sum, pid) => sum + treeBytes(pid), 0),
