@@ -89,6 +89,8 @@ export class Runner implements Sandbox {
   }
 
   #limit(limits: Limits): void {
+    if (isDeepStrictEqual(limits, this.#order.spec.limits)) return;
+    this.#setup.pool.unstock(this.#order);
     this.#order = { ...this.#order, spec: { ...this.#order.spec, limits } };
   }
 

@@ -87,6 +87,11 @@ export class Pool {
     }
   }
 
+  /** Ends the spares of an order that will not be given again. */
+  unstock(order: Order): void {
+    for (const spare of this.#matching(order)) this.#drop(spare);
+  }
+
   #discard(cell: Cell): void {
     this.#live.delete(cell);
     void this.#track(cell.destroy());
