@@ -1,3 +1,4 @@
+import { numbered } from '../models/calls.ts';
 import type { Message, Prompt, ToolSchema } from '../models/model.ts';
 import type { Turn } from './reply/parse.ts';
 
@@ -23,8 +24,7 @@ export class Conversation {
   }
 
   add(turn: Pick<Turn, 'text' | 'calls'>, answers: Answer[]): void {
-    // Servers give ids that are missing, repeated or random, and some templates take only nine characters.
-    const calls = turn.calls.map((call) => ({ ...call, id: `call${String(++this.#calls).padStart(5, '0')}` }));
+    const calls = turn.calls.map((call) => numbered(call, ++this.#calls));
     const textFor = (call: number | null): string[] =>
       answers.flatMap((answer) => (answer.call === call ? answer.text : []));
     const last = this.#messages.at(-1);

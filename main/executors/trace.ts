@@ -2,6 +2,7 @@ import { Fault } from '../../shared/fault.ts';
 import type { Attempt } from '../agent/attempt.ts';
 import { endings } from '../agent/endings.ts';
 import { clip } from '../agent/excerpt.ts';
+import { numbered } from '../models/calls.ts';
 import type { ToolCall } from '../models/model.ts';
 import { argumentsOf } from './agents/agent.ts';
 import { failures } from './failures.ts';
@@ -37,10 +38,9 @@ export class Trace {
     this.#last = { calls: asked, times: asked === this.#last.calls ? this.#last.times + 1 : 1 };
     if (calls.length > 0 && this.#last.times > MOST_REPEATS) throw Fault.from(endings.stuck());
     return calls.map((call) => {
-      // Mistral's template takes nine letters and digits, and nothing else.
-      const id = `call${String(++this.#calls).padStart(5, '0')}`;
-      this.#open.set(id, clip(nameOf(call), 100));
-      return { ...call, id };
+      const own = numbered(call, ++this.#calls);
+      this.#open.set(own.id, clip(nameOf(call), 100));
+      return own;
     });
   }
 

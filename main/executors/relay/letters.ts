@@ -1,6 +1,8 @@
 // All that an agent can say to the trusted side. Whatever does not fit these shapes ends its attempt.
+
 import * as z from 'zod';
 import { formatBytes } from '../../../shared/format.ts';
+import { wireCall } from '../../models/calls.ts';
 import type { Message, Prompt, Reply } from '../../models/model.ts';
 import { parseJson } from '../../platform/json.ts';
 import { MODEL_NAME } from '../agents/agent.ts';
@@ -110,11 +112,7 @@ export function promptOf(chat: ChatRequest, allowed: string[]): Prompt {
 
 /** A whole reply as an OpenAI chat completion. It tells no counts, so that no agent compacts its history unasked. */
 export function completionOf({ text, calls }: Reply): object {
-  const tool_calls = calls.map(({ id, name, arguments: given }) => ({
-    id,
-    type: 'function',
-    function: { name, arguments: typeof given === 'string' ? given : JSON.stringify(given ?? {}) },
-  }));
+  const tool_calls = calls.map((each) => wireCall({ ...each, arguments: each.arguments ?? {} }));
   const message = { role: 'assistant', content: text, ...(calls.length > 0 && { tool_calls }) };
   return {
     ...{ id: 'relayed', object: 'chat.completion', created: 0, model: MODEL_NAME },

@@ -1,8 +1,10 @@
 // The OpenAI chat API, as LM Studio, vLLM and others serve it.
+
 import * as z from 'zod';
 import { Fault } from '../../../shared/fault.ts';
 import type { Profile } from '../../../shared/models.ts';
 import { type Backend, type Piece, UNDESCRIBED } from '../backend.ts';
+import { wireCall } from '../calls.ts';
 import type { Message, Prompt } from '../model.ts';
 import { MAX_REPLY_BYTES, replyTooLarge } from '../reply.ts';
 import { awaitAnswer, wireTools } from './common.ts';
@@ -77,12 +79,7 @@ function wireMessage(message: Message): object {
   const { role, content } = message;
   if (message.role === 'tool') return { role, content, tool_call_id: message.callId };
   if (message.role !== 'assistant' || message.calls.length === 0) return { role, content };
-  const tool_calls = message.calls.map(({ id, name, arguments: given }) => ({
-    id,
-    type: 'function',
-    function: { name, arguments: typeof given === 'string' ? given : JSON.stringify(given) },
-  }));
-  return { role, content, tool_calls };
+  return { role, content, tool_calls: message.calls.map(wireCall) };
 }
 
 /** All that decides which tokens the model is shown, and where it stops. */
