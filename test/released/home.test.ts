@@ -1,0 +1,54 @@
+import { expect, test } from 'vitest';
+import { connect } from '../../main/api/client.ts';
+import { releasedHome } from './home.ts';
+
+test('every receipt, diff and timeline of a released home reads as it did', async () => {
+  const { user, json, said } = await releasedHome();
+  expect(await json('jobs')).toHaveLength(12);
+  const { call, close } = await connect(user.home);
+  for (const [name, id] of Object.entries(said.ids)) {
+    expect(await json('show', id)).toMatchObject(said.receipts[name]);
+    expect(Buffer.from(await call('patch', { id }), 'base64').toString()).toBe(said.patches[name]);
+    expect(await call('log', { id })).toMatchObject(said.timelines[name]);
+  }
+  await close();
+});
+
+test('its jobs are shown, accepted, applied and undone, and its queue runs', async () => {
+  const { cli, json, said, returned } = await releasedHome();
+  const { ids, receipts } = said;
+  const accept = (name, ...more) => json('accept', ids[name], '--hash', receipts[name].candidate.hash, ...more);
+  expect((await cli('show', ids.applied)).stdout).toContain('Mend applied.py');
+  expect((await cli('log', ids.undone)).stdout).toMatch(/Applied[\s\S]*Undone/);
+
+  expect([returned('applied'), (await json('undo', ids.applied)).integration, returned('applied')]).toEqual([
+    1,
+    'undone',
+    0,
+  ]);
+  for (const name of ['accepted', 'undone']) {
+    expect([returned(name), (await json('apply', ids[name])).integration, returned(name)]).toEqual([0, 'applied', 1]);
+  }
+  expect((await accept('child', '--apply')).error.code).toBe('parent-not-applied');
+  for (const name of ['pending', 'parent', 'child']) {
+    expect([(await accept(name, '--apply')).integration, returned(name)]).toEqual(['applied', 1]);
+  }
+  expect((await accept('answer')).review).toBe('accepted');
+  for (const name of ['rejected', 'failed']) {
+    expect(await accept(name, '--apply')).toHaveProperty('error');
+    expect(returned(name)).toBe(0);
+  }
+
+  await cli('resume');
+  expect(await json('wait', ids.queued)).toMatchObject({ verification: 'passed', review: 'pending' });
+});
+
+test('its ledger and its campaign give the same figures', async () => {
+  const { json, said, campaign } = await releasedHome();
+  const { local, cloud, per_accepted_job, by } = said.usage;
+  // The days are left out, since they follow the time zone.
+  expect(await json('usage')).toMatchObject({ local, cloud, per_accepted_job, by: { ...by, day: expect.any(Array) } });
+  expect(await json('campaign', 'list')).toMatchObject([{ dir: campaign, planned: 2, recorded: 2 }]);
+  expect(await json('campaign', 'show', campaign)).toMatchObject(said.scorecard);
+  expect(await json('campaign', 'check', campaign)).toEqual({ intact: true, problems: [] });
+});
