@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { block } from '../support/example.ts';
 import { git, writeFiles } from '../support/repo.ts';
 import { startScriptedModel } from '../support/scripted-model.ts';
@@ -63,6 +64,10 @@ const turn = [thread.turn('turn'), thread.response('r1', counts(9000, 100)), thr
 writeFiles(`${ROOT}/logs`, { 'rollout.jsonl': jsonl([thread.start(), turn]) });
 await cli('usage', 'import', `${ROOT}/logs`);
 
+// Test strength is worked out once all is quiet, and changes the receipts.
+for (const name of ['pending', 'parent', 'child']) {
+  while (!(await cli('show', ids[name])).evidence.includes('mutant')) await sleep(500);
+}
 await cli('pause');
 await start('submit', 'queued');
 
@@ -77,7 +82,7 @@ writeFileSync(`${ROOT}/said.json`, JSON.stringify({ ...said, ...rest }));
 await cli('stop');
 await model.stop();
 
-const packed = ['home/store.db', 'home/usage.db', 'home/repo', 'repo', 'campaign', 'said.json'];
+const packed = ['home/store.db', 'home/usage.db', 'home/repo', 'repo', 'suite', 'campaign', 'said.json'];
 const anonymous = ['--owner=0', '--group=0', '--numeric-owner', '--exclude=.git'];
 execFileSync('tar', ['-czf', resolve(process.argv[2]), ...anonymous, '-C', ROOT, ...packed]);
 rmSync(ROOT, { recursive: true });

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import { connect } from '../../main/api/client.ts';
+import { readRecord } from '../../main/evaluation/campaign/record.ts';
+import { readSuite } from '../../main/evaluation/suites/suite.ts';
 import { releasedHome } from './home.ts';
 
 test('every receipt, diff and timeline of a released home reads as it did', async () => {
@@ -44,11 +46,13 @@ test('its jobs are shown, accepted, applied and undone, and its queue runs', asy
 });
 
 test('its ledger and its campaign give the same figures', async () => {
-  const { json, said, campaign } = await releasedHome();
+  const { json, said, suite, campaign } = await releasedHome();
   const { local, cloud, per_accepted_job, by } = said.usage;
   // The days are left out, since they follow the time zone.
   expect(await json('usage')).toMatchObject({ local, cloud, per_accepted_job, by: { ...by, day: expect.any(Array) } });
   expect(await json('campaign', 'list')).toMatchObject([{ dir: campaign, planned: 2, recorded: 2 }]);
   expect(await json('campaign', 'show', campaign)).toMatchObject(said.scorecard);
   expect(await json('campaign', 'check', campaign)).toEqual({ intact: true, problems: [] });
+  // A campaign resumes only while its cases hash as they did.
+  expect((await readSuite(suite)).cases).toEqual(readRecord(campaign).plan.cases);
 });

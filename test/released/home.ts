@@ -45,6 +45,7 @@ export async function releasedHome(config = 'retention_days = 36500') {
     cli,
     json: async (...args: string[]) => (await cli(...args, '--json')).json,
     said: JSON.parse(moved(said)),
+    suite: join(root, 'suite'),
     campaign: join(root, 'campaign'),
     /** What the module of the job with this name returns now. */
     returned: (name: string) => Number(/return (\d)/.exec(readFileSync(join(repo, `${name}.py`), 'utf8'))[1]),
