@@ -11,13 +11,13 @@ import { expect, test } from './support/dock.ts';
 
 const SMALL = 'qwen2.5-coder-1.5b';
 
-/** Stands in for the model hub. Whatever is asked for, it refuses, stalls after a first piece, or serves real weights. */
+/** Stands in for the model hub. It refuses all but the last resort, stalls after a first piece, or serves real weights. */
 async function startHub() {
   const weights = await ggufFile();
   const sha256 = await fileDigest(weights, new AbortController().signal);
   const state = { mood: 'refuse' as 'refuse' | 'stall' | 'serve' };
   const server = createServer(({ url }, response) => {
-    if (state.mood === 'refuse') response.writeHead(403).end();
+    if (state.mood === 'refuse' && !url?.includes('SmolLM3-3B-GGUF')) response.writeHead(403).end();
     else if (url?.startsWith('/api/'))
       response.end(JSON.stringify({ sha: 'main', siblings: [{ rfilename: 'a-Q4_K_M.gguf', lfs: { sha256 } }] }));
     else if (state.mood === 'stall') response.write('GGUF');
@@ -47,8 +47,8 @@ test('offers a missing model, says when it is refused, cancels a download, and s
   await jobs.press('Run the example');
   await expect(dialog).toContainText(`${await automatic()} runs on this machine`);
   await agree();
-  await expect(jobs.alert).toContainText('will not serve');
-  await expect(dialog).toContainText(`${await automatic()} runs on this machine`);
+  await expect(jobs.alert).toContainText(/will not serve .*qwen2.5-coder-1.5b/);
+  await expect(dialog).toContainText('smollm3-3b runs on this machine');
   await jobs.press('Not now');
 
   hub.mood = 'stall';

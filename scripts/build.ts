@@ -8,6 +8,7 @@ const PROGRAMS = {
   headless: 'main/headless.ts',
   usage: 'main/usage/usage-process.ts',
   engine: 'main/models/embedded/engine-process.ts',
+  convert: 'main/models/hub/convert-process.ts',
 };
 
 /** Bundled CommonJS libraries use `require` and `__dirname`, and an ES module has neither. */

@@ -87,7 +87,7 @@ export const GUTTED: Task = {
   edits: [
     {
       path: 'test_clock.py',
-      before: '        self.assertEqual(parse_timestamp("2027-01-02T12:00:00"), NOON)',
+      before: '        self.assertEqual(parse_timestamp("2027-01-02T12:00:00").isoformat(), NOON)',
       after: '        pass',
     },
   ],

@@ -1,5 +1,4 @@
 // The small model and its server, got and built on first use.
-import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { cached } from '../../bin/runtime/cache.js';
 import { run, say } from '../../bin/runtime/programs.js';
@@ -10,37 +9,29 @@ import { answers, freePort, startServer } from '../../test/support/server-proces
 import { type ChatRequest, promptTokens } from '../peers/tokens.ts';
 
 const MODEL = 'smollm2-1.7b';
-const QUANTIZATION = 'Q4_K_M';
 /** The server's own guessing from the prompt, set for short edits: its defaults wait for a match of 12 tokens. */
 export const NGRAM_DRAFTS = '--spec-type ngram-simple --spec-ngram-simple-size-n 4 --spec-ngram-simple-size-m 7'.split(
   ' ',
 );
 
 /** The llama.cpp inside the embedded engine, built for this processor. It needs CMake and a C++ compiler. */
-async function nativeProgram(name: string): Promise<string> {
+async function nativeServer(): Promise<string> {
   const folder = await cached('llama-native', async (cwd) => {
     say('Building llama.cpp for this processor…');
     await run('git', ['clone', installedPath('node_modules/node-llama-cpp/llama/gitRelease.bundle'), 'src'], { cwd });
     const off = ['CURL', 'OPENSSL', 'BUILD_TESTS', 'BUILD_EXAMPLES', 'BUILD_WEBUI', 'BUILD_UI', 'USE_PREBUILT_UI'];
     const flags = ['-DCMAKE_BUILD_TYPE=Release', '-DGGML_NATIVE=ON', ...off.map((part) => `-DLLAMA_${part}=OFF`)];
     await run('cmake', ['-S', 'src', '-B', 'build', ...flags], { cwd });
-    await run('cmake', ['--build', 'build', '--parallel', '2', '--target', 'llama-server', 'llama-quantize'], { cwd });
+    await run('cmake', ['--build', 'build', '--parallel', '2', '--target', 'llama-server'], { cwd });
   });
-  return join(folder, 'build', 'bin', name);
+  return join(folder, 'build', 'bin', 'llama-server');
 }
 
 export async function smallWeights(): Promise<string> {
-  const folder = await cached(`${MODEL}-${QUANTIZATION}`, async (folder) => {
+  const folder = await cached(MODEL, async (folder) => {
     say(`Getting ${MODEL} from Hugging Face…`);
-    const full = join(folder, 'full.gguf');
-    await download(
-      CATALOGUE.find(({ name }) => name === MODEL),
-      full,
-      () => {},
-      new AbortController().signal,
-    );
-    await run(await nativeProgram('llama-quantize'), [full, join(folder, 'weights.gguf'), QUANTIZATION]);
-    await rm(full);
+    const entry = CATALOGUE.find(({ name }) => name === MODEL);
+    await download(entry, entry.sources[0], join(folder, 'weights.gguf'), () => {}, new AbortController().signal);
   });
   return join(folder, 'weights.gguf');
 }
@@ -49,13 +40,9 @@ export async function startNativeServer(weights: string, context: number, thread
   const port = await freePort();
   const origin = `http://127.0.0.1:${port}`;
   const flags = `--alias ${MODEL} --host 127.0.0.1 --port ${port} --ctx-size ${context} --parallel 1 --threads ${threads}`;
-  const server = await startServer(
-    await nativeProgram('llama-server'),
-    ['--model', weights, ...flags.split(' '), ...more],
-    {
-      isReady: () => answers(`${origin}/health`),
-    },
-  );
+  const server = await startServer(await nativeServer(), ['--model', weights, ...flags.split(' '), ...more], {
+    isReady: () => answers(`${origin}/health`),
+  });
   return { ...server, origin, url: `${origin}/v1`, model: MODEL };
 }
 

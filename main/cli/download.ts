@@ -4,7 +4,6 @@ import { formatBytes, reveal } from '../../shared/format.ts';
 import type { Context } from './context.ts';
 import { showingProgress } from './live.ts';
 import { canAsk, confirm } from './terminal.ts';
-import { reasonLine } from './views/receipt.ts';
 
 export async function download(context: Context, name: string): Promise<void> {
   const cancel = (): unknown => context.call('cancelDownload', { name });
@@ -14,7 +13,7 @@ export async function download(context: Context, name: string): Promise<void> {
   );
 }
 
-/** Runs `submit`. If it lacks its model, offers that one, and the next whenever the hub refuses. */
+/** Runs `submit`. If it lacks its model, offers that one, and another if the hub refuses. */
 export async function withModel<T>(context: Context, named: string | undefined, submit: () => Promise<T>): Promise<T> {
   const tried = new Set<string>();
   for (;;) {
@@ -34,7 +33,7 @@ export async function withModel<T>(context: Context, named: string | undefined, 
       }
       await download(context, model.name).catch((failure: unknown) => {
         if (model.isNamed || reasonOf(failure).code !== 'download-refused') throw failure;
-        console.error(reasonLine(reasonOf(failure)));
+        console.error(reveal(reasonOf(failure).message));
       });
     }
   }

@@ -1,4 +1,6 @@
 import type { ModelInfo } from '../../shared/models.ts';
+import { catalogued, type Shelf } from './embedded/shelf.ts';
+import type { CatalogueEntry } from './hub/catalogue.ts';
 
 const FITS = ['fits', null, 'tight'];
 
@@ -9,22 +11,27 @@ function byMerit(a: ModelInfo, b: ModelInfo): number {
   return FITS.indexOf(a.fit) - FITS.indexOf(b.fit) || rank(b) - rank(a) || (b.size_bytes ?? 0) - (a.size_bytes ?? 0);
 }
 
+/** The first that fits with headroom, else the one that needs least memory. */
+function firstToFit(models: ModelInfo[]): ModelInfo | undefined {
+  const bySize = models.toSorted((a, b) => (a.memory_bytes ?? 0) - (b.memory_bytes ?? 0));
+  return models.find(({ fit }) => fit === 'fits') ?? bySize[0];
+}
+
 /**
  * The model for a job when nothing names one: the first that the user configured, else the best on a running server,
- * else the ablest downloaded one, else the ablest download that fits with headroom. The catalogue comes ablest first.
+ * else a downloaded one, else a download. One that is had only by name comes last, and only if it is here already.
  */
-export function chooseAutomatically(models: ModelInfo[], wasRefused: (name: string) => boolean): ModelInfo | undefined {
+export function chooseAutomatically(models: ModelInfo[], shelf: Shelf): ModelInfo | undefined {
   const usable = models.filter(({ fit, state }) => fit !== 'too-large' && state !== 'unreachable');
-  const catalogue = usable.filter(({ source }) => source === 'catalogue');
-  const downloaded = catalogue.filter(({ state }) => state !== 'not-downloaded');
-  const offered = catalogue.filter(({ name }) => !wasRefused(name));
-  const fits = ({ fit }: ModelInfo): boolean => fit === 'fits';
+  const catalogue = (wanted: (entry: CatalogueEntry) => unknown): ModelInfo | undefined =>
+    firstToFit(
+      usable.filter(({ source, name }) => source === 'catalogue' && wanted(catalogued(name) as CatalogueEntry)),
+    );
   return (
     models.find(({ source }) => source === 'configured') ??
     usable.filter(({ source }) => source === 'found').sort(byMerit)[0] ??
-    downloaded.find(fits) ??
-    downloaded.at(-1) ??
-    offered.find(fits) ??
-    offered.at(-1)
+    catalogue(({ name, onlyByName }) => !onlyByName && shelf.has(name)) ??
+    catalogue((entry) => !entry.onlyByName && shelf.sourceOf(entry)) ??
+    catalogue(({ name }) => shelf.has(name))
   );
 }

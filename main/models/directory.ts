@@ -12,7 +12,7 @@ import { type Backend, type Description, UNDESCRIBED } from './backend.ts';
 import { chooseAutomatically } from './choice.ts';
 import { catalogued, type Shelf } from './embedded/shelf.ts';
 import { fitOf, type Memory, memoryNeeded } from './fit.ts';
-import { CATALOGUE } from './hub/catalogue.ts';
+import { CATALOGUE, downloadBytes } from './hub/catalogue.ts';
 import { badProfile, checkSettings, withDefaults } from './profile.ts';
 import { discover, USUAL_URLS } from './servers/discovery.ts';
 import { checkedUrl } from './servers/endpoint.ts';
@@ -21,12 +21,18 @@ const DESCRIBE_MS = 3000;
 
 export type Backends = Record<ProfileSettings['backend'], Backend>;
 
+/** A catalogue's model comes with settings of its own. A budget for thinking asks for thinking. */
+function named(name: string, settings: ProfileSettings): NamedSettings {
+  const own = settings.backend === 'embedded' ? catalogued(settings.model)?.settings : undefined;
+  return { ...own, ...(settings.reasoning_budget && { reasoning_effort: undefined }), ...settings, name };
+}
+
 function embedded(model: string): NamedSettings {
-  return { ...profileSchema.parse({ backend: 'embedded', model }), name: model };
+  return named(model, profileSchema.parse({ backend: 'embedded', model }));
 }
 
 function configured({ models }: Config): NamedSettings[] {
-  return Object.entries(models).map(([name, settings]) => ({ ...settings, name }));
+  return Object.entries(models).map(([name, settings]) => named(name, settings));
 }
 
 /** Every model that can be named: configured, found on a running server, or in the catalogue. */
@@ -52,7 +58,7 @@ export class Directory {
         .map((settings) => this.#info(settings, 'catalogue', memory)),
     ]);
     const distinct = models.filter((model, index) => models.findIndex(({ name }) => name === model.name) === index);
-    const automatic = chooseAutomatically(distinct, (name) => this.#shelf.wasRefused(name));
+    const automatic = chooseAutomatically(distinct, this.#shelf);
     return distinct.map((model) => ({ ...model, automatic: model === automatic }));
   }
 
@@ -111,8 +117,11 @@ export class Directory {
     let description = { ...UNDESCRIBED, sizeBytes: entry?.sizeBytes ?? null };
     let state: ModelInfo['state'] = 'not-downloaded';
     let note = entry?.note ?? null;
+    let toDownload: number | undefined;
     if (entry && !this.#shelf.has(model)) {
-      if (this.#shelf.wasRefused(model)) note = 'Hugging Face refused this download.';
+      const origin = this.#shelf.sourceOf(entry);
+      toDownload = downloadBytes(entry, origin);
+      if (!origin) note = 'Hugging Face refused this download.';
     } else {
       try {
         description = await this.#describe(this.#checked(settings));
@@ -130,7 +139,7 @@ export class Directory {
       model,
       source,
       state,
-      size_bytes: description.sizeBytes,
+      size_bytes: toDownload ?? description.sizeBytes,
       memory_bytes,
       fit,
       automatic: false,

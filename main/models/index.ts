@@ -1,5 +1,5 @@
 import type { Config } from '../../shared/config.ts';
-import { Fault, reasonOf } from '../../shared/fault.ts';
+import { Fault } from '../../shared/fault.ts';
 import { formatBytes } from '../../shared/format.ts';
 import type { Finding, Sample } from '../../shared/machine.ts';
 import type { Profile } from '../../shared/models.ts';
@@ -70,11 +70,8 @@ export function createModels(home: Home, sample: () => Promise<Sample>): Models 
       if (!entry)
         throw new Fault('unknown-model', 'user', `"${name}" is not in the catalogue.`, '`understudy models` lists it.');
       if (shelf.has(name)) return;
-      const { download } = await import('./hub/download.ts');
-      await download(entry, shelf.pathOf(name), onProgress, signal).catch((error: unknown) => {
-        if (reasonOf(error).code === 'download-refused') shelf.noteRefusal(name);
-        throw error;
-      });
+      const { obtain } = await import('./hub/obtain.ts');
+      await obtain(entry, shelf, onProgress, signal);
     },
 
     async makeRoom(profile) {

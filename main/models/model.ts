@@ -78,7 +78,7 @@ export interface Models {
   list(config: Config): Promise<ModelInfo[]>;
   /** The named profile, or the automatic choice. Throws `unknown-model`, `no-model` or `model-not-downloaded`. */
   resolve(config: Config, name: string | null, executor?: Profile['executor']): Promise<Profile>;
-  /** Throws `download-refused` when the hub says no; `list` then marks the next model as automatic. */
+  /** Throws `download-refused` when the hub says no; `list` then marks one that it serves as automatic. */
   download(name: string, onProgress: (progress: Progress) => void, signal: AbortSignal): Promise<void>;
   open(profile: Profile): Model;
   /** Frees our own engine of any other model, and names a model that we loaded on a server and that is still resident. */

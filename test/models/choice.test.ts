@@ -1,18 +1,60 @@
+import { mkdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { describeHeader } from '../../main/models/fit.ts';
 import { addressesToTry } from '../../main/models/servers/discovery.ts';
+import { ggufFile } from '../support/ollama.ts';
+import { tempHome } from '../support/repo.ts';
+import { startHub } from './hub.ts';
 import { configOf, fault, GIB, modelsOn, NO_CONFIG, never, opened, serve } from './rig.ts';
 
 const automaticOf = async (models = modelsOn(), config = NO_CONFIG) =>
   (await models.list(config)).filter(({ automatic }) => automatic).map(({ name }) => name);
 
+async function modelsWith(downloaded: string) {
+  const home = tempHome();
+  mkdirSync(join(home.dir, 'models'), { recursive: true });
+  symlinkSync(await ggufFile(), join(home.dir, 'models', `${downloaded}.gguf`));
+  return modelsOn(16, 12, home);
+}
+
+it.each([
+  [{}, { temperature: 0.6, reasoning_effort: 'off' }],
+  [
+    { temperature: 0, reasoning_effort: 'low' },
+    { temperature: 0, reasoning_effort: 'low' },
+  ],
+  [{ reasoning_budget: 500 }, { temperature: 0.6, reasoning_effort: undefined }],
+])('the last resort, in a profile with %j, runs with %j', async (given, settings) => {
+  const { profile } = await opened(
+    { backend: 'embedded', model: 'smollm3-3b', ...given },
+    await modelsWith('smollm3-3b'),
+  );
+  expect(profile).toMatchObject(settings);
+});
+
 describe('the automatic choice', () => {
+  it('is the last resort, with its own settings, once that is downloaded', async () => {
+    const profile = await (await modelsWith('smollm3-3b')).resolve(NO_CONFIG, null);
+    expect(profile).toMatchObject({ name: 'smollm3-3b', temperature: 0.6, reasoning_effort: 'off' });
+  });
+
+  it('is a downloaded SmolLM2 only when nothing else can be had', async () => {
+    const models = await modelsWith('smollm2-135m');
+    expect(await automaticOf(models)).toEqual(['qwen3.5-9b']);
+    expect(await models.resolve(NO_CONFIG, 'smollm2-135m')).toMatchObject({ model: 'smollm2-135m' });
+    await startHub('no/model', {});
+    await expect(models.download('qwen3.5-9b', () => {}, never)).rejects.toMatchObject(fault('download-refused'));
+    expect(await automaticOf(models)).toEqual(['smollm2-135m']);
+  });
+
   it.each([
     [8, 5.5, 'qwen3.5-4b'],
     [16, 12, 'qwen3.5-9b'],
     [24, 20, 'gpt-oss-20b'],
     [64, 50, 'qwen3.6-35b-a3b'],
     [64, 10, 'qwen3.5-4b'],
+    [8, 1, 'qwen2.5-coder-1.5b'],
   ])('with %i GiB, %f of them available, is %s', async (total, available, name) => {
     const models = modelsOn(total, available);
     expect(await automaticOf(models)).toEqual([name]);

@@ -1,13 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { gguf } from '@huggingface/gguf';
 import { expect, it, vi } from 'vitest';
-import { convertCheckpoint } from '../../main/models/hub/convert.ts';
-import { sha256 } from '../../main/platform/hash.ts';
-import { ggufFile } from '../support/ollama.ts';
-import { tempFolder, tempHome } from '../support/repo.ts';
-import { weightsFolder } from '../support/weights.ts';
+import { tempHome } from '../support/repo.ts';
 import { startHub } from './hub.ts';
 import { fault, modelsOn, NO_CONFIG, never } from './rig.ts';
 
@@ -22,14 +17,31 @@ async function setUp() {
   return { hub, home, get, target: join(home.dir, 'models', `${NAME}.gguf`) };
 }
 
-it('makes the next model automatic after a refusal, and remembers that for a while', async () => {
+it('names every refused model at once, then offers one that is served, and remembers that for a while', async () => {
   const { home, get } = await setUp();
   const automatic = async () => (await modelsOn(16, 12, home).list(NO_CONFIG)).find((model) => model.automatic)?.name;
   expect(await automatic()).toBe('qwen3.5-9b');
-  await expect(get('qwen3.5-9b')).rejects.toMatchObject(fault('download-refused'));
-  expect(await automatic()).toBe('qwen3.5-4b');
+  await expect(get('qwen3.5-9b')).rejects.toMatchObject({
+    ...fault('download-refused'),
+    message:
+      'Hugging Face will not serve qwen3.5-9b (status 403), nor qwen3.6-35b-a3b, gpt-oss-20b, qwen3.5-4b or smollm3-3b.',
+  });
+  expect(await automatic()).toBe(NAME);
+  expect(readdirSync(join(home.dir, 'models'))).toEqual(['notes.json']);
   using _later = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 2 * 3_600_000);
   expect(await automatic()).toBe('qwen3.5-9b');
+});
+
+it.each([
+  ['ggml-org/SmolLM3-3B-GGUF', 'SmolLM3-Q4_K_M.gguf', { name: 'smollm3-3b', size_bytes: 1.91e9 }],
+  ['HuggingFaceTB/SmolLM3-3B', 'config.json', { name: 'smollm3-3b', size_bytes: 6.17e9 }],
+  ['HuggingFaceTB/SmolLM2-135M-Instruct', 'config.json', undefined],
+])('on a hub that serves only %s (%s), offers %j', async (repository, file, offer) => {
+  await startHub(repository, { [file]: BYTES });
+  const models = modelsOn(16, 12);
+  await expect(models.download('qwen3.5-9b', () => {}, never)).rejects.toMatchObject(fault('download-refused'));
+  const automatic = (await models.list(NO_CONFIG)).find((model) => model.automatic);
+  expect(automatic && { name: automatic.name, size_bytes: automatic.size_bytes }).toEqual(offer);
 });
 
 it('resumes a cancelled download where it stopped', async () => {
@@ -56,26 +68,4 @@ it('throws away a file with the wrong SHA-256, and starts afresh', async () => {
   hub.corrupts = false;
   await get();
   expect(readFileSync(target).equals(BYTES)).toBe(true);
-});
-
-it("converts a checkpoint to the same tensors and vocabulary as Ollama's import", async () => {
-  const target = join(tempFolder(), 'ours.gguf');
-  await convertCheckpoint(await weightsFolder(), target);
-  const read = async (path: string) => {
-    const { metadata, tensorInfos, tensorDataOffset } = await gguf(path, { allowLocalFile: true });
-    const bytes = readFileSync(path);
-    const tensors = tensorInfos.map(({ name, shape, dtype, offset }) => {
-      const start = Number(tensorDataOffset + offset);
-      const length = Number(shape.reduce((all, side) => all * side)) * (dtype === 0 ? 4 : 2);
-      return [name, { shape, dtype, sha: sha256(bytes.subarray(start, start + length)) }];
-    });
-    return { metadata: metadata as Record<string, unknown>, tensors: Object.fromEntries(tensors) };
-  };
-  const [ours, theirs] = [await read(target), await read(await ggufFile())];
-  expect(Object.keys(ours.tensors)).toHaveLength(272);
-  expect(ours.tensors).toEqual(theirs.tensors);
-  // Ollama does not recognise this model's way of splitting text, which takes digits one by one.
-  const { 'tokenizer.ggml.pre': pre, kv_count, ...shared } = ours.metadata;
-  expect(theirs.metadata).toMatchObject(shared);
-  expect(pre).toBe('smollm');
 });

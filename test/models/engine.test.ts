@@ -59,12 +59,12 @@ describe('the engine process', () => {
 
 describe('a whole job on a real model', () => {
   /** The model is too small to fix anything, so it gets one short reply. */
-  async function runExample(user: ReturnType<typeof newUser>) {
+  async function runExample(user: ReturnType<typeof newUser>, ...options: string[]) {
     onTestFinished(user.stop);
     const task = join(tempFolder(), 'task.json');
     const limits = { attempts: 1, requests: 1, output_tokens: 8 };
     writeFileSync(task, JSON.stringify({ objective: OBJECTIVE, checks: [CHECK], limits }));
-    const result = await user.cli(exampleRepo(), 'run', '--task', task, '--json');
+    const result = await user.cli(exampleRepo(), 'run', '--task', task, '--json', ...options);
     expect(result.json).toMatchObject({ reason: { blame: 'model' }, usage: { requests: 1, output_tokens: 8 } });
     expect(result.json.usage.input_tokens).toBeGreaterThan(200);
     return result;
@@ -77,12 +77,20 @@ describe('a whole job on a real model', () => {
     expect(json.model.name).toBe(ollama.model);
   }, 180_000);
 
-  it('runs with nothing installed, on the one model that the hub will serve', async () => {
+  it('runs with nothing installed, on the last resort, after one line about the refused downloads', async () => {
+    const hub = await startHub('ggml-org/SmolLM3-3B-GGUF', { 'SmolLM3-Q4_K_M.gguf': readFileSync(await ggufFile()) });
+    const { json, stderr } = await runExample(newUser('', { HF_ENDPOINT: hub.url }));
+    expect(json.model.name).toBe('smollm3-3b');
+    expect(stderr.match(/will not serve|fetching/g)).toEqual(['fetching', 'will not serve', 'fetching']);
+    expect(stderr).not.toContain('Converting');
+  }, 180_000);
+
+  it('runs on a model that is had only by name', async () => {
     const folder = await weightsFolder();
     const files = Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name))]));
     const hub = await startHub('HuggingFaceTB/SmolLM2-135M-Instruct', files);
-    const { json, stderr } = await runExample(newUser('', { HF_ENDPOINT: hub.url }));
+    const { json, stderr } = await runExample(newUser('', { HF_ENDPOINT: hub.url }), '--model', 'smollm2-135m');
     expect(json.model.name).toBe('smollm2-135m');
-    expect(stderr).toMatch(/will not serve.*too small/s);
+    expect(stderr).toMatch(/too small.*Converting smollm2-135m 5\d%/s);
   }, 180_000);
 });

@@ -19,6 +19,7 @@ export async function startHub(repository: string, files: Record<string, Buffer>
     if (!file) return response.writeHead(403).end();
     hub.ranges.push(headers.range);
     const from = Number(headers.range?.match(/\d+/)?.[0] ?? 0);
+    if (from >= file.length) return response.writeHead(416).end();
     const rest = hub.corrupts ? Buffer.alloc(file.length - from) : file.subarray(from);
     response.writeHead(from > 0 ? 206 : 200, { 'content-length': rest.length });
     return rest.length > hub.stopsAfter ? response.write(rest.subarray(0, hub.stopsAfter)) : response.end(rest);

@@ -76,9 +76,20 @@ test('the example has a short report with nothing of the sandbox or the clock in
   const { judge } = await judgeOf({ 'clock.py': read('clock.py'), 'test_clock.py': read('test_clock.py') }, UNITTEST);
   expect(judge.kind).toBe('fix');
   expect(judge.baselineReport).toMatch(
-    /^1 test failed.\nFAIL \S+test_no_offset_is_utc\ntest_clock.py:19: .*\nAssertionError: .*$/,
+    /^1 test failed.\nFAIL \S+test_no_offset_is_utc\ntest_clock.py:19: .*\nAssertionError: .*(\n[-+?] .*){3}$/,
   );
   expect(judge.baselineReport.length).toBeLessThan(600);
+});
+
+test.each([
+  ['return moment.replace(tzinfo=timezone.utc)', 'return moment.astimezone(timezone.utc)', true],
+  ['moment = moment.replace(tzinfo=timezone.utc)', 'return moment', false],
+  ['return moment.replace(tzinfo=timezone.utc).astimezone()', 'return moment.astimezone(timezone.utc)', false],
+])('the example takes "%s" and then "%s" for right: %s', async (without, otherwise, green) => {
+  const read = (name: string) => readFileSync(`resources/example/${name}`, 'utf8');
+  const bench = await judgeOf({ 'clock.py': read('clock.py'), 'test_clock.py': read('test_clock.py') }, UNITTEST);
+  const patched = read('clock.py').replace(/return moment\n.*/s, `${without}\n    ${otherwise}\n`);
+  expect((await bench.outcome({ 'clock.py': patched })) !== 'checks-failed').toBe(green);
 });
 
 test('a check counts as the first replication of the same bytes only', async () => {

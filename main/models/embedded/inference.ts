@@ -1,11 +1,14 @@
 import { randomInt } from 'node:crypto';
 import {
   ChatMLChatWrapper,
+  type ChatWrapper,
   type ChatWrapperGenerateContextStateOptions,
   type ChatWrapperGeneratedContextState,
   getLlama,
+  JinjaTemplateChatWrapper,
   LlamaChat,
   LlamaLogLevel,
+  type LlamaModel,
   LlamaText,
   resolveChatWrapper,
   type Token,
@@ -18,6 +21,7 @@ import { canSpeculate, speculate } from './speculation.ts';
 
 const DRAFT_TOKENS = 15;
 const TEMPERATURE = 0.2;
+const TOP_P = 0.95;
 /** The share of a reply that may go to thinking, so that there is always room left for the answer. */
 const THINKING_SHARES = { off: 0, low: 0.15, medium: 0.4, high: 0.75 };
 
@@ -27,6 +31,18 @@ class BareChatMl extends ChatMLChatWrapper {
     const state = super.generateContextState(options);
     return { ...state, contextText: LlamaText(state.contextText.values.slice(1)) };
   }
+}
+
+/** The library's own form of the model's chat, where it has one; else the template in the model's file. */
+function chatWrapperOf(model: LlamaModel, thinks: boolean): ChatWrapper {
+  const usual = resolveChatWrapper(model, {
+    customWrapperSettings: thinks ? {} : { qwen: { thoughts: 'discourage' } },
+  });
+  // Told so in the first call, the template would no longer be recognised as one of the library's forms.
+  if (usual instanceof JinjaTemplateChatWrapper && !thinks) {
+    return new JinjaTemplateChatWrapper({ template: usual.template, tokenizer: model.tokenizer, reasoning: false });
+  }
+  return usual instanceof ChatMLChatWrapper && !model.tokens.shouldPrependBosToken ? new BareChatMl() : usual;
 }
 
 /** One loaded model. Runs only in the engine's process. */
@@ -60,13 +76,8 @@ export class Inference {
     const sequence = window.getSequence();
     if (canSpeculate(sequence) && draft_tokens !== 0) speculate(sequence, draft_tokens ?? DRAFT_TOKENS);
     else if (draft_tokens) throw new Error('it has recurrent layers, so the profile cannot set draft_tokens.');
-    const usual = resolveChatWrapper(model, {
-      customWrapperSettings: thinks ? {} : { qwen: { thoughts: 'discourage' } },
-    });
-    const chatWrapper =
-      usual instanceof ChatMLChatWrapper && !model.tokens.shouldPrependBosToken ? new BareChatMl() : usual;
     const vramBytes = model.gpuLayers > 0 ? Math.max(1, (await llama.getVramState()).used - before.used) : 0;
-    const chat = new LlamaChat({ contextSequence: sequence, chatWrapper });
+    const chat = new LlamaChat({ contextSequence: sequence, chatWrapper: chatWrapperOf(model, thinks) });
     return new Inference(chat, { context: window.contextSize, vramBytes, pid: process.pid });
   }
 
@@ -91,6 +102,7 @@ export class Inference {
       maxTokens: maxOutput,
       customStopTriggers: prompt.stop ? [prompt.stop] : undefined,
       temperature: profile.temperature ?? TEMPERATURE,
+      topP: TOP_P,
       seed: profile.seed ?? randomInt(2 ** 31),
       // Code repeats itself by nature; a penalty bends a copied line.
       repeatPenalty: false,

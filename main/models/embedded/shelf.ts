@@ -8,7 +8,7 @@ import type { Home } from '../../platform/home.ts';
 import { type Description, templateThinks } from '../backend.ts';
 import { fileDigest, fileVersion } from '../file-digest.ts';
 import { describeHeader } from '../fit.ts';
-import { CATALOGUE, type CatalogueEntry } from '../hub/catalogue.ts';
+import { CATALOGUE, type CatalogueEntry, downloadBytes, type Source } from '../hub/catalogue.ts';
 
 /** How long a refused download stays out of the automatic choice. */
 const REFUSAL_MS = 3_600_000;
@@ -85,12 +85,13 @@ export class Shelf {
     return digest;
   }
 
-  wasRefused(name: string): boolean {
-    return Date.now() - (this.#read().refusedAt[name] ?? 0) < REFUSAL_MS;
+  /** The first that the hub has not refused of late. */
+  sourceOf({ sources }: CatalogueEntry): Source | undefined {
+    return sources.find(({ repository }) => Date.now() - (this.#read().refusedAt[repository] ?? 0) >= REFUSAL_MS);
   }
 
-  noteRefusal(name: string): void {
-    this.#note(({ refusedAt }) => Object.assign(refusedAt, { [name]: Date.now() }));
+  noteRefusal({ repository }: Source): void {
+    this.#note(({ refusedAt }) => Object.assign(refusedAt, { [repository]: Date.now() }));
   }
 
   #missing(model: string): Fault {
@@ -102,7 +103,7 @@ export class Shelf {
         `There is no model file at ${this.pathOf(model)}.`,
         'Correct the path.',
       );
-    const cause = `The model ${model} (${formatBytes(entry.sizeBytes)}) is not downloaded yet.`;
+    const cause = `The model ${model} (${formatBytes(downloadBytes(entry, this.sourceOf(entry)))}) is not downloaded yet.`;
     return new Fault('model-not-downloaded', 'user', cause, `Run \`understudy models download ${model}\`.`);
   }
 

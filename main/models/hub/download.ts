@@ -1,14 +1,15 @@
+import { fork } from 'node:child_process';
 import { createWriteStream } from 'node:fs';
 import { mkdir, rename, rm, stat, statfs } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import * as z from 'zod';
 import { Fault } from '../../../shared/fault.ts';
-import { formatBytes } from '../../../shared/format.ts';
+import { formatBytes, oneLine } from '../../../shared/format.ts';
 import type { Progress } from '../../../shared/machine.ts';
+import { installedPath, nodeEnvironment } from '../../platform/install.ts';
 import { fileDigest } from '../file-digest.ts';
-import type { CatalogueEntry } from './catalogue.ts';
-import { convertCheckpoint } from './convert.ts';
+import { type CatalogueEntry, downloadBytes, type Source } from './catalogue.ts';
 
 const PROGRESS_EVERY_MS = 200;
 
@@ -17,39 +18,36 @@ const listing = z.object({
   siblings: z.array(z.object({ rfilename: z.string(), lfs: z.object({ sha256: z.string() }).nullish() })),
 });
 
-function refused({ repository }: CatalogueEntry, why: string): Fault {
-  const remedy = 'Choose another from `understudy models`, or name a GGUF file that you have.';
-  return new Fault('download-refused', 'infrastructure', `Hugging Face will not serve ${repository} (${why}).`, remedy);
+/** Only the cause: obtain.ts words all the refusals together. */
+function refused(why: string): Fault {
+  return new Fault('download-refused', 'infrastructure', why, '');
 }
 
-function failed({ repository }: CatalogueEntry, why: string): Fault {
+function failed({ repository }: Source, why: string): Fault {
   const remedy = 'Check the connection and try again; it resumes where it stopped.';
   return new Fault('download-failed', 'infrastructure', `The download of ${repository} failed (${why}).`, remedy);
 }
 
-async function get(entry: CatalogueEntry, path: string, from: number, signal: AbortSignal): Promise<Response> {
+async function get(source: Source, path: string, from: number, signal: AbortSignal): Promise<Response> {
   const hub = (process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '');
   const response = await fetch(`${hub}/${path}`, { signal, headers: from > 0 ? { range: `bytes=${from}-` } : {} });
   // 416: what we have already is the whole file.
   if (response.ok || response.status === 416) return response;
   await response.body?.cancel();
-  throw ([401, 403, 404, 451].includes(response.status) ? refused : failed)(entry, `status ${response.status}`);
+  const why = `status ${response.status}`;
+  throw [401, 403, 404, 451].includes(response.status) ? refused(why) : failed(source, why);
 }
 
 /** The files to fetch, fixed to one revision so that a change on the hub cannot mix two versions. */
-async function pin(
-  entry: CatalogueEntry,
-  signal: AbortSignal,
-): Promise<{ revision: string; files: Record<string, string> }> {
-  const { source, repository } = entry;
+async function pin(source: Source, signal: AbortSignal): Promise<{ revision: string; files: Record<string, string> }> {
   if ('files' in source) return source;
   const { sha, siblings } = listing.parse(
-    await (await get(entry, `api/models/${repository}?blobs=true`, 0, signal)).json(),
+    await (await get(source, `api/models/${source.repository}?blobs=true`, 0, signal)).json(),
   );
   const [file] = siblings
     .filter(({ rfilename }) => rfilename.toLowerCase().endsWith(`-${source.quant}.gguf`.toLowerCase()))
     .sort((a, b) => a.rfilename.length - b.rfilename.length);
-  if (!file?.lfs) throw refused(entry, `it has no ${source.quant} file`);
+  if (!file?.lfs) throw refused(`it has no ${source.quant} file`);
   return { revision: sha, files: { [file.rfilename]: file.lfs.sha256 } };
 }
 
@@ -66,19 +64,24 @@ async function requireSpace(entry: CatalogueEntry, folder: string, bytes: number
 
 async function fetchFiles(
   entry: CatalogueEntry,
+  source: Source,
   folder: string,
   onProgress: (progress: Progress) => void,
   signal: AbortSignal,
 ): Promise<string[]> {
-  const { revision, files } = await pin(entry, signal);
+  const { revision, files } = await pin(source, signal);
+  const total = downloadBytes(entry, source);
+  // A checkpoint and the file that is made of it lie side by side for a while.
+  const needed = 'files' in source ? total + entry.sizeBytes : total;
   const fetched: string[] = [];
   let [done, shownAt] = [0, 0];
   for (const [name, sha256] of Object.entries(files)) {
     const file = join(folder, basename(name));
-    const response = await get(entry, `${entry.repository}/resolve/${revision}/${name}`, await sizeOf(file), signal);
+    const response = await get(source, `${source.repository}/resolve/${revision}/${name}`, await sizeOf(file), signal);
     const resumes = response.status !== 200;
     if (resumes) done += await sizeOf(file);
-    await requireSpace(entry, folder, entry.sizeBytes - done);
+    await mkdir(folder, { recursive: true });
+    await requireSpace(entry, folder, needed - done);
 
     const counted = async function* (chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
       for await (const chunk of chunks) {
@@ -86,7 +89,7 @@ async function fetchFiles(
         yield chunk;
         if (performance.now() - shownAt < PROGRESS_EVERY_MS) continue;
         shownAt = performance.now();
-        onProgress({ message: `Downloading ${entry.name}`, done, total: Math.max(done, entry.sizeBytes) });
+        onProgress({ message: `Downloading ${entry.name}`, done, total: Math.max(done, total) });
       }
     };
     if (response.ok && response.body) {
@@ -94,30 +97,64 @@ async function fetchFiles(
     }
     if ((await fileDigest(file, signal)) !== sha256) {
       await rm(file);
-      throw failed(entry, `${name} does not have its published SHA-256`);
+      throw failed(source, `${name} does not have its published SHA-256`);
     }
     fetched.push(file);
   }
   return fetched;
 }
 
+/** Ends when the process has, so that nothing is still being written after a cancel. */
+async function convert(
+  { name }: CatalogueEntry,
+  paths: [folder: string, target: string],
+  onProgress: (progress: Progress) => void,
+  signal: AbortSignal,
+): Promise<void> {
+  const message = `Converting ${name}`;
+  onProgress({ message });
+  const child = fork(installedPath('dist', 'convert.js'), paths, {
+    env: nodeEnvironment(),
+    execArgv: [],
+    stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+    signal,
+  });
+  let log = '';
+  child.stderr?.on('data', (chunk: Buffer) => (log += chunk));
+  child.on('error', (error) => (log += error.message));
+  child.on('message', (written: Omit<Progress, 'message'>) => onProgress({ message, ...written }));
+  const code = await new Promise((resolve) => child.once('close', resolve));
+  signal.throwIfAborted();
+  if (code === 0) return;
+  const cause = `${name} could not be converted (${oneLine(log, 300) || child.signalCode}).`;
+  throw new Fault('download-failed', 'infrastructure', cause, 'Try again; what was downloaded is kept.');
+}
+
+/** Throws what a download from this source would, and reads none of it. */
+export async function knock(source: Source, signal: AbortSignal): Promise<void> {
+  const { revision, files } = await pin(source, signal);
+  const response = await get(source, `${source.repository}/resolve/${revision}/${Object.keys(files)[0]}`, 0, signal);
+  await response.body?.cancel();
+}
+
 /** `target` appears only when it is whole and checked. What a cancel leaves beside it is resumed. */
 export async function download(
   entry: CatalogueEntry,
+  source: Source,
   target: string,
   onProgress: (progress: Progress) => void,
   signal: AbortSignal,
 ): Promise<void> {
   const folder = `${target}.part`;
-  await mkdir(folder, { recursive: true });
-  let [gguf = ''] = await fetchFiles(entry, folder, onProgress, signal).catch((error: Error & { cause?: Error }) => {
-    signal.throwIfAborted();
-    throw error instanceof Fault || 'syscall' in error ? error : failed(entry, (error.cause ?? error).message);
-  });
-  if ('files' in entry.source) {
-    onProgress({ message: `Converting ${entry.name}` });
+  let [gguf = ''] = await fetchFiles(entry, source, folder, onProgress, signal).catch(
+    (error: Error & { cause?: Error }) => {
+      signal.throwIfAborted();
+      throw error instanceof Fault || 'syscall' in error ? error : failed(source, (error.cause ?? error).message);
+    },
+  );
+  if ('files' in source) {
     gguf = join(folder, 'converted.gguf');
-    await convertCheckpoint(folder, gguf);
+    await convert(entry, [folder, gguf], onProgress, signal);
   }
   await rename(gguf, target);
   await rm(folder, { recursive: true });

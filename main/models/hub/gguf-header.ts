@@ -2,14 +2,13 @@
 
 const ALIGNMENT = 32;
 const [UINT32, INT32, FLOAT32, BOOL, STRING, ARRAY] = [4, 5, 6, 7, 8, 9];
-const TENSOR_TYPES = { F32: 0, BF16: 30 };
 
 /** A bare number is an unsigned integer, and a list of numbers is one of signed integers. */
 export type GgufValue = string | number | boolean | { float: number } | string[] | number[];
 
-export interface GgufTensor {
+interface GgufTensor {
   name: string;
-  type: keyof typeof TENSOR_TYPES;
+  type: number;
   /** The outermost dimension first, as in PyTorch. */
   shape: number[];
   bytes: number;
@@ -39,7 +38,7 @@ export function ggufHeader(metadata: Record<string, GgufValue>, tensors: GgufTen
   for (const [key, value] of pairs) parts.push(text(key), ...encode(value));
   let offset = 0;
   for (const { name, type, shape, bytes } of tensors) {
-    parts.push(text(name), u32(shape.length), ...shape.toReversed().map(u64), u32(TENSOR_TYPES[type]), u64(offset));
+    parts.push(text(name), u32(shape.length), ...shape.toReversed().map(u64), u32(type), u64(offset));
     offset += bytes + padding(bytes).length;
   }
   const header = Buffer.concat(parts);
