@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { commands, listOf, oneOf, repoPath } from './fields.ts';
+import { commands, guardGlob, listOf, oneOf } from './fields.ts';
 import { guardSettingsSchema } from './machine.ts';
 import { profileSchema } from './models.ts';
 import { environmentShape, sandboxSettingsSchema } from './sandbox.ts';
@@ -28,8 +28,8 @@ export const configSchema = z.strictObject({
 /** A repository's `.understudy.toml`. It is data: no key here can name an endpoint or loosen a limit. */
 export const repoConfigSchema = z.strictObject({
   checks: commands.optional(),
-  protect: listOf(repoPath).default([]),
-  risky: listOf(repoPath).default([]),
+  protect: listOf(guardGlob).default([]),
+  risky: listOf(guardGlob).default([]),
   default_model: z.string().min(1).optional(),
   allowed_models: listOf(z.string().min(1)).optional(),
   ...environmentShape,

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { commands, listOf, oneOf, repoPath } from './fields.ts';
+import { commands, glob, listOf, oneOf, repoPath } from './fields.ts';
 import type { Argv } from './task.ts';
 
 /** The user's `[sandbox]` table. */
@@ -25,7 +25,7 @@ export const environmentShape = {
   env: z
     .record(z.string().regex(/^[A-Za-z_]\w*$/, 'a variable is named with letters, digits and _'), z.string())
     .default({}),
-  include_ignored: listOf(repoPath).default([]),
+  include_ignored: listOf(glob).default([]),
   build: commands.default([]),
 };
 

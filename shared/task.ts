@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { executorSchema } from './executors.ts';
-import { commands, listOf, oneOf, repoPath } from './fields.ts';
+import { commands, glob, guardGlob, listOf, oneOf, repoPath } from './fields.ts';
 
 const count = z.int().positive();
 
@@ -26,15 +26,15 @@ const limitsSchema = z.strictObject({
 export const taskSchema = z.strictObject({
   objective: z.string().trim().min(1, 'is empty; say in a line what should be true afterwards').max(20_000),
   checks: commands.optional(),
-  write: listOf(repoPath).default([]),
-  context: listOf(repoPath).default([]),
-  protect: listOf(repoPath).default([]),
+  write: listOf(glob).default([]),
+  context: listOf(glob).default([]),
+  protect: listOf(guardGlob).default([]),
   files: z.record(repoPath, z.string()).default({}),
   kind: oneOf(['fix', 'change', 'refactor', 'tests']).optional(),
   targets: listOf(z.string().min(1)).default([]),
   lane: oneOf(['implementation', 'advisory']).default('implementation'),
   max_words: count.optional(),
-  held_out: z.strictObject({ files: listOf(repoPath).default([]), checks: commands }).optional(),
+  held_out: z.strictObject({ files: listOf(glob).default([]), checks: commands }).optional(),
   base: z.string().min(1).optional(),
   name: z.string().min(1).optional(),
   after: listOf(z.string().min(1)).default([]),

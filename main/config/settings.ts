@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { parse, TomlError } from 'smol-toml';
 import type * as z from 'zod';
 import { type Config, configSchema, type RepoConfig, repoConfigSchema } from '../../shared/config.ts';
+import { inEveryFolder } from '../platform/globs.ts';
 import type { Home } from '../platform/home.ts';
 import { badSyntax, readSource, validate } from './validate.ts';
 
@@ -27,6 +28,7 @@ export function readConfig(home: Home): Promise<Config> {
   return readToml(home.configFile, configSchema);
 }
 
-export function readRepoConfig(root: string): Promise<RepoConfig> {
-  return readToml(join(root, '.understudy.toml'), repoConfigSchema);
+export async function readRepoConfig(root: string): Promise<RepoConfig> {
+  const settings = await readToml(join(root, '.understudy.toml'), repoConfigSchema);
+  return { ...settings, protect: settings.protect.map(inEveryFolder), risky: settings.risky.map(inEveryFolder) };
 }

@@ -8,7 +8,11 @@ export interface Source {
   name: string;
   code: string;
   text?: string;
+  /** Where in the text the value starts, if it is one of several. */
+  from?: number;
 }
+
+export type SourceFile = Source & { text: string };
 
 export function badInput(source: Source, line: number | null, cause: string, remedy: string): Fault {
   const where = line === null ? source.name : `${source.name}, line ${line}`;
@@ -24,13 +28,13 @@ const HABITS: [RegExp, string][] = [
 ];
 
 /** A file that does not parse. What is on the line often says more than the parser does. */
-export function badSyntax(source: Required<Source>, line: number, cause: string, usualRemedy: string): Fault {
+export function badSyntax(source: SourceFile, line: number, cause: string, usualRemedy: string): Fault {
   const text = source.text.split('\n')[line - 1] ?? '';
   return badInput(source, line, cause, HABITS.find(([habit]) => habit.test(text))?.[1] ?? usualRemedy);
 }
 
 /** Null when there is no such file. */
-export async function readSource(name: string, code: string): Promise<Required<Source> | null> {
+export async function readSource(name: string, code: string): Promise<SourceFile | null> {
   try {
     return { name, code, text: new TextDecoder('utf-8', { fatal: true }).decode(await readFile(name)) };
   } catch (error) {
@@ -44,14 +48,15 @@ export async function readSource(name: string, code: string): Promise<Required<S
 }
 
 /** Finds each key of the path after the one before it, which holds in TOML, YAML and JSON alike. */
-function lineOf(text: string, path: PropertyKey[]): number | null {
-  let at = -1;
+function lineOf({ text = '', from }: Source, path: PropertyKey[]): number | null {
+  let [at, next] = [from, from ?? 0];
   for (const key of path.filter((part) => typeof part === 'string')) {
     const pattern = new RegExp(`(?<=^[^#\\n]*)(?<![\\w-])${key.replace(/\W/g, '\\$&')}["']?\\s*[:=.\\]]`, 'gm');
-    pattern.lastIndex = at + 1;
-    at = pattern.exec(text)?.index ?? at;
+    pattern.lastIndex = next;
+    const found = pattern.exec(text)?.index;
+    if (found !== undefined) [at, next] = [found, found + 1];
   }
-  return at < 0 ? null : text.slice(0, at).split('\n').length;
+  return at === undefined ? null : text.slice(0, at).split('\n').length;
 }
 
 const NOUNS: Record<string, string> = {
@@ -102,7 +107,7 @@ export function validate<T extends z.ZodType>(schema: T, value: unknown, source:
   const unknown = issue.code === 'unrecognized_keys';
   const path = unknown ? [...issue.path, issue.keys[0] ?? ''] : issue.path;
   const key = path.filter((part) => typeof part === 'string').join('.');
-  const line = source.text === undefined ? null : lineOf(source.text, path);
+  const line = lineOf(source, path);
   if (unknown) throw badInput(source, line, `unknown key "${key}"`, issue.message);
   throw badInput(source, line, `${key || 'it'} ${issue.message}`, 'Correct it and try again.');
 }

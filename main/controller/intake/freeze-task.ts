@@ -1,7 +1,8 @@
+import { posix } from 'node:path';
 import { Fault, type Reason } from '../../../shared/fault.ts';
 import type { FrozenTask, Task } from '../../../shared/task.ts';
 import { toArgv } from '../../config/command.ts';
-import { matcher } from '../../platform/globs.ts';
+import { inEveryFolder, matcher } from '../../platform/globs.ts';
 import { nearest } from '../../platform/nearest.ts';
 import type { Project } from './project.ts';
 
@@ -31,7 +32,7 @@ async function suppliedFiles(project: Project, entries: [string, string][]): Pro
 export async function freezeTask(task: Task, project: Project): Promise<FrozenTask> {
   const { folder, settings } = project;
   const rooted = (path: string): string =>
-    folder === '' || `${path}/`.startsWith(`${folder}/`) ? path : `${folder}/${path}`;
+    folder === '' || `${path}/`.startsWith(`${folder}/`) ? path : posix.join(folder, path);
   const frozen: FrozenTask = {
     ...task,
     checks: (task.checks ?? []).map(toArgv),
@@ -39,7 +40,7 @@ export async function freezeTask(task: Task, project: Project): Promise<FrozenTa
     context: task.context.map(rooted),
     protect: [
       ...new Set([
-        ...task.protect.map((glob) => (settings.protect.includes(glob) ? glob : rooted(glob))),
+        ...task.protect.map(inEveryFolder).map((glob) => (settings.protect.includes(glob) ? glob : rooted(glob))),
         ...settings.protect,
       ]),
     ],
@@ -62,7 +63,7 @@ export async function freezeTask(task: Task, project: Project): Promise<FrozenTa
 export function riskOf(task: FrozenTask, project: Project): Reason | null {
   const named = [...task.write, ...task.context, ...Object.keys(task.files)];
   if (named.length === 0 || project.settings.risky.length === 0) return null;
-  const [isRisky, isNamed] = [matcher(project.settings.risky), matcher(named)];
+  const [isRisky, isNamed] = [matcher(project.settings.risky), matcher(named, project.snapshot.files)];
   const path = named.find(isRisky) ?? firstMatch(project, (file) => isRisky(file) && isNamed(file));
   if (path === undefined) return null;
   const message = `The repository marks "${path}" as risky, so no local model works on it.`;

@@ -32,7 +32,7 @@ export async function protect({ task, snapshot, risky, environment }: JudgeSetup
     isListed(path) || (heldOut.scripts.has(path) && !reach.scripts.has(path) && !configuresChecks(path));
   const isProtected = matcher(task.protect);
   const isRisky = matcher(risky);
-  const isWritable = task.write.length > 0 ? matcher(task.write) : (): boolean => true;
+  const isWritable = task.write.length > 0 ? matcher(task.write, snapshot.files) : (): boolean => true;
   const isSupplied = (path: string): boolean => Object.hasOwn(task.files, path);
   const isTest = (path: string): boolean => isTestPath(path) || isSupplied(path);
   const supplied = Object.keys(task.files).filter((path) => snapshot.files.has(path));
