@@ -56,6 +56,10 @@ const migrations = [
       SELECT root || ' ' || echo FROM responses JOIN parts ON parts.id = part JOIN families USING (thread) WHERE echo NOT NULL
     );
   `,
+  `
+  -- Claude Code's logs are read again from their start, for the tokens of advisors. Nothing is counted twice.
+  UPDATE files SET size = -1, bookmark = 'null' WHERE bookmark ->> '$.memory.client' = 'claude-code';
+  `,
 ];
 
 export function openUsage(home: Home): Database {

@@ -1,5 +1,16 @@
 import { noteToolCall } from './calls.ts';
-import { count, type Facts, type Fields, type Format, fields, list, type Memory, name, timeOf } from './facts.ts';
+import {
+  type Counts,
+  count,
+  type Facts,
+  type Fields,
+  type Format,
+  fields,
+  list,
+  type Memory,
+  name,
+  timeOf,
+} from './facts.ts';
 
 const HEAD_BYTES = 260;
 const HEAD =
@@ -7,12 +18,26 @@ const HEAD =
 
 /** Notices that Claude Code writes itself, in a model's name. */
 const NO_MODEL = '<synthetic>';
+const ADVICE = 'advisor_message';
 
 /** Without `promptId`, a turn starts at each message that a person wrote. */
 function readPrompt(line: Fields, memory: Memory): void {
   const isToolResult = list(fields(line.message).content).some((block) => fields(block).type === 'tool_result');
   const isTyped = !isToolResult && !line.isSidechain && !line.isMeta;
   memory.turn = name(line.promptId) ?? (isTyped ? name(line.uuid) : null) ?? memory.turn;
+}
+
+function countsOf(usage: Fields): Counts {
+  const cached = count(usage.cache_read_input_tokens);
+  const written = count(usage.cache_creation_input_tokens);
+  const input = count(usage.input_tokens) + cached + written;
+  return { input, cached, written, output: count(usage.output_tokens), reasoning: null };
+}
+
+/** A message's own counts leave out an advisor, a compaction, and a model that declined before another answered. */
+function isCountedApart({ type, model }: Fields, fallback: Fields | undefined): boolean {
+  if (type === 'message') return Boolean(fallback && model && model !== fallback.model);
+  return type === ADVICE || type === 'compaction';
 }
 
 function readReply(line: Fields, memory: Memory, facts: Facts): void {
@@ -24,20 +49,18 @@ function readReply(line: Fields, memory: Memory, facts: Facts): void {
   memory.model = name(message.model);
 
   const usage = fields(message.usage);
-  const cached = count(usage.cache_read_input_tokens);
-  const written = count(usage.cache_creation_input_tokens);
-  facts.response(memory, {
-    id,
-    echo: null,
-    at: timeOf(line, memory),
-    lowerBound: !message.stop_reason,
-    aside: line.isSidechain === true,
-    input: count(usage.input_tokens) + cached + written,
-    cached,
-    written,
-    output: count(usage.output_tokens),
-    reasoning: null,
-  });
+  const shared = { echo: null, at: timeOf(line, memory), aside: line.isSidechain === true };
+  facts.response(memory, { ...shared, id, lowerBound: !message.stop_reason, ...countsOf(usage) });
+  const iterations = list(usage.iterations).map(fields);
+  const fallback = iterations.find(({ type }) => type === 'fallback_message');
+  for (const [index, iteration] of iterations.entries()) {
+    if (!isCountedApart(iteration, fallback)) continue;
+    const model = name(iteration.model) ?? (iteration.type === ADVICE ? name(line.advisorModel) : memory.model);
+    facts.response(
+      { ...memory, model },
+      { ...shared, id: `${id} ${index}`, lowerBound: false, ...countsOf(iteration) },
+    );
+  }
   for (const { type, id: call, name: tool, input } of list(message.content).map(fields)) {
     if (type === 'tool_use' || type === 'server_tool_use')
       noteToolCall(name(tool) ?? '', { id: call, turn: memory.turn, input: () => input }, facts);
