@@ -9,9 +9,13 @@ import { checkRecord, readIntactRecord, readScorecard, writeRecord } from '../ev
 import type { Lab } from '../evaluation/lab.ts';
 import { qualify } from '../evaluation/qualification.ts';
 import { tune } from '../evaluation/tuning.ts';
+import { patiently } from '../models/busy.ts';
 import { probeModel } from '../models/probe.ts';
 import { submit } from './intake/submit.ts';
 import type { Services } from './services.ts';
+
+/** Long enough for a server to load a large model. */
+const BUSY_SERVER_MS = 600_000;
 
 interface Access {
   call: Call;
@@ -22,6 +26,11 @@ interface Access {
 function openLab(services: Services, { call, asWork }: Access, stopping: AbortSignal): Lab {
   const { home, models, journal } = services;
   const probed = new Set<string>();
+
+  const onceFree = <T>(work: () => Promise<T>): Promise<T> =>
+    journal.showing('server', (show) =>
+      patiently(work, { limitMs: BUSY_SERVER_MS, signal: stopping, onPause: (message) => show({ message }) }),
+    );
 
   async function requireProbed(profile: Profile): Promise<void> {
     const model = models.open(profile);
@@ -39,9 +48,9 @@ function openLab(services: Services, { call, asWork }: Access, stopping: AbortSi
     home,
     call,
     resolve: async (name) => models.resolve(await readConfig(home), name),
-    identify: (profile) => models.open(profile).identify(stopping),
+    identify: (profile) => onceFree(() => models.open(profile).identify(stopping)),
     async submitTrial(repo, task, profile, search_path) {
-      if (profile.backend === 'strata') await requireProbed(profile);
+      if (profile.backend === 'strata') await onceFree(() => requireProbed(profile));
       stopping.throwIfAborted();
       const by = { via: 'script', client: EVALUATION_CLIENT } as const;
       const [receipt] = await asWork(() => submit(services, { repo, tasks: [task], by, search_path, trial: profile }));

@@ -5,7 +5,7 @@ import type { Loaded, Prompt } from './model.ts';
 export interface Piece {
   text?: string;
   reasoning?: string;
-  /** Parts with the same index are joined; a call with no index is whole. */
+  /** A call, or a part of one. See call-parts.ts. */
   call?: { index?: number; id?: string; name?: string; arguments?: unknown };
   usage?: TokenCounts;
   end?: 'stop' | 'length';

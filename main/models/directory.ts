@@ -9,6 +9,7 @@ import {
 } from '../../shared/models.ts';
 import { nearest } from '../platform/nearest.ts';
 import { type Backend, type Description, UNDESCRIBED } from './backend.ts';
+import { Busy, type Patience, patiently } from './busy.ts';
 import { chooseAutomatically } from './choice.ts';
 import { catalogued, type Shelf } from './embedded/shelf.ts';
 import { fitOf, type Memory, memoryNeeded } from './fit.ts';
@@ -18,6 +19,8 @@ import { discover, USUAL_URLS } from './servers/discovery.ts';
 import { checkedUrl } from './servers/endpoint.ts';
 
 const DESCRIBE_MS = 3000;
+/** How long a submission waits for a busy server. Its caller has no job to watch yet, and may have a time limit. */
+const BUSY_MS = 30_000;
 
 export type Backends = Record<ProfileSettings['backend'], Backend>;
 
@@ -48,11 +51,15 @@ export class Directory {
   }
 
   async list(config: Config): Promise<ModelInfo[]> {
+    return this.#list(config, (await discover()).models);
+  }
+
+  async #list(config: Config, found: NamedSettings[]): Promise<ModelInfo[]> {
     const [own, memory] = [configured(config), await this.#memory()];
     const isNew = ({ name }: NamedSettings): boolean => !Object.hasOwn(config.models, name);
     const models = await Promise.all([
       ...own.map((settings) => this.#info(settings, 'configured', memory)),
-      ...(await discover()).filter(isNew).map((settings) => this.#info(settings, 'found', memory)),
+      ...found.filter(isNew).map((settings) => this.#info(settings, 'found', memory)),
       ...CATALOGUE.map(({ name }) => embedded(name))
         .filter(isNew)
         .map((settings) => this.#info(settings, 'catalogue', memory)),
@@ -63,34 +70,49 @@ export class Directory {
   }
 
   /** `executor` replaces the profile's own. */
-  async resolve(config: Config, given: string | null, executor?: Profile['executor']): Promise<Profile> {
-    const name =
-      given ?? configured(config)[0]?.name ?? (await this.list(config)).find(({ automatic }) => automatic)?.name;
-    if (name === undefined) {
-      const cause = 'There is no model: no server runs here, and none could be downloaded that fits this machine.';
-      throw new Fault(
-        'no-model',
-        'user',
-        cause,
-        'Start Ollama or llama.cpp with a model, or name a GGUF file with --model.',
-      );
-    }
-    const settings = this.#checked({ ...(await this.#find(config, name)), ...(executor && { executor }) });
-    // A server that is down may be up by the time the job runs, but a file that is missing will not appear.
-    const description = await this.#describe(settings).catch((error: unknown) => {
+  async resolve(
+    config: Config,
+    given: string | null,
+    executor?: Profile['executor'],
+    onPause?: Patience['onPause'],
+  ): Promise<Profile> {
+    const patience = { limitMs: BUSY_MS, onPause };
+    const chosen = await patiently(
+      async () => this.#find(config, given ?? configured(config)[0]?.name ?? (await this.#automatic(config))),
+      patience,
+    );
+    const settings = this.#checked({ ...chosen, ...(executor && { executor }) });
+    // A server that is down or busy may be free by the time the job runs, but a file that is missing will not appear.
+    const description = await patiently(() => this.#describe(settings), patience).catch((error: unknown) => {
       if (settings.backend === 'embedded') throw error;
       return UNDESCRIBED;
     });
     return withDefaults(settings, this.#backends[settings.backend], description);
   }
 
+  /** A server that is still loading is not passed over for a lesser choice. */
+  async #automatic(config: Config): Promise<string> {
+    const { models, loading } = await discover();
+    const choice = (await this.#list(config, models)).find(({ automatic }) => automatic);
+    if (loading && choice?.source !== 'found') throw loading;
+    if (choice) return choice.name;
+    const cause = 'There is no model: no server runs here, and none could be downloaded that fits this machine.';
+    throw new Fault(
+      'no-model',
+      'user',
+      cause,
+      'Start Ollama or llama.cpp with a model, or name a GGUF file with --model.',
+    );
+  }
+
   async #find(config: Config, name: string): Promise<NamedSettings> {
     const own = configured(config).find((settings) => settings.name === name);
     if (own) return own;
-    const found = await discover();
+    const { models: found, loading } = await discover();
     const served = found.find((settings) => [name, `${name}:latest`].includes(settings.name));
     if (served) return served;
     if (catalogued(name) || /\.gguf$/i.test(name)) return embedded(name);
+    if (loading) throw loading;
     const guess = nearest(
       name,
       [...configured(config), ...found, ...CATALOGUE].map((known) => known.name),
@@ -127,8 +149,8 @@ export class Directory {
         description = await this.#describe(this.#checked(settings));
         state = description.loaded ? 'loaded' : 'ready';
       } catch (error) {
-        state = 'unreachable';
-        note = `${reasonOf(error).message} ${reasonOf(error).remedy}`;
+        const { message, remedy } = reasonOf(error);
+        [state, note] = error instanceof Busy ? ['ready', message] : ['unreachable', `${message} ${remedy}`];
       }
     }
     const memory_bytes = memoryNeeded(description, withDefaults(settings, this.#backends[backend], description));

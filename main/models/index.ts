@@ -60,7 +60,7 @@ export function createModels(home: Home, sample: () => Promise<Sample>): Models 
 
   return {
     list: (config) => directory.list(config),
-    resolve: (config, name, executor) => directory.resolve(config, name, executor),
+    resolve: (...request) => directory.resolve(...request),
     survey: (config) => survey(directory, config),
     open: (profile) => admit(profile, backends[profile.backend]),
     unload: () => embedded.unload(),

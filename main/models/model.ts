@@ -2,6 +2,7 @@ import type { Config } from '../../shared/config.ts';
 import type { ReplyEnd } from '../../shared/events.ts';
 import type { Finding, Progress } from '../../shared/machine.ts';
 import type { Identity, ModelInfo, Profile, TokenCounts } from '../../shared/models.ts';
+import type { Patience } from './busy.ts';
 
 export interface ToolCall {
   id: string;
@@ -49,7 +50,7 @@ export interface Loaded {
   pid: number | null;
 }
 
-/** One profile on its backend. Refusals and faults are thrown as `Fault`s. */
+/** One profile on its backend. Refusals and faults are thrown as `Fault`s, and any call may throw `Busy`. */
 export interface Model {
   /** Sends no code and loads nothing. Refuses a model that is missing, not local, or not the pinned one. */
   identify(signal: AbortSignal): Promise<Identity>;
@@ -76,8 +77,16 @@ export interface Model {
 
 export interface Models {
   list(config: Config): Promise<ModelInfo[]>;
-  /** The named profile, or the automatic choice. Throws `unknown-model`, `no-model` or `model-not-downloaded`. */
-  resolve(config: Config, name: string | null, executor?: Profile['executor']): Promise<Profile>;
+  /**
+   * The named profile, or the automatic choice. Throws `unknown-model`, `no-model` or `model-not-downloaded`.
+   * It waits a while for a busy server, since the profile's defaults come from what that has loaded.
+   */
+  resolve(
+    config: Config,
+    name: string | null,
+    executor?: Profile['executor'],
+    onPause?: Patience['onPause'],
+  ): Promise<Profile>;
   /** Throws `download-refused` when the hub says no; `list` then marks one that it serves as automatic. */
   download(name: string, onProgress: (progress: Progress) => void, signal: AbortSignal): Promise<void>;
   open(profile: Profile): Model;

@@ -1,6 +1,7 @@
 // The standalone probe: does this engine do the four things that a job relies on? It is shown no code.
 import { reasonOf } from '../../shared/fault.ts';
 import type { Identity, Profile } from '../../shared/models.ts';
+import { Busy } from './busy.ts';
 import type { Message, Model, Reply, ToolSchema } from './model.ts';
 
 /** How long an engine may take to drop a request, and then to begin the next. */
@@ -26,7 +27,7 @@ function demand(holds: unknown, problem: string): asserts holds {
 
 const user = (content: string): Message => ({ role: 'user', content });
 
-/** Only a cancel of the probe itself is thrown. */
+/** Only a cancel of the probe itself is thrown, and a `Busy`, which says nothing of the engine. */
 export async function probeModel(model: Model, profile: Profile, signal: AbortSignal): Promise<ProbeReport> {
   const report: ProbeReport = { passed: false, identity: null, steps: [] };
   const ask = async (messages: Message[], tools: ToolSchema[] = []): Promise<Reply> => {
@@ -75,7 +76,7 @@ export async function probeModel(model: Model, profile: Profile, signal: AbortSi
   for (const name of ['identity', 'inference', 'tools', 'cancel'] as const) {
     const problem = await steps[name]().then(
       () => null,
-      (error: unknown) => reasonOf(error).message,
+      (error: unknown) => (error instanceof Busy ? Promise.reject(error) : reasonOf(error).message),
     );
     signal.throwIfAborted();
     report.steps.push({ name, problem });

@@ -2,8 +2,9 @@ import { Fault } from '../../shared/fault.ts';
 import { formatBytes, formatDuration } from '../../shared/format.ts';
 import type { TokenCounts } from '../../shared/models.ts';
 import type { Piece } from './backend.ts';
+import { CallParts } from './call-parts.ts';
 import { loopDetector } from './looping.ts';
-import type { Reply, ToolCall } from './model.ts';
+import type { Reply } from './model.ts';
 
 /** Text, reasoning and tool calls together. */
 export const MAX_REPLY_BYTES = 4 * 2 ** 20;
@@ -32,7 +33,7 @@ export async function collectReply(
   const cutOff = new AbortController();
   const stall = stallTimer(bounds, cutOff);
   const loops = { text: loopDetector(), reasoning: loopDetector(), calls: loopDetector() };
-  const calls = new Map<number | symbol, ToolCall>();
+  const parts = new CallParts();
   const reply: Reply = { end: 'broken', text: '', reasoning: '', calls: [], error: null, usage: UNKNOWN_USAGE };
   let end: Piece['end'];
   let bytes = 0;
@@ -50,7 +51,7 @@ export async function collectReply(
       reply.reasoning += reasoning;
       reply.usage = piece.usage ?? reply.usage;
       end = piece.end ?? end;
-      if (call) join(calls, call);
+      if (call) parts.add(call);
       if (text || reasoning) onText(text, reasoning);
       if (text || reasoning || call || end) stall.restart();
       if (loops.text(text) || loops.reasoning(reasoning) || loops.calls(written)) return { ...reply, end: 'looping' };
@@ -67,24 +68,7 @@ export async function collectReply(
 
   // Some servers call a reply finished when it ran into the limit, above all in the middle of a tool call.
   if (end === 'length' || (reply.usage.output_tokens ?? 0) >= bounds.maxOutput) return { ...reply, end: 'length' };
-  return { ...reply, end, calls: [...calls.values()].map((call) => ({ ...call, id: call.id || callId() })) };
-}
-
-/** Nine letters and digits, which is all that Mistral's templates accept. */
-function callId(): string {
-  return crypto.randomUUID().replaceAll('-', '').slice(0, 9);
-}
-
-function join(calls: Map<number | symbol, ToolCall>, part: NonNullable<Piece['call']>): void {
-  const key = part.index ?? Symbol();
-  const { id, name, arguments: before } = calls.get(key) ?? { id: '', name: '', arguments: '' };
-  const more = part.arguments ?? '';
-  calls.set(key, {
-    id: id || (part.id ?? ''),
-    // A name may come in parts, or whole with every part of the arguments.
-    name: part.name === name ? name : name + (part.name ?? ''),
-    arguments: typeof more === 'string' && typeof before === 'string' ? before + more : more || before,
-  });
+  return { ...reply, end, calls: parts.calls };
 }
 
 function stallTimer(bounds: Bounds, cutOff: AbortController): { restart(): void; stop(): void } {

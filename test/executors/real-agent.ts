@@ -10,7 +10,7 @@ import { removeVolumes } from '../sandbox/engine.ts';
 import { testDocker } from '../support/docker.ts';
 import { CHECK, exampleRepo, FIX, FIXED_LINE, OBJECTIVE, STALL } from '../support/example.ts';
 import { tempFolder } from '../support/repo.ts';
-import { startScriptedModel } from '../support/scripted-model.ts';
+import { busyFor, startScriptedModel } from '../support/scripted-model.ts';
 import { newUser } from '../support/user.ts';
 import { executorImage } from './image.ts';
 import { call, type Moves, shortestFix } from './moves.ts';
@@ -70,6 +70,14 @@ export function testRealAgent(moves: Moves) {
       expect((await events(json, 'check')).map(({ phase }) => phase)).toEqual(['baseline', 'edit', 'replication']);
       expect((await cli('show', json.id)).stdout).toMatch(new RegExp(`Executor +${title}`));
       expect((await cli('accept', json.id, '--hash', json.candidate.hash, '--apply')).status).toBe(0);
+    });
+
+    test('waits out a busy server, of which the agent hears nothing', async () => {
+      const { model, events, start } = await session(user, whole, { task: { executor } });
+      model.facts.busy = busyFor(3, { status: 429 }, '/api/chat');
+      const { json } = await start('run');
+      expect(json).toMatchObject({ verification: 'passed', usage: { requests: whole.length } });
+      expect(await events(json, 'waiting')).toMatchObject([{ message: expect.stringContaining('(429 ') }]);
     });
 
     test('is denied a protected path, held-out files and any command but a check, whatever the repository says', async () => {

@@ -147,7 +147,7 @@ describe('the standalone probe', () => {
     ['tools', 1, 'I would call look_up.'],
     ['tools', 2, 'It is a secret.'],
     ['cancel', 3, { status: 500 }],
-    ['cancel', 4, { status: 503 }],
+    ['cancel', 4, { status: 502 }],
   ])('stops at %s when request %i goes wrong', async (step, at, wrong) => {
     const script = (request: ScriptedRequest, index: number) => (index === at ? wrong : able(request));
     const { model, profile } = await scripted(script, { backend: 'strata' }, at < 0 ? {} : { routes });

@@ -78,9 +78,9 @@ describe.each([
     await expect(say(model)).rejects.toMatchObject(fault(code));
   });
 
-  it('is worth a retry when the server is busy or gone', async () => {
-    const { model, server } = await scripted([{ status: 503, error: 'busy' }], { backend });
-    expect(await say(model)).toMatchObject({ end: 'broken', error: 'The server answered 503: busy' });
+  it('is worth a retry when the server fails or is gone', async () => {
+    const { model, server } = await scripted([{ status: 502, error: 'bad gateway' }], { backend });
+    expect(await say(model)).toMatchObject({ end: 'broken', error: 'The server answered 502: bad gateway' });
     await server.stop();
     expect(await say(model)).toMatchObject({ end: 'broken', error: expect.stringContaining('did not answer') });
   });

@@ -61,6 +61,8 @@ export interface ScriptedFacts {
   capabilities: string[];
   /** Answers by path, in place of the usual ones. Null is a 404. */
   routes: Record<string, object | null>;
+  /** Asked about each request. What it returns is the answer, and the script does not move on. */
+  busy(path: string): { status: number; error?: string; headers?: Record<string, string> } | false | undefined;
 }
 
 export interface ScriptedModel {
@@ -78,6 +80,12 @@ export interface ScriptedModel {
   stop(): Promise<void>;
 }
 
+/** Turns away this many requests, to one path or to any. */
+export function busyFor(times: number, answer = {}, path?: string): ScriptedFacts['busy'] {
+  let left = times;
+  return (asked) => asked === (path ?? asked) && left-- > 0 && { status: 503, ...answer };
+}
+
 export async function startScriptedModel(script: Script, given: Partial<ScriptedFacts> = {}): Promise<ScriptedModel> {
   const facts: ScriptedFacts = {
     model: 'scripted:latest',
@@ -88,6 +96,7 @@ export async function startScriptedModel(script: Script, given: Partial<Scripted
     context: null,
     capabilities: ['completion', 'tools'],
     routes: {},
+    busy: () => false,
     ...given,
   };
   const requests: ScriptedRequest[] = [];
@@ -101,6 +110,11 @@ export async function startScriptedModel(script: Script, given: Partial<Scripted
     const body = raw.length > 0 ? JSON.parse(raw.toString()) : {};
     log.push(`${incoming.method} ${path}`);
     const api = path === '/api/chat' ? 'ollama' : path === '/v1/chat/completions' ? 'openai' : null;
+    const busy = facts.busy(path);
+    if (busy) {
+      const error = { code: busy.status, message: busy.error ?? 'Loading model' };
+      return answer(response.setHeaders(new Headers(busy.headers)), { error }, busy.status);
+    }
     if (path in facts.routes) return answer(response, facts.routes[path]);
     if (api || path === '/api/generate') {
       facts.loaded = body.keep_alive !== 0;

@@ -74,7 +74,11 @@ export async function draftContract(
     default: config.default_model,
   });
   const resolve = (named: string | null): Promise<Profile> =>
-    memo(['profile', named, executor], () => services.models.resolve(config, named, executor));
+    memo(['profile', named, executor], () =>
+      services.journal.showing('server', (show) =>
+        services.models.resolve(config, named, executor, (message) => show({ message })),
+      ),
+    );
   const profile = trial ?? (await resolve(name));
   const ladder = await Promise.all(task.ladder.map(resolve));
   const model = { name: profile.name, rule, executor: outsideExecutorOf(profile) };

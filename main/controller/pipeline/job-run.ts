@@ -14,8 +14,10 @@ import type { Quarters, Sandbox } from '../../sandbox/sandbox.ts';
 import { type Job, profileOf } from '../../store/job-store.ts';
 import type { Services } from '../services.ts';
 import type { Result } from './result.ts';
+import { ServerWaits } from './server-waits.ts';
 
 const RECHECK_MEMORY_MS = 1000;
+const LOADING = 'Loading the model';
 
 /** One running job's hold on its model: admitted, loaded when there is room, and watched until it is closed. */
 export class JobRun {
@@ -25,6 +27,7 @@ export class JobRun {
   readonly profile: Profile;
   readonly model: Model;
   readonly emit: Emit;
+  readonly waits: ServerWaits;
   /** Aborts on a cancel, on a tripped guard, and on `fail`. */
   readonly signal: AbortSignal;
   sandbox: Sandbox | null = null;
@@ -33,14 +36,13 @@ export class JobRun {
   result: Result = { receipt: {}, work: {} };
   /** The last request was left before the server said that it was done. */
   serverMayBeBusy = false;
-  /** For memory, which the job's step then says. */
-  isWaiting = false;
 
   readonly #failed = new AbortController();
   readonly #watch: Watch;
   #identity: Identity | null = null;
   #modelPid: number | null = null;
   #attempts: number;
+  #lacksMemory = false;
 
   constructor(services: Services, job: Job, signal: AbortSignal) {
     const profile = profileOf(job);
@@ -54,6 +56,7 @@ export class JobRun {
       : 0;
     this.model = services.models.open(this.profile);
     this.emit = services.journal.emitter(this.id);
+    this.waits = new ServerWaits(services.journal, this.id, job.contract.task.limits.attempt_seconds * 1000);
     this.signal = AbortSignal.any([signal, this.#failed.signal]);
     this.#watch = services.monitor.watch({
       profile: this.profile,
@@ -76,6 +79,11 @@ export class JobRun {
     return this.services.store.requests.usageOf(this.id).requests;
   }
 
+  /** For memory or for the server, which the job's step then says. */
+  get isWaiting(): boolean {
+    return this.#lacksMemory || this.waits.isPaused;
+  }
+
   step(step: string): void {
     this.services.journal.update(this.id, { step });
   }
@@ -85,7 +93,9 @@ export class JobRun {
   }
 
   async admit(): Promise<void> {
-    this.#identity = await this.model.identify(this.signal);
+    this.#identity = await this.waits.through('Admitting the model', this.signal, () =>
+      this.model.identify(this.signal),
+    );
     this.emit({ type: 'admitted', model: this.profile.name, identity: this.#identity });
   }
 
@@ -112,10 +122,14 @@ export class JobRun {
     );
   }
 
-  async load(): Promise<void> {
+  load(): Promise<void> {
+    return this.waits.through(LOADING, this.signal, () => this.#load());
+  }
+
+  async #load(): Promise<void> {
     await this.#waitForRoom();
-    if (this.isWaiting) this.step('Loading the model');
-    this.isWaiting = false;
+    if (this.#lacksMemory) this.step(LOADING);
+    this.#lacksMemory = false;
     const started = performance.now();
     const { context, vramBytes, pid } = await this.model.load(this.signal);
     this.#modelPid = pid;
@@ -160,9 +174,10 @@ export class JobRun {
     );
     const deadline = new AbortController();
     const timer = setTimeout(
-      () => deadline.abort(left.ms < allowedMs ? batchSpent : tooSlow),
+      () => deadline.abort(left.ms < allowedMs ? batchSpent : (this.waits.blame() ?? tooSlow)),
       Math.min(left.ms, allowedMs),
     );
+    this.waits.beginAttempt(Math.min(left.ms, allowedMs));
     const signal = AbortSignal.any([this.signal, deadline.signal]);
 
     const attempt = ++this.#attempts;
@@ -203,7 +218,7 @@ export class JobRun {
         const cause = `The job gave up after ${formatDuration(waitedMs)}. ${message}.`;
         throw new Fault('no-memory', 'admission', cause, 'Close other programs or choose a smaller model, then retry.');
       }
-      this.isWaiting = true;
+      this.#lacksMemory = true;
       journal.waiting(this.id, message);
       await sleep(RECHECK_MEMORY_MS, null, { signal: this.signal });
     }

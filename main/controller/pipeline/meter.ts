@@ -3,6 +3,7 @@ import { Fault, reasonOf } from '../../../shared/fault.ts';
 import { formatCount, plural } from '../../../shared/format.ts';
 import type { Profile } from '../../../shared/models.ts';
 import { MARGIN_TOKENS, type MeteredModel, promptRoom } from '../../agent/attempt.ts';
+import { Busy } from '../../models/busy.ts';
 import type { Prompt, Reply } from '../../models/model.ts';
 import { UNKNOWN_USAGE } from '../../models/reply.ts';
 import { sha256 } from '../../platform/hash.ts';
@@ -10,6 +11,8 @@ import type { JobRun } from './job-run.ts';
 import { liveText } from './live-text.ts';
 
 const LARGEST_RECORD_BYTES = 128 * 2 ** 20;
+const ASKING = 'Asking the model';
+const NO_USAGE = { input_tokens: 0, cached_input_tokens: 0, output_tokens: 0 };
 
 /** The only way to a model: each request is bounded first, has an intent before it and a receipt after. One per attempt. */
 export class Meter implements MeteredModel {
@@ -30,15 +33,15 @@ export class Meter implements MeteredModel {
   }
 
   async countTokens(prompt: Prompt): Promise<number> {
-    return (await this.#run.model.countTokens(prompt, this.#signal)).tokens;
+    return (await this.#count(prompt)).tokens;
   }
 
   async ask(prompt: Prompt): Promise<Reply> {
     const { limits } = this.#run.job.contract.task;
     const maxOutput = Math.min(this.profile.max_output, limits.output_tokens - this.#outputTokens);
-    const count = await this.#run.model.countTokens(prompt, this.#signal);
+    const count = await this.#count(prompt);
     this.#refuseUnlessBounded(count.tokens, maxOutput);
-    await this.#run.beforeRequest(this.#signal);
+    await this.#onceFree(() => this.#run.beforeRequest(this.#signal));
 
     this.#requests++;
     const reply = await this.#send(prompt, maxOutput, count);
@@ -50,6 +53,14 @@ export class Meter implements MeteredModel {
       throw new Fault('stream-broken', 'infrastructure', cause, "Look at the server's log, then retry.");
     }
     return reply;
+  }
+
+  #onceFree<T>(work: (isAgain: boolean) => Promise<T>): Promise<T> {
+    return this.#run.waits.through(ASKING, this.#signal, work);
+  }
+
+  #count(prompt: Prompt): Promise<{ tokens: number; exact: boolean }> {
+    return this.#onceFree(() => this.#run.model.countTokens(prompt, this.#signal));
   }
 
   #refuseUnlessBounded(promptTokens: number, maxOutput: number): void {
@@ -89,18 +100,19 @@ export class Meter implements MeteredModel {
     const { journal, store } = services;
     const request = journal.commit(() => {
       const request = store.requests.intend(id, this.profile.name, sha256(JSON.stringify(prompt)));
-      const changes = { step: 'Asking the model', usage: store.requests.usageOf(id) };
+      const changes = { step: ASKING, usage: store.requests.usageOf(id) };
       journal.record(id, changes, { type: 'request-sent', request, prompt_tokens: count.tokens, exact: count.exact });
       return request;
     });
 
-    const started = performance.now();
+    /** Null while the server has turned the request away. */
+    let started: number | null = null;
     const live = liveText(id, journal);
     const conclude = ({ end, text, reasoning, error, usage }: Reply): void =>
       journal.commit(() => {
-        const duration_ms = Math.round(performance.now() - started);
+        const duration_ms = started === null ? 0 : Math.round(performance.now() - started);
         const firstAt = live.firstAt();
-        const first_token_ms = firstAt && Math.round(firstAt - started);
+        const first_token_ms = firstAt && started && Math.round(firstAt - started);
         store.requests.conclude(id, request, end, usage, duration_ms);
         const event = {
           type: 'request-done',
@@ -116,18 +128,26 @@ export class Meter implements MeteredModel {
         journal.record(id, { usage: store.requests.usageOf(id) }, event);
       });
 
-    this.#run.serverMayBeBusy = true;
-    const reply = await model
-      .chat(prompt, maxOutput, live.add, this.#signal)
+    // However often the server says that it is busy, this is one request.
+    const send = async (isAgain: boolean): Promise<Reply> => {
+      // It may have been loading another model.
+      if (isAgain) await this.#run.beforeRequest(this.#signal);
+      [started, this.#run.serverMayBeBusy] = [performance.now(), true];
+      return model.chat(prompt, maxOutput, live.add, this.#signal).catch((error: unknown) => {
+        if (error instanceof Busy) [started, this.#run.serverMayBeBusy] = [null, false];
+        throw error;
+      });
+    };
+    const reply = await this.#onceFree(send)
       .finally(live.stop)
       .catch((error: unknown) => {
         conclude({
-          end: 'broken',
+          end: this.#signal.aborted ? 'cancelled' : 'broken',
           text: '',
           reasoning: '',
           calls: [],
-          error: reasonOf(error).message,
-          usage: UNKNOWN_USAGE,
+          error: this.#signal.aborted ? null : reasonOf(error).message,
+          usage: started === null ? NO_USAGE : UNKNOWN_USAGE,
         });
         throw error;
       });

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { type NamedSettings, profileSchema } from '../../../shared/models.ts';
+import { Busy } from '../busy.ts';
 import { ask, parseAddress } from './endpoint.ts';
 import { ollamaModels } from './ollama.ts';
 import { servedModels } from './openai.ts';
@@ -41,7 +42,18 @@ async function modelsAt(url: string): Promise<NamedSettings[]> {
     .map((model) => ({ ...profileSchema.parse({ backend, url, model }), name: model }));
 }
 
-/** A profile for each chat model of the servers that run here. */
-export async function discover(): Promise<NamedSettings[]> {
-  return (await Promise.all(addressesToTry(process.env).map((url) => modelsAt(url).catch(() => [])))).flat();
+export interface Found {
+  /** A profile for each chat model of the servers that run here. */
+  models: NamedSettings[];
+  /** The answer of one that cannot yet say what it serves. Any other busy program may be no model server at all. */
+  loading: Busy | undefined;
+}
+
+export async function discover(): Promise<Found> {
+  const answers = await Promise.allSettled(addressesToTry(process.env).map(modelsAt));
+  const failures = answers.flatMap((answer) => (answer.status === 'rejected' ? [answer.reason] : []));
+  return {
+    models: answers.flatMap((answer) => (answer.status === 'fulfilled' ? answer.value : [])),
+    loading: failures.find((failure) => failure instanceof Busy && /loading/i.test(failure.answer)),
+  };
 }

@@ -7,14 +7,17 @@ import * as z from 'zod';
 import { Fault } from '../../../shared/fault.ts';
 import type { NamedSettings } from '../../../shared/models.ts';
 import { parseJson } from '../../platform/json.ts';
+import { Busy } from '../busy.ts';
 import { badProfile } from '../profile.ts';
 import { readLines } from './lines.ts';
-import { refusalIn, wordsOf } from './refusals.ts';
+import { refusalIn, saysBusy, wordsOf } from './refusals.ts';
 
 /** For questions that a healthy server answers from memory. */
 const ANSWER_MS = 30_000;
 
-export type Server = Pick<NamedSettings, 'url' | 'api_key_env' | 'model'>;
+export const OPENAI_LISTING = '/v1/models';
+
+export type Server = Pick<NamedSettings, 'url' | 'api_key_env' | 'model'> & Partial<Pick<NamedSettings, 'backend'>>;
 
 /** A field that a server may leave out, or fill with something else: then it is unknown. */
 export function maybe<T extends z.ZodType>(schema: T): z.ZodType<z.output<T> | undefined> {
@@ -94,7 +97,7 @@ export interface Answer {
   value: unknown;
 }
 
-/** A question with no time limit of its own. Throws a `Fault` when the server is away, or turns us away. */
+/** A question with no time limit of its own. Throws a `Fault` when the server is away or busy, or turns us away. */
 export async function exchange(
   server: Server,
   path: string,
@@ -104,10 +107,11 @@ export async function exchange(
   try {
     const response = await send(server, path, body, signal);
     const text = await readText(response);
-    const answer = { status: response.statusCode ?? 0, value: parseJson(text) ?? text };
-    const refusal = answer.status < 404 && answer.status !== 400 && refusalIn(server, answer.status, '');
+    const [status, value] = [response.statusCode ?? 0, parseJson(text) ?? text];
+    const turnsAway = (status < 404 && status !== 400) || saysBusy(status);
+    const refusal = turnsAway && refusalIn(server, status, saysBusy(status) ? wordsOf(value) : '', response.headers);
     if (refusal) throw refusal;
-    return answer;
+    return { status, value };
   } catch (error) {
     if (error instanceof Fault) throw error;
     if (signal.aborted && signal.reason?.name !== 'TimeoutError') throw signal.reason;
@@ -118,6 +122,8 @@ export async function exchange(
   }
 }
 
+const isUnavailable = (error: unknown): boolean => error instanceof Busy && error.status === 503;
+
 /** A quick question. Null when the server has no such route, or answers in another shape. */
 export async function ask<T extends z.ZodType>(
   server: Server,
@@ -126,16 +132,20 @@ export async function ask<T extends z.ZodType>(
   signal: AbortSignal,
   body: object | null = null,
 ): Promise<z.output<T> | null> {
-  const { status, value } = await exchange(
-    server,
-    path,
-    body,
-    AbortSignal.any([signal, AbortSignal.timeout(ANSWER_MS)]),
-  );
+  const soon = AbortSignal.any([signal, AbortSignal.timeout(ANSWER_MS)]);
+  const { status, value } = await exchange(server, path, body, soon).catch(async (error: unknown) => {
+    const isGuess = (server.backend === 'openai' || server.backend === 'strata') && path !== OPENAI_LISTING;
+    if (!isGuess || !isUnavailable(error)) throw error;
+    // A gateway may answer 503 for ever on the routes that it does not pass on. A busy server does so on this one too.
+    await exchange(server, OPENAI_LISTING, null, soon);
+    return exchange(server, path, body, soon).catch((again: unknown) =>
+      isUnavailable(again) ? { status: 503, value: null } : Promise.reject(again),
+    );
+  });
   return status === 200 ? (shape.safeParse(value).data ?? null) : null;
 }
 
-/** The lines of a streamed reply. A `Fault` is a refusal; any other error is worth a retry. */
+/** The lines of a streamed reply. A `Fault` is a refusal or a `Busy`; any other error is worth a retry. */
 export async function* streamLines(
   server: Server,
   path: string,
@@ -147,12 +157,15 @@ export async function* streamLines(
   if (status === 200) return yield* readLines(response);
   const text = await readText(response);
   const words = wordsOf(parseJson(text) ?? text);
-  throw refusalIn(server, status, words) ?? new Error(`The server answered ${status}: ${words}`);
+  throw refusalIn(server, status, words, response.headers) ?? new Error(`The server answered ${status}: ${words}`);
 }
 
 /** One JSON frame of a stream. Servers report failures there too, under status 200. */
 export function parseFrame<T extends z.ZodType>(text: string, shape: T): z.output<T> {
-  const value = parseJson(text) as { error?: unknown; object?: unknown } | null | undefined;
+  type Failure = { error?: Failure; object?: unknown; code?: unknown };
+  const value = parseJson(text) as Failure | null | undefined;
+  const code = (value?.error ?? value)?.code;
+  if (saysBusy(code)) throw new Busy(Number(code), wordsOf(value));
   if (value?.error || value?.object === 'error') throw new Error(`The server reported: ${wordsOf(value)}`);
   const frame = shape.safeParse(value);
   if (!frame.success) throw new Error(`The stream held something unreadable: ${text.slice(0, 80)}`);

@@ -26,11 +26,6 @@ function about({ model }: NamedSettings, path: string, load = false): string {
   return `${path}?model=${encodeURIComponent(model)}&autoload=${load}`;
 }
 
-/** A server that is still loading its model answers every question with 503. */
-async function awaitHealth(profile: NamedSettings, signal: AbortSignal): Promise<void> {
-  while ((await exchange(profile, '/health', null, signal)).status === 503) await sleep(POLL_MS, undefined, { signal });
-}
-
 export const llamaServer: Backend = {
   honours: ['url', 'api_key_env', 'slots', 'reasoning_effort', 'reasoning_budget'],
   setsContext: false,
@@ -52,7 +47,6 @@ export const llamaServer: Backend = {
   },
 
   async identify(profile, signal) {
-    await awaitHealth(profile, signal);
     await servedModel(profile, signal);
     const props = await ask(profile, about(profile, '/props'), properties, signal);
     // The server gives no digest. Reading gigabytes for one is worth it only when there is a pin to check.
@@ -65,7 +59,6 @@ export const llamaServer: Backend = {
   },
 
   async load(profile, signal) {
-    await awaitHealth(profile, signal);
     const { value } = await exchange(profile, about(profile, '/props', true), null, signal);
     const props = properties.safeParse(value).data;
     if (props?.total_slots && props.total_slots < profile.slots) {

@@ -9,6 +9,7 @@ import { describeHeader } from '../fit.ts';
 import type { Message } from '../model.ts';
 import { awaitAnswer, wireTools } from './common.ts';
 import { ask, exchange, maybe, parseFrame, reportedCount, reportedText, type Server, streamLines } from './endpoint.ts';
+import { endOf } from './ends.ts';
 import { modelMissing, refusalIn, wordsOf } from './refusals.ts';
 
 const entry = z.object({
@@ -134,7 +135,7 @@ function wireMessage(message: Message): object {
 
 export async function* ollamaPieces(lines: AsyncIterable<string>): AsyncGenerator<Piece> {
   for await (const text of lines) {
-    const { message, done, done_reason = 'stop', ...counts } = parseFrame(text, line);
+    const { message, done, done_reason, ...counts } = parseFrame(text, line);
     yield { text: message?.content ?? '', reasoning: message?.thinking };
     for (const { id, function: called } of message?.tool_calls ?? []) yield { call: { id, ...called } };
     if (!done) continue;
@@ -145,9 +146,7 @@ export async function* ollamaPieces(lines: AsyncIterable<string>): AsyncGenerato
         output_tokens: counts.eval_count ?? null,
       },
     };
-    if (!['stop', 'length', 'tool_calls'].includes(done_reason))
-      throw new Error(`The server ended the reply with "${done_reason}".`);
-    return yield { end: done_reason === 'length' ? 'length' : 'stop' };
+    return yield { end: endOf(done_reason || 'stop') };
   }
 }
 

@@ -8,7 +8,17 @@ import { wireCall } from '../calls.ts';
 import type { Message, Prompt } from '../model.ts';
 import { MAX_REPLY_BYTES, replyTooLarge } from '../reply.ts';
 import { awaitAnswer, wireTools } from './common.ts';
-import { ask, maybe, parseFrame, reportedCount, reportedText, type Server, streamLines } from './endpoint.ts';
+import {
+  ask,
+  maybe,
+  OPENAI_LISTING,
+  parseFrame,
+  reportedCount,
+  reportedText,
+  type Server,
+  streamLines,
+} from './endpoint.ts';
+import { endOf } from './ends.ts';
 import { ollamaContext, refuseForwarded } from './ollama.ts';
 import { modelMissing } from './refusals.ts';
 
@@ -37,8 +47,14 @@ const callPart = z.object({
   id: reportedText,
   function: maybe(z.object({ name: reportedText, arguments: z.unknown().optional() })),
 });
+/** Mistral's API, and servers that copy it, send thoughts and text as a list of parts. */
+const contentPart = z.object({
+  type: reportedText,
+  text: reportedText,
+  thinking: maybe(z.union([z.string(), z.array(z.object({ text: reportedText }))])),
+});
 const delta = z.object({
-  content: z.string().nullish(),
+  content: z.union([z.string(), z.array(contentPart)]).nullish(),
   reasoning_content: reportedText,
   reasoning: reportedText,
   tool_calls: z.array(callPart).nullish(),
@@ -56,13 +72,11 @@ const chunk = z.object({
   ),
 });
 
-const ENDS: Record<string, Piece['end']> = { stop: 'stop', tool_calls: 'stop', length: 'length' };
-
 type Served = z.output<typeof served>;
 
 /** Null if the server does not list its models. */
 export async function servedModels(server: Server, signal: AbortSignal): Promise<Served[] | null> {
-  return (await ask(server, '/v1/models', listing, signal))?.data ?? null;
+  return (await ask(server, OPENAI_LISTING, listing, signal))?.data ?? null;
 }
 
 /** Some servers answer for any name with whichever model they have, so the name is checked here. */
@@ -125,19 +139,25 @@ async function* eventsIn(lines: AsyncIterable<string>): AsyncGenerator<string> {
   if (whole) yield* [whole, DONE];
 }
 
+function pieceOf({ type, text, thinking = text }: z.output<typeof contentPart>): Piece {
+  if (!/^(thinking|reasoning)/.test(type ?? '')) return { text };
+  return { reasoning: Array.isArray(thinking) ? thinking.map((part) => part.text).join('') : thinking };
+}
+
 /** A reply is whole only with both a finish reason and `[DONE]`. */
 export async function* openaiPieces(lines: AsyncIterable<string>): AsyncGenerator<Piece> {
   let reason: string | undefined;
   for await (const data of eventsIn(lines)) {
     if (data === DONE) {
       if (!reason) throw new Error('The server gave no finish_reason, so the reply may have been cut short.');
-      if (!Object.hasOwn(ENDS, reason)) throw new Error(`The server ended the reply with "${reason}".`);
-      return yield { end: ENDS[reason] };
+      return yield { end: endOf(reason) };
     }
     const { choices, usage } = parseFrame(data, chunk);
     const { message, delta = message, finish_reason } = choices?.[0] ?? {};
     reason = finish_reason || reason;
-    yield { text: delta?.content ?? '', reasoning: delta?.reasoning_content ?? delta?.reasoning };
+    yield { reasoning: delta?.reasoning_content || delta?.reasoning };
+    const content = delta?.content ?? '';
+    yield* typeof content === 'string' ? [{ text: content }] : content.map(pieceOf);
     for (const { index, id, function: called } of delta?.tool_calls ?? []) yield { call: { index, id, ...called } };
     if (!usage) continue;
     yield {
@@ -215,5 +235,5 @@ export const openai: Backend = {
 
   stream: (profile, prompt, maxOutput, signal) => streamChat(profile, wirePrompt(profile, prompt), maxOutput, signal),
 
-  settle: (profile, signal) => awaitAnswer(profile, '/v1/models', signal),
+  settle: (profile, signal) => awaitAnswer(profile, OPENAI_LISTING, signal),
 };

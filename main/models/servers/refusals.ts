@@ -1,5 +1,7 @@
+import type { IncomingHttpHeaders } from 'node:http';
 import { Fault } from '../../../shared/fault.ts';
 import type { NamedSettings } from '../../../shared/models.ts';
+import { Busy } from '../busy.ts';
 import { contextFull } from '../profile.ts';
 
 type Server = Pick<NamedSettings, 'url' | 'model'>;
@@ -15,8 +17,24 @@ export function modelMissing({ model, url }: Server, remedy: string): Fault {
   return new Fault('model-missing', 'admission', `The server at ${url} has no model named ${model}.`, remedy);
 }
 
-/** The refusal behind an HTTP error, or null if trying again might help. */
-export function refusalIn(server: Server, status: number, words: string): Fault | null {
+/** Too many requests, unavailable, overloaded. */
+export function saysBusy(status: unknown): boolean {
+  return [429, 503, 529].includes(Number(status));
+}
+
+/** `Retry-After` is seconds, or a date by the server's own clock. */
+export function retryAfterMs({ 'retry-after': after = '', date = '' }: IncomingHttpHeaders): number {
+  const ms = Number.isNaN(Number(after)) ? Date.parse(after) - (Date.parse(date) || Date.now()) : 1000 * Number(after);
+  return Number.isFinite(ms) ? Math.max(0, ms) : 0;
+}
+
+/** The refusal behind an HTTP error, a `Busy` if waiting might help, or null if trying again might. */
+export function refusalIn(
+  server: Server,
+  status: number,
+  words: string,
+  headers: IncomingHttpHeaders = {},
+): Fault | null {
   const { url, model } = server;
   if (status < 300) return null;
   if (status < 400) {
@@ -44,7 +62,11 @@ export function refusalIn(server: Server, status: number, words: string): Fault 
     return contextFull(server, words);
   }
   if (status === 404 && /model/i.test(words)) return modelMissing(server, 'Install it there, or correct the profile.');
-  if (status >= 500 || status === 408 || status === 429) return null;
+  // No wait refills an account.
+  if (saysBusy(status) && !/insufficient.(quota|credits|balance)|billing/i.test(words)) {
+    return new Busy(status, words, retryAfterMs(headers));
+  }
+  if (status >= 500 || status === 408) return null;
   const cause = `The server at ${url} refused the request (${status}): ${words}`;
   return new Fault('request-refused', 'infrastructure', cause, "Check the profile's backend, url and settings.");
 }
