@@ -1,5 +1,5 @@
-import { rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { globSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import type { Snapshot } from '../../main/platform/tree.ts';
@@ -43,6 +43,31 @@ describe.each(ENGINES)('%s', (engine) => {
       'searched\n',
     );
     expect((await runOne(sandbox, 'head -c 600M /dev/zero > big')).ending).toBe('out-of-disk');
+  });
+
+  test.for([
+    [9, 0],
+    [33, 1],
+  ])('keeps one tree while a database of %i MiB changes, and %i copy of each version', async ([mib, copies]) => {
+    const { home, root, snapshot } = project(manyFiles());
+    const sandboxes = testSandboxes(home);
+    const shown = async (files) => {
+      writeFiles(root, files);
+      return (await runOne(await openOn(sandboxes, engine, await snapshot()), `head -c 1 data/db; ${SHOW}`)).output;
+    };
+    const database = (letter) => ({ 'data/db': Buffer.alloc(mib * 2 ** 20, letter) });
+    expect(await shown(database('x'))).toBe('xa1 b1 450\n');
+    rmSync(join(root, 'b'));
+    expect(await shown(database('y'))).toBe('ya1 450\n');
+    expect(await shown({ a: 'a2 ' })).toBe('ya2 450\n');
+    expect(await shown(database('z'))).toBe('za2 450\n');
+    const kinds = globSync('sandbox/ledger/*/*', { cwd: home.dir }).map((path) => basename(path).split('-')[0]);
+    expect(kinds.sort()).toEqual([...Array(2 * copies).fill('heavy'), 'tree']);
+
+    rmSync(join(root, 'data/db'));
+    rmSync(join(root, 'a'));
+    writeFiles(root, { 'a/db': Buffer.alloc(mib * 2 ** 20, 'w') });
+    expect((await runOne(await openOn(sandboxes, engine, await snapshot()), 'head -c 1 a/db')).output).toBe('w');
   });
 
   test('sees what a build or a check does to witnessed files too old to be read again', async () => {
