@@ -21,13 +21,20 @@ const by = z.object({
 });
 /** The caller's PATH, so that checks use the toolchain that its shell would. */
 const search_path = z.string().optional();
+/** The folder that the caller works in, so that it is noticed if that is another worktree than the job's. */
+const from = text.optional();
+/** Overrules `checkout-changed`, and for an undo `change-absent`. */
+const anyway = z.boolean().optional();
+/** Any unique text, by which `withdraw` names this call. */
+const token = text.optional();
 
 const decision = z.object({
   id: text,
-  decision: z.enum(['accept', 'repair', 'reject', 'escalate']),
+  decision: z.enum(['accept', 'repair', 'reject', 'escalate', 'reopen']),
   /** Required to accept. A prefix of six characters or more serves. */
   hash: text.optional(),
   apply: z.boolean().optional(),
+  anyway,
   /** For a repair: a diff against the candidate, or one that replaces it. */
   patch: text.optional(),
   reason: z.string().max(4000).optional(),
@@ -36,7 +43,16 @@ const decision = z.object({
 /** Every call that the dock, the CLI and the MCP server can make, with the shape of its one argument. */
 export const requests = {
   /** All or nothing. With `reuse`, a task whose identical twin is under way or undecided returns that job. */
-  submit: z.object({ repo: text, tasks: z.array(z.unknown()).min(1), by, reuse: z.boolean().optional(), search_path }),
+  submit: z.object({
+    repo: text,
+    tasks: z.array(z.unknown()).min(1),
+    by,
+    reuse: z.boolean().optional(),
+    search_path,
+    token,
+  }),
+  /** A `submit` or `retry` with this token that has not been answered by now leaves no job to run. */
+  withdraw: z.object({ token: text }),
   /** Makes a fresh copy of the bundled example and returns its task, ready to submit. */
   example: nothing,
   /** Returns once all have ended, or after `timeout_ms`. */
@@ -54,11 +70,11 @@ export const requests = {
   patch: job,
   cancel: job,
   /** A new, linked job. With `note`, it starts from this job's candidate, which is rejected. */
-  retry: z.object({ id: text, model: text.optional(), note: text.max(4000).optional(), by, search_path }),
+  retry: z.object({ id: text, model: text.optional(), note: text.max(4000).optional(), by, search_path, token }),
   /** Each decision stands or falls alone; those that ask for it are applied together. */
-  review: z.object({ decisions: z.array(decision).min(1), by }),
-  apply: z.object({ id: text, by }),
-  undo: z.object({ id: text, by }),
+  review: z.object({ decisions: z.array(decision).min(1), by, from }),
+  apply: z.object({ id: text, by, from, anyway }),
+  undo: z.object({ id: text, by, from, anyway }),
   pause: z.object({ paused: z.boolean() }),
   status: nothing,
   stop: nothing,
@@ -105,6 +121,7 @@ export interface Totals extends Usage {
 
 export interface Results extends UsageResults, EvaluationResults {
   submit: Receipt[];
+  withdraw: null;
   example: { repo: string; task: { objective: string; checks: string[] } };
   wait: Receipt[];
   jobs: { jobs: Receipt[]; total: number };

@@ -2,7 +2,7 @@ import type { CheckResult } from './evidence.ts';
 import type { Reason } from './fault.ts';
 import type { Peaks } from './machine.ts';
 import type { Identity, TokenCounts } from './models.ts';
-import type { Actor, Execution, Integration, Review, Verification } from './receipt.ts';
+import type { Actor, Execution, Integration, Review, Verification, Written } from './receipt.ts';
 import type { SandboxReport } from './sandbox.ts';
 
 export type CheckPhase = 'baseline' | 'edit' | 'replication' | 'contrast' | 'held-out' | 'merge';
@@ -36,7 +36,7 @@ export type JobEvent =
   | { type: 'note'; message: string }
   | { type: 'ended'; execution: Execution; verification: Verification; reason: Reason | null }
   | { type: 'reviewed'; review: Review; by: Actor; note: string | null }
-  | { type: 'integrated'; integration: Integration; by: Actor; reason: Reason | null };
+  | { type: 'integrated'; integration: Integration; by: Actor; reason: Reason | null; written?: Written };
 
 export type LoggedEvent = JobEvent & { seq: number; at: number };
 export type Emit = (event: JobEvent) => void;

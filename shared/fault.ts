@@ -8,6 +8,13 @@ export interface Reason {
   remedy: string;
 }
 
+export const WITHDRAWN: Reason = {
+  code: 'cancelled',
+  blame: 'user',
+  message: 'The task was cancelled before it became a job.',
+  remedy: 'Nothing was queued.',
+};
+
 /** An expected failure. It is shown to people as it is, with no stack trace. */
 export class Fault extends Error {
   readonly reason: Reason;

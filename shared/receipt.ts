@@ -1,5 +1,6 @@
 import type { OutsideExecutor } from './executors.ts';
 import type { Reason } from './fault.ts';
+import type { Head } from './head.ts';
 import type { TokenCounts } from './models.ts';
 import type { SandboxReport } from './sandbox.ts';
 import type { Kind } from './task.ts';
@@ -21,6 +22,10 @@ export interface Actor {
   call?: string;
 }
 
+export function isPerson({ via }: Actor): boolean {
+  return via === 'dock' || via === 'terminal';
+}
+
 /** `Actor.client` of the jobs that a campaign or a qualification submits. */
 export const EVALUATION_CLIENT = 'evaluation';
 
@@ -38,6 +43,13 @@ export interface Decision {
   note: string | null;
 }
 
+/** What an apply or an undo did in the job's `repo`. */
+export interface Written {
+  head: Head;
+  /** Zero when the files needed no change. */
+  files: number;
+}
+
 /** The short record of a job. Times are milliseconds since the epoch. */
 export interface Receipt {
   id: string;
@@ -52,6 +64,10 @@ export interface Receipt {
   usage: Usage;
   objective: string;
   repo: string;
+  /** What `repo` had checked out at submission. Jobs from 0.1.0 have neither this nor `written`. */
+  head?: Head;
+  /** The last apply or undo. */
+  written?: Written;
   name: string | null;
   kind: Kind | null;
   /** With no `executor`, Understudy's own loop drives the model. */
@@ -73,6 +89,10 @@ export interface Receipt {
 
 export function hasEnded({ execution }: Receipt): boolean {
   return execution !== 'queued' && execution !== 'running';
+}
+
+export function isTurnedDown({ review }: Receipt): boolean {
+  return review === 'rejected' || review === 'escalated';
 }
 
 /** Verified, or answered. */

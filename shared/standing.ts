@@ -36,6 +36,12 @@ export const MODEL_RULES: Record<ModelRule, string> = {
   automatic: 'chosen automatically',
 };
 
+/** By code, the refusals of an apply or an undo that `anyway` overrules, and what a person is asked then. */
+export const QUESTIONS: Record<string, string | undefined> = {
+  'checkout-changed': 'Write there anyway?',
+  'change-absent': 'Record it as undone anyway?',
+};
+
 /** A job's four states as the one word that matters now (its step, while it is under way), and what to say after it. */
 export interface Standing {
   name: StandingName;

@@ -1,7 +1,8 @@
 import type { CheckPhase, LoggedEvent, ReplyEnd } from './events.ts';
 import type { CheckResult, TestCounts } from './evidence.ts';
 import { dotted, formatBytes, formatCommand, formatCount, formatDuration, formatTokens, plural } from './format.ts';
-import type { Actor } from './receipt.ts';
+import { headText } from './head.ts';
+import type { Actor, Written } from './receipt.ts';
 import type { Tone } from './standing.ts';
 
 /** One line of a job's timeline, in the dock and in the terminal. */
@@ -55,6 +56,10 @@ function resultText({ argv, ending, tests, exit_code, duration_ms }: CheckResult
 
 export function via(by: Actor): string {
   return `via ${by.client ?? by.via}`;
+}
+
+export function writtenText({ head, files }: Written, repo = 'the repository'): string {
+  return `${files > 0 ? plural(files, 'file') : 'Nothing needed to be'} changed in ${repo}, ${headText(head)}`;
 }
 
 function capitalised(word: string): string {
@@ -124,12 +129,14 @@ export function entryOf(event: LoggedEvent): Entry {
       const unproved = verification === 'inconclusive' ? 'Inconclusive' : 'Not verified';
       return { title: execution === 'finished' && reason ? unproved : capitalised(execution), detail: reason?.message };
     }
-    case 'reviewed':
-      return { title: capitalised(event.review), detail: dotted(via(event.by), event.note), tone: 'accent' };
+    case 'reviewed': {
+      const title = event.review === 'pending' || event.review === 'none' ? 'Reopened' : capitalised(event.review);
+      return { title, detail: dotted(via(event.by), event.note), tone: 'accent' };
+    }
     case 'integrated':
       return {
         title: capitalised(event.integration),
-        detail: event.reason?.message,
+        detail: event.written ? writtenText(event.written) : event.reason?.message,
         tone: event.reason ? 'warn' : 'accent',
       };
   }

@@ -8,18 +8,21 @@ import { makeExample } from './intake/example.ts';
 import { checksOf, openProject } from './intake/project.ts';
 import { resubmit, submit } from './intake/submit.ts';
 import type { Queue } from './queue/queue.ts';
-import { applyJobs, undo } from './review/apply.ts';
+import { applyJobs } from './review/apply.ts';
 import { review, turnDown } from './review/decide.ts';
+import { requireRetryable } from './review/rejection.ts';
+import { undo } from './review/undo.ts';
 import type { Services } from './services.ts';
 
 type Reading = 'wait' | 'jobs' | 'job' | 'log' | 'diff' | 'patch' | 'inspectRepo';
-type Acting = 'submit' | 'example' | 'cancel' | 'retry' | 'review' | 'apply' | 'undo';
+type Acting = 'submit' | 'withdraw' | 'example' | 'cancel' | 'retry' | 'review' | 'apply' | 'undo';
 
 export function jobHandlers(services: Services, queue: Queue, stopping: AbortSignal): Handlers<Reading | Acting> {
   const { store, journal, repos, home } = services;
 
-  // Decisions and changes to users' files take turns, so that each sees the last one's whole effect.
-  const turns = new Turns();
+  // Changes to a repository's files take turns, under its path. Nothing else waits for them.
+  const writes = new Turns();
+  const withdrawn = new Set<string | undefined>();
 
   const candidateOf = (id: string): { hash: string | null; changes: Change[] } => {
     const { receipt, work } = store.jobs.get(id);
@@ -29,7 +32,11 @@ export function jobHandlers(services: Services, queue: Queue, stopping: AbortSig
   };
 
   return {
-    submit: (submission) => submit(services, submission),
+    submit: (submission) => submit(services, { ...submission, isWithdrawn: () => withdrawn.delete(submission.token) }),
+    withdraw({ token }) {
+      withdrawn.add(token);
+      return null;
+    },
     example: () => makeExample(home),
     wait: ({ ids, timeout_ms }) => journal.untilEnded(ids, timeout_ms),
     jobs: (query) => store.jobs.list(query),
@@ -51,17 +58,20 @@ export function jobHandlers(services: Services, queue: Queue, stopping: AbortSig
     },
     cancel: ({ id }) => queue.cancel(id),
     async retry(request) {
-      const { id, by, note } = request;
-      const receipt = await resubmit(services, request);
-      if (note) await turns.take(() => turnDown(services, queue, id, 'rejected', by, note));
-      return receipt;
+      const { id, by, note, token } = request;
+      requireRetryable(store.jobs.receipt(id), by);
+      const receipt = await resubmit(services, request, () => withdrawn.delete(token));
+      const { review } = store.jobs.receipt(id);
+      if (note && review !== 'escalated') await turnDown(services, queue, id, 'rejected', by, note);
+      return withdrawn.delete(token) ? queue.cancel(receipt.id) : receipt;
     },
-    review: (request) => turns.take(() => review(services, queue, request, stopping)),
-    async apply({ id, by }) {
-      const error = (await turns.take(() => applyJobs(services, [id], by, stopping))).get(id);
+    review: (request) => review(services, queue, writes, request, stopping),
+    async apply({ id, anyway, ...caller }) {
+      const error = (await applyJobs(services, writes, [{ id, anyway }], caller, stopping)).get(id);
       if (error) throw Fault.from(error);
       return store.jobs.receipt(id);
     },
-    undo: ({ id, by }) => turns.take(() => undo(services, id, by)),
+    undo: ({ id, anyway = false, ...caller }) =>
+      writes.take(() => undo(services, id, caller, anyway), store.jobs.receipt(id).repo),
   };
 }

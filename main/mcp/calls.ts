@@ -5,6 +5,7 @@ import { reasonOf } from '../../shared/fault.ts';
 import { listOf } from '../../shared/fields.ts';
 import type { Actor } from '../../shared/receipt.ts';
 import { taskSchema } from '../../shared/task.ts';
+import { writtenText } from '../../shared/timeline.ts';
 import { validate } from '../config/validate.ts';
 import { type Brief, briefs, states } from './brief.ts';
 import { forecaster } from './forecast.ts';
@@ -20,6 +21,9 @@ type ToolCall = (given: unknown, caller: Caller) => Promise<Brief[]>;
 
 const ARGUMENTS = { name: 'The arguments', code: 'bad-request' };
 const ids = listOf(z.string().min(1));
+
+/** This supervisor named the repository of these jobs itself, so it means that one wherever it was started. */
+const delegated = new Set<string>();
 
 function tool<Shape extends z.ZodRawShape>(
   shape: Shape,
@@ -61,6 +65,7 @@ export const CALLS: Record<string, ToolCall> = {
       const search_path = process.env.PATH;
       const receipts = await call('submit', { repo: resolve(repo), tasks, by, reuse: true, search_path });
       const jobs = receipts.map(({ id }) => id);
+      for (const id of jobs) delegated.add(id);
       return wait ? waitFor(caller, jobs) : briefs(call, receipts);
     },
   ),
@@ -69,10 +74,12 @@ export const CALLS: Record<string, ToolCall> = {
     waitFor(caller, args.ids, args.diff_from),
   ),
 
-  review: tool({ decisions: listOf(z.unknown()) }, async ({ decisions }, { call, by }) => {
-    const results = await call('review', { decisions: decisions as Params<'review'>['decisions'], by });
-    return results.map(({ id, receipt, error }) => ({
+  review: tool({ decisions: listOf(z.unknown()) }, async (args, { call, by }) => {
+    const decisions = args.decisions as Params<'review'>['decisions'];
+    const from = decisions.every((decision) => delegated.has(decision?.id)) ? undefined : process.cwd();
+    return (await call('review', { decisions, by, from })).map(({ id, receipt, error }) => ({
       ...(receipt ? states(receipt) : { id }),
+      written: receipt?.written && !error ? writtenText(receipt.written, receipt.repo) : undefined,
       ...(error && { reason: undefined, error }),
     }));
   }),

@@ -43,6 +43,7 @@ const decision = object(
     hash: text,
     decision: { enum: ['accept', 'repair', 'reject', 'escalate'] },
     apply: described(flag, 'Write it to the repo'),
+    anyway: flag,
     patch: described(text, 'For repair: unified diff on top of the candidate'),
     reason: text,
   },

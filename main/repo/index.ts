@@ -5,6 +5,7 @@ import { freeze } from './candidates.ts';
 import { openCommit } from './commit.ts';
 import { diffOf, patchOf } from './diff.ts';
 import { findRoot } from './git.ts';
+import { otherWorktree, readHead } from './head.ts';
 import { Importer } from './importer.ts';
 import { merge } from './merge.ts';
 import { Objects } from './objects.ts';
@@ -29,6 +30,8 @@ export function createRepos(home: Home): Repos {
 
   return {
     findRoot,
+    head: readHead,
+    otherWorktree,
     async snapshot(root, { base, includeIgnored }) {
       const id = await (base === undefined
         ? importer.import(`tree ${root}`, () => openWorkingTree(objects, root, includeIgnored))

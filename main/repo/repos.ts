@@ -1,10 +1,15 @@
 import type { Candidate, Change, FileDiff } from '../../shared/candidate.ts';
+import type { Head } from '../../shared/head.ts';
 import type { Overlay, Snapshot } from '../platform/tree.ts';
 
 /** Users' repositories and our own store of their bytes. Only `write` and `recover` ever touch a repository. */
 export interface Repos {
   /** The root of the repository around `dir`. */
   findRoot(dir: string): Promise<string>;
+  /** What the working tree around `dir` has checked out. */
+  head(dir: string): Promise<Head>;
+  /** The working tree around `dir`, if it is not `root` but belongs to the same repository. */
+  otherWorktree(root: string, dir: string): Promise<string | null>;
   /** The working tree as it stands, or the commit that `base` names. */
   snapshot(root: string, options: { base?: string; includeIgnored: string[] }): Promise<Snapshot>;
   load(root: string, id: string): Promise<Snapshot>;

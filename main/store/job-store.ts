@@ -128,6 +128,13 @@ export class JobStore {
     });
   }
 
+  /** Rejected and escalated jobs of a repository whose candidate changes exactly these files. */
+  turnedDown(repo: string, files: string[]): Receipt[] {
+    const where =
+      "review IN ('rejected', 'escalated') AND receipt ->> 'repo' = ? AND receipt -> '$.candidate.files' = ?";
+    return this.#receipts(where, repo, JSON.stringify(files));
+  }
+
   allIds(): string[] {
     return this.#ids('TRUE ORDER BY seq');
   }

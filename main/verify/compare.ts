@@ -17,6 +17,8 @@ export interface Expectation {
   baseline: Observation;
   /** With none, every test must pass. With some, the baseline's other failures may stay. */
   targets: string[];
+  /** They may stay with no targets too. */
+  keepsOldFailures?: boolean;
   /** What the text of each file that did not load at the baseline says, as no run listed its tests. */
   unloaded: ReadonlyMap<string, { declaresTests: boolean; declaresSkips: boolean }>;
   /** By check: its command is known to start a runner that we read, even if the baseline never got that far. */
@@ -75,10 +77,14 @@ function replacements(was: CheckRun | undefined, { report }: CheckRun, { isTest 
   return (report?.replaced ?? []).filter(({ what, by }) => !known.has(what) && !isTrusted(by)).map(({ what }) => what);
 }
 
-function newFailures(was: CheckRun | undefined, now: CheckRun, { targets }: Expectation): TestResult[] {
+function newFailures(
+  was: CheckRun | undefined,
+  now: CheckRun,
+  { targets, keepsOldFailures }: Expectation,
+): TestResult[] {
   const old = was?.report?.tests.filter(isFailure) ?? [];
   const failures = now.report?.tests.filter(isFailure) ?? [];
-  if (targets.length === 0) return failures;
+  if (targets.length === 0 && !keepsOldFailures) return failures;
   const oldIds = new Set(old.map(({ id, stage }) => `${stage} ${id}`));
   const unloaded = new Set(old.filter(({ stage }) => stage === 'load').map(({ file }) => file));
   const isOld = (test: TestResult): boolean =>

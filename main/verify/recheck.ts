@@ -7,6 +7,7 @@ import type { Overlay, Snapshot } from '../platform/tree.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import { compare } from './compare.ts';
 import { assertEnvironment } from './environment.ts';
+import type { Problem } from './problem.ts';
 import { observe } from './runs/observe.ts';
 import { hasPassed, isFailure, type Observation, testsOf } from './runs/results.ts';
 import { listNames } from './runs/wording.ts';
@@ -25,9 +26,15 @@ interface Merge extends Checks {
   overlay: Overlay;
   /** Tests that must run and pass. */
   fixed: string[];
+  /** The change is a refactor or adds tests, so it had nothing to turn green. */
+  keepsBehaviour: boolean;
+  /** The user's files as the job saw them. */
+  verifiedOn: Snapshot;
   timeoutMs: number;
   emit: Emit;
 }
+
+const NOT_RUN: Observation = { checks: [], buildFailed: false, altered: [] };
 
 /** The checks on the snapshot as it is. Throws the same faults of the environment as a baseline. */
 export async function runChecks({ checks, snapshot, sandbox }: Checks, signal: AbortSignal): Promise<CheckResult[]> {
@@ -38,23 +45,62 @@ export async function runChecks({ checks, snapshot, sandbox }: Checks, signal: A
   return resultsOf(run);
 }
 
+/** Puts the test files that the user has edited since back as the job saw them. Those of the change itself stay. */
+async function withoutNewerTests({ snapshot, verifiedOn, overlay }: Merge): Promise<Overlay | null> {
+  const newer = snapshot.changesSince(verifiedOn.id)?.filter(({ path }) => isTestPath(path) && !overlay.has(path));
+  if (!newer?.length) return null;
+  const older = new Map(overlay);
+  for (const { path, before } of newer)
+    older.set(path, before && { bytes: await verifiedOn.read(path), mode: before.mode });
+  return older;
+}
+
+/**
+ * Whether a red run says nothing against the change, as when a test that the user has begun keeps all others from
+ * loading. A runner whose tests cannot be read shows that only for a change that had nothing to turn green.
+ */
+function blamesNoChange(run: Observation, baseline: Observation, { fixed, keepsBehaviour }: Merge): boolean {
+  if (baseline.checks.some((check, index) => hasPassed(check) && !(run.checks[index] && hasPassed(run.checks[index]))))
+    return false;
+  const tests = testsOf(run.checks);
+  if (tests.length === 0 && fixed.length === 0) return keepsBehaviour;
+  const old = new Set(testsOf(baseline.checks).flatMap((test) => (isFailure(test) ? test.id : [])));
+  const targets = new Set(fixed);
+  return tests.filter(isFailure).every(({ id }) => old.has(id) && !targets.has(id));
+}
+
 /** Why verified changes do not hold on a tree that has moved on, or null. Failures that it has without them may stay. */
 export async function recheck(merge: Merge, signal: AbortSignal): Promise<Reason | null> {
-  const { checks, sandbox, overlay, fixed, timeoutMs, emit } = merge;
-  const witness = [...overlay].flatMap(([path, file]) => (file ? path : []));
-  const merged = await observe(sandbox, { checks, overlay, witness, timeoutMs }, signal);
-  let baseline: Observation = { checks: [], buildFailed: false, altered: [] };
-  if (testsOf(merged.checks).some(isFailure) && fixed.length > 0) {
-    baseline = await observe(sandbox, { checks, overlay: new Map(), witness: [], timeoutMs }, signal);
-    emitRun(emit, 'baseline', baseline);
-  }
+  const { checks, sandbox, overlay, fixed, keepsBehaviour, timeoutMs, emit } = merge;
+  const run = (edits: Overlay): Promise<Observation> => {
+    const witness = [...edits].flatMap(([path, file]) => (file ? path : []));
+    return observe(sandbox, { checks, overlay: edits, witness, timeoutMs }, signal);
+  };
   const rules = { unloaded: new Map(), mustReport: [], isTest: isTestPath, isLifted: () => true };
-  // What the tree's own code does to its runner is not the candidate's doing.
-  const problems = compare(merged, { ...rules, baseline, targets: fixed }).filter(
-    ({ code }) => code !== 'runner-changed' || !merged.checks.every(hasPassed),
-  );
-  emitRun(emit, 'merge', merged, problems.length === 0);
+  const judge = (observed: Observation, baseline: Observation): Problem[] => {
+    // What the tree's own code does to its runner is not the candidate's doing.
+    const found = compare(observed, { ...rules, baseline, targets: fixed, keepsOldFailures: keepsBehaviour }).filter(
+      ({ code }) => code !== 'runner-changed' || !observed.checks.every(hasPassed),
+    );
+    emitRun(emit, 'merge', observed, found.length === 0);
+    return found;
+  };
+
+  const merged = await run(overlay);
+  const isRed = !merged.checks.every(hasPassed);
+  const baseline = isRed ? await run(new Map()) : NOT_RUN;
+  if (isRed) emitRun(emit, 'baseline', baseline);
+  const problems = judge(merged, baseline);
   if (!problems[0]) return null;
+
+  const older = isRed && blamesNoChange(merged, baseline, merge) && (await withoutNewerTests(merge));
+  if (older) {
+    emit({
+      type: 'note',
+      message: 'The checks fail without the change too, so they run again without your newer tests',
+    });
+    if (judge(await run(older), NOT_RUN).length === 0) return null;
+  }
   const failing = testsOf(merged.checks).flatMap((test) => (isFailure(test) ? test.id : []));
   const where = failing.length > 0 ? ` Failing: ${listNames(failing)}.` : '';
   return {

@@ -1,6 +1,7 @@
 import './panel.css';
 import { ChevronLeft, ChevronUp, Keyboard, Pause, Play, Plus, X } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { WriteQuestion } from '../job/write-files.tsx';
 import { KeyHelp } from '../keys/key-help.tsx';
 import { DownloadOffer } from '../models/download-offer.tsx';
 import { useFolderDrop } from '../new-task/use-folder-drop.ts';
@@ -53,6 +54,7 @@ export function Panel(): ReactNode {
       {icon && <Tabs current={route.view} />}
       {helping && <KeyHelp tabs={TABS} onClose={() => setHelping(false)} />}
       <DownloadOffer />
+      <WriteQuestion />
     </>
   );
 }

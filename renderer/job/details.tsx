@@ -2,8 +2,9 @@ import type { ReactNode } from 'react';
 import type { JobDetail } from '../../shared/api.ts';
 import { EXECUTOR_TITLES, requestLimit } from '../../shared/executors.ts';
 import { dotted, formatCommand, formatCount, formatDuration, plural } from '../../shared/format.ts';
+import { headText } from '../../shared/head.ts';
 import { MODEL_RULES } from '../../shared/standing.ts';
-import { via } from '../../shared/timeline.ts';
+import { via, writtenText } from '../../shared/timeline.ts';
 import { open } from '../state/dock.ts';
 import { Facts } from '../ui/facts.tsx';
 import { Link } from '../ui/link.tsx';
@@ -22,7 +23,7 @@ export function Details({ detail: { receipt: job, contract } }: { detail: JobDet
           Execution: job.execution,
           Verification: job.verification.replace('_', ' '),
           Review: dotted(job.review, job.decision && via(job.decision.by)),
-          Integration: job.integration,
+          Integration: dotted(job.integration, job.written && writtenText(job.written)),
           Candidate: job.candidate && <code>{job.candidate.hash}</code>,
           'Retry of': job.retry_of && <JobLink id={job.retry_of} />,
           'Builds on': job.after.length > 0 && job.after.map((id) => <JobLink key={id} id={id} />),
@@ -52,7 +53,7 @@ export function Details({ detail: { receipt: job, contract } }: { detail: JobDet
         facts={{
           Objective: task.objective,
           "Reviewer's note": contract.revises?.note,
-          Repository: contract.repo,
+          Repository: dotted(contract.repo, job.head && headText(job.head)),
           Snapshot: <code>{contract.snapshot.slice(0, 12)}</code>,
           Lane: dotted(job.lane, job.kind),
           Checks: task.checks.map(formatCommand).join('\n'),

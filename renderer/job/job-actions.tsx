@@ -1,7 +1,9 @@
 import { RotateCw, Square, Undo2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { reasonOf } from '../../shared/fault.ts';
-import { hasEnded, type Receipt } from '../../shared/receipt.ts';
+import { Fault } from '../../shared/fault.ts';
+import { reveal } from '../../shared/format.ts';
+import { hasEnded, isTurnedDown, type Receipt } from '../../shared/receipt.ts';
+import { writtenText } from '../../shared/timeline.ts';
 import { ModelSelect } from '../models/model-select.tsx';
 import { BY_DOCK, call } from '../state/bridge.ts';
 import { open, useDock } from '../state/dock.ts';
@@ -9,6 +11,7 @@ import { ActionButton, Button } from '../ui/button.tsx';
 import { Problem } from '../ui/problem.tsx';
 import { lastName } from '../ui/text.tsx';
 import { retry } from './retry.ts';
+import { writeFiles } from './write-files.tsx';
 
 /** What can be done with a job, apart from deciding on it. */
 export function JobActions({ job }: { job: Receipt }): ReactNode {
@@ -27,23 +30,14 @@ export function JobActions({ job }: { job: Receipt }): ReactNode {
 
 /** Undo and Apply stand at the left, away from where the pointer has just accepted. */
 function Integration({ job }: { job: Receipt }): ReactNode {
-  const params = { id: job.id, by: BY_DOCK };
   const repo = lastName(job.repo);
+  const written = job.written && `${writtenText(job.written, repo)}.`;
   const sentence = {
     none: `Accepted. Nothing in ${repo} has changed yet.`,
-    applied: `The change is in the working tree of ${repo}, uncommitted.`,
-    undone: `The files of ${repo} are as they were before.`,
+    applied: written ?? `The change was written to ${repo}.`,
+    undone: written ?? `The change was taken out of ${repo}.`,
     conflict: `Nothing in ${repo} was changed.`,
   }[job.integration];
-
-  async function apply(): Promise<void> {
-    try {
-      await call('apply', params);
-    } catch (error) {
-      // A new conflict appears on the page itself. One that is already there needs saying again.
-      if (reasonOf(error).code !== 'conflict' || job.integration === 'conflict') throw error;
-    }
-  }
 
   return (
     <>
@@ -54,11 +48,13 @@ function Integration({ job }: { job: Receipt }): ReactNode {
       )}
       <div className="footer">
         {job.integration === 'applied' && (
-          <ActionButton action="undo" icon={Undo2} onPress={() => call('undo', params)} />
+          <ActionButton action="undo" icon={Undo2} onPress={() => writeFiles('undo', job)} />
         )}
-        {job.integration !== 'applied' && job.answer === null && <ActionButton action="apply" onPress={apply} />}
+        {job.answer === null && <ActionButton action="apply" onPress={() => writeFiles('apply', job)} />}
         {job.integration === 'conflict' && <ActionButton action="retry" icon={RotateCw} onPress={() => retry(job)} />}
-        <p className="grow truncate muted">{job.answer === null ? sentence : 'The answer is accepted.'}</p>
+        <p className="grow truncate muted" title={reveal(job.repo)}>
+          {job.answer === null ? reveal(sentence) : 'The answer is accepted.'}
+        </p>
         <NextToReview />
       </div>
     </>
@@ -67,9 +63,14 @@ function Integration({ job }: { job: Receipt }): ReactNode {
 
 function Retry({ job }: { job: Receipt }): ReactNode {
   const [model, setModel] = useState<string>();
+  async function reopen(): Promise<void> {
+    const [result] = await call('review', { decisions: [{ id: job.id, decision: 'reopen' }], by: BY_DOCK });
+    if (result?.error) throw Fault.from(result.error);
+  }
   return (
     <div className="footer">
       <ActionButton action="retry" icon={RotateCw} onPress={() => retry(job, { model })} />
+      {isTurnedDown(job) && <ActionButton action="reopen" icon={Undo2} onPress={reopen} />}
       {job.reason?.code === 'not-qualified' && (
         <Button label="Approve" onPress={() => call('approve', { id: job.id })} />
       )}

@@ -23,6 +23,7 @@ export const ACTIONS = {
   acceptAndApply: { label: 'Accept and apply', key: 'Mod+Enter', group: 'Review', decisive: true },
   acceptOnly: { label: 'Accept only', key: 'Mod+Shift+Enter', group: 'Review', decisive: true },
   reject: { label: 'Reject', key: 'Mod+Backspace', group: 'Review', decisive: true },
+  reopen: { label: 'Reopen', key: 'Shift+O', group: 'Review', decisive: true },
   note: { label: 'Note', key: 'C', group: 'Review' },
   sendBack: { label: 'Send back', key: 'Shift+B', group: 'Review', decisive: true },
   apply: { label: 'Apply', key: 'Shift+A', group: 'Review', decisive: true },

@@ -1,9 +1,9 @@
 import { type ReactNode, useRef } from 'react';
 import { create } from 'zustand';
 import type { Params } from '../../shared/api.ts';
-import { Fault } from '../../shared/fault.ts';
 import type { Receipt } from '../../shared/receipt.ts';
 import { retry } from '../job/retry.ts';
+import { refused } from '../job/write-files.tsx';
 import { ACTIONS } from '../keys/actions.ts';
 import { BY_DOCK, call } from '../state/bridge.ts';
 import { ActionButton } from '../ui/button.tsx';
@@ -26,8 +26,7 @@ export function DecisionBar({ job, shownHash }: { job: Receipt; shownHash: strin
   async function decide(verdict: Verdict): Promise<void> {
     const decisions = [{ id: job.id, hash: shownHash, reason: note, ...verdict }];
     const [result] = await call('review', { decisions, by: BY_DOCK });
-    // A conflict is explained on the page itself.
-    if (result?.error && result.receipt?.integration !== 'conflict') throw Fault.from(result.error);
+    if (result?.error) refused('apply', job, result.error);
   }
 
   function sendBack(): unknown {

@@ -117,7 +117,10 @@ test("recheck lets a tree's own failures stay, and no others", async () => {
   const files = { ...FEE_FILES, 'test_fee.py': `${FEE.tests}\n    def test_old(self):\n        self.fail()\n` };
   const merge = { checks, ...(await sandboxOf(files, checks)), timeoutMs: 60_000, emit: () => {} };
   const withCode = (code: string, fixed = ['test_fee.FeeTest.test_rate']) =>
-    recheck({ ...merge, fixed, overlay: overlayOf({ 'fee.py': code }) }, signal);
+    recheck(
+      { ...merge, fixed, keepsBehaviour: false, verifiedOn: merge.snapshot, overlay: overlayOf({ 'fee.py': code }) },
+      signal,
+    );
   expect(await withCode(FEE.right)).toBeNull();
   expect((await withCode('fee = lambda _: 6'))?.message).toContain('test_free');
   expect((await withCode(FEE.right, ['test_fee.FeeTest.test_gone']))?.message).toContain('test_gone');

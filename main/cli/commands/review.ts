@@ -3,6 +3,7 @@ import type { Params } from '../../../shared/api.ts';
 import { Fault, reasonOf, refuse } from '../../../shared/fault.ts';
 import { reveal } from '../../../shared/format.ts';
 import type { Receipt } from '../../../shared/receipt.ts';
+import { QUESTIONS } from '../../../shared/standing.ts';
 import { type Context, connected } from '../context.ts';
 import { showingProgress } from '../live.ts';
 import { canAsk, confirm } from '../terminal.ts';
@@ -20,17 +21,38 @@ export class Unfinished extends Fault {
   }
 }
 
-async function change(context: Context, id: string, work: () => Promise<Receipt>): Promise<void> {
+interface Writing {
+  apply?: boolean;
+  anyway?: boolean;
+}
+
+const ANYWAY = [
+  '--anyway',
+  'write even though the branch or the worktree has changed, or git is in mid-operation',
+] as const;
+
+/** Prints what `work` leaves. A person is asked about a refusal that `method` can be told to overrule. */
+async function change(
+  context: Context,
+  id: string,
+  method: 'apply' | 'undo',
+  work: () => Promise<Receipt>,
+): Promise<void> {
+  const { call, by, repo: from } = context;
   try {
     context.printReceipt(await showingProgress(context, [id], work));
   } catch (error) {
-    throw new Unfinished(reasonOf(error), (await context.call('job', { id })).receipt);
+    const reason = reasonOf(error);
+    const question = QUESTIONS[reason.code];
+    if (by.via === 'terminal' && question && (await confirm(`${reason.message} ${question}`, false)))
+      return change(context, id, method, () => call(method, { id, by, from, anyway: true }));
+    throw new Unfinished(reason, (await call('job', { id })).receipt);
   }
 }
 
 export function decide(context: Context, decision: Decision): Promise<void> {
-  return change(context, decision.id, async () => {
-    const [result] = await context.call('review', { decisions: [decision], by: context.by });
+  return change(context, decision.id, 'apply', async () => {
+    const [result] = await context.call('review', { decisions: [decision], by: context.by, from: context.repo });
     if (result?.error) throw Fault.from(result.error);
     return result?.receipt as Receipt;
   });
@@ -59,20 +81,22 @@ export function addReviewCommands(program: Command): void {
     .description('accept a verified candidate')
     .option('--hash <hash>', "the candidate's hash, or its first characters; a terminal asks instead")
     .option('--apply', 'also write it into your files')
+    .option(...ANYWAY)
     .action(
-      connected<{ hash?: string; apply?: boolean }>(async (context) => {
+      connected<Writing & { hash?: string }>(async (context) => {
         const {
           arg: id,
-          options: { apply = false },
+          options: { apply = false, anyway },
         } = context;
         const hash = context.options.hash ?? (canAsk() ? await confirmedHash(context, id, apply) : undefined);
-        await decide(context, { id, decision: 'accept', hash, apply });
+        await decide(context, { id, decision: 'accept', hash, apply, anyway });
       }),
     );
 
   for (const [decision, description] of [
     ['reject', 'turn a candidate down'],
     ['escalate', 'take the task back, to do it another way'],
+    ['reopen', 'take a rejection or an escalation back; for a person at a terminal'],
   ] as const) {
     program
       .command(`${decision} <id>`)
@@ -91,13 +115,14 @@ export function addReviewCommands(program: Command): void {
     .requiredOption('--patch <file>', 'a diff against the candidate, or one that replaces it; - for standard input')
     .option('--hash <hash>', 'the hash of the candidate that you repaired')
     .option('--apply', 'also write it into your files')
+    .option(...ANYWAY)
     .action(
-      connected<{ patch: string; hash?: string; apply?: boolean }>(async (context) => {
+      connected<Writing & { patch: string; hash?: string }>(async (context) => {
         const {
           arg: id,
-          options: { patch, hash, apply },
+          options: { patch, hash, apply, anyway },
         } = context;
-        await decide(context, { id, decision: 'repair', patch: await readPatch(patch), hash, apply });
+        await decide(context, { id, decision: 'repair', patch: await readPatch(patch), hash, apply, anyway });
       }),
     );
 
@@ -108,10 +133,11 @@ export function addReviewCommands(program: Command): void {
     program
       .command(`${method} <id>`)
       .description(description)
+      .option(...ANYWAY)
       .action(
-        connected((context) => {
-          const { call, by, arg: id } = context;
-          return change(context, id, () => call(method, { id, by }));
+        connected<Writing>((context) => {
+          const { call, by, arg: id, repo: from, options } = context;
+          return change(context, id, method, () => call(method, { id, by, from, anyway: options.anyway }));
         }),
       );
   }

@@ -1,5 +1,6 @@
+import { randomUUID } from 'node:crypto';
 import type { Command } from 'commander';
-import { refuse } from '../../../shared/fault.ts';
+import { Fault, refuse, WITHDRAWN } from '../../../shared/fault.ts';
 import { reveal } from '../../../shared/format.ts';
 import type { Receipt } from '../../../shared/receipt.ts';
 import { type Context, connected } from '../context.ts';
@@ -32,15 +33,40 @@ async function tasksOf({ args: [objective], options }: Context<TaskOptions>): Pr
   return [given];
 }
 
+/**
+ * Ctrl-C withdraws a submission that is still being snapshotted. The controller answers in order, so jobs that it had
+ * stored by then arrive first, and are cancelled.
+ */
+async function interruptibly({ call }: Context, send: (token: string) => Promise<Receipt[]>): Promise<Receipt[]> {
+  const token = randomUUID();
+  const withdrawal = Promise.withResolvers<null>();
+  let isInterrupted = false;
+  const withdraw = (): void => {
+    isInterrupted = true;
+    call('withdraw', { token }).then(withdrawal.resolve, withdrawal.reject);
+  };
+  process.once('SIGINT', withdraw);
+  const receipts = await Promise.race([send(token), withdrawal.promise]).finally(() => process.off('SIGINT', withdraw));
+  if (!receipts) throw Fault.from(WITHDRAWN);
+  return isInterrupted ? cancelAll(call, receipts) : receipts;
+}
+
+/** The last first, so that no queued job starts in the place of one that was just cancelled. */
+async function cancelAll(call: Context['call'], receipts: Receipt[]): Promise<Receipt[]> {
+  return (await Promise.all(receipts.toReversed().map(({ id }) => call('cancel', { id })))).reverse();
+}
+
 function submit(context: Context, tasks: Given[], repo: string = context.repo): Promise<Receipt[]> {
   const { call, by } = context;
-  return withModel(context, tasks[0]?.model, () => call('submit', { repo, tasks, by, search_path: process.env.PATH }));
+  return withModel(context, tasks[0]?.model, () =>
+    interruptibly(context, (token) => call('submit', { repo, tasks, by, token, search_path: process.env.PATH })),
+  );
 }
 
 /** Ctrl-C cancels the jobs that this command started; a second one leaves at once. */
 async function runToEnd(context: Context, receipts: Receipt[]): Promise<Receipt[]> {
   const ids = receipts.map(({ id }) => id);
-  const cancel = (): unknown => Promise.allSettled(ids.toReversed().map((id) => context.call('cancel', { id })));
+  const cancel = (): unknown => cancelAll(context.call, receipts).catch(() => {});
   process.once('SIGINT', cancel);
   for (const { id, model } of receipts) console.error(reveal(`Job ${id}${model ? ` for ${model.name}` : ''}`));
   return follow(context, ids).finally(() => process.off('SIGINT', cancel));
@@ -120,10 +146,11 @@ export function addSubmitCommands(program: Command): void {
           arg: id,
           options: { model, note, wait },
         } = context;
-        const receipt = await withModel(context, model, () =>
-          call('retry', { id, model, note, by, search_path: process.env.PATH }),
-        );
-        await (wait ? runToEnd(context, [receipt]) : printJobs(context, [receipt]));
+        const retry = async (token: string): Promise<Receipt[]> => [
+          await call('retry', { id, model, note, by, token, search_path: process.env.PATH }),
+        ];
+        const receipts = await withModel(context, model, () => interruptibly(context, retry));
+        await (wait ? runToEnd : printJobs)(context, receipts);
       }),
     );
 

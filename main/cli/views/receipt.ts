@@ -1,8 +1,10 @@
 import { EXECUTOR_TITLES } from '../../../shared/executors.ts';
 import type { Reason } from '../../../shared/fault.ts';
 import { formatCount, formatDuration, oneLine, plural, reveal } from '../../../shared/format.ts';
+import { headText } from '../../../shared/head.ts';
 import { hasEnded, type Receipt } from '../../../shared/receipt.ts';
 import { MODEL_RULES, standingOf } from '../../../shared/standing.ts';
+import { writtenText } from '../../../shared/timeline.ts';
 import { type Cell, facts, paint, TONES, table } from '../terminal.ts';
 
 const SHORT_HASH = 12;
@@ -28,7 +30,7 @@ function nextCommand(receipt: Receipt): string | null {
 }
 
 export function receiptView(receipt: Receipt): string {
-  const { id, reason, candidate, model, sandbox, usage, started_at, ended_at } = receipt;
+  const { id, repo, head, written, reason, candidate, model, sandbox, usage, started_at, ended_at } = receipt;
   const took = started_at && ended_at ? `, ${formatDuration(ended_at - started_at)}` : '';
   const lines = {
     States: `execution ${receipt.execution}, verification ${receipt.verification}, review ${receipt.review}, integration ${receipt.integration}`,
@@ -37,6 +39,8 @@ export function receiptView(receipt: Receipt): string {
     Remedy: reason?.remedy,
     Evidence: receipt.evidence,
     Candidate: candidate && `${candidate.hash.slice(0, SHORT_HASH)}  ${oneLine(candidate.files.join(', '), 200)}`,
+    Written: written && writtenText(written, repo),
+    Checkout: written ? null : head ? `${repo}, ${headText(head)}` : repo,
     Model:
       model &&
       `${model.name} (${MODEL_RULES[model.rule]}${receipt.qualified === null ? '' : receipt.qualified ? ', qualified' : ', not qualified'})`,

@@ -2,7 +2,8 @@ import { randomInt, randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import type { Parsed } from '../../../shared/api.ts';
 import type { Contract } from '../../../shared/contract.ts';
-import { Fault } from '../../../shared/fault.ts';
+import { Fault, WITHDRAWN } from '../../../shared/fault.ts';
+import type { Head } from '../../../shared/head.ts';
 import type { Profile } from '../../../shared/models.ts';
 import { hasEnded, type Receipt } from '../../../shared/receipt.ts';
 import { type Task, taskSchema } from '../../../shared/task.ts';
@@ -25,6 +26,8 @@ const ID_ALPHABET = 'abcdefghjkmnpqrstuvwxyz23456789';
 type Submission = Parsed<'submit'> & {
   /** Makes the job a trial of exactly this profile. */ trial?: Profile;
   link?: { retry_of: string; revises: Contract['revises'] };
+  /** Whether the caller has since given the submission up. */
+  isWithdrawn?(): boolean;
 };
 
 function newId(jobs: JobStore): string {
@@ -74,7 +77,7 @@ function standsFor({ receipt, contract }: Job, repeat: Contract): boolean {
   );
 }
 
-function firstReceipt(id: string, { task, repo }: Contract, { model }: Draft): Receipt {
+function firstReceipt(id: string, { task, repo }: Contract, { model }: Draft, head: Head): Receipt {
   return {
     id,
     lane: task.lane,
@@ -87,6 +90,7 @@ function firstReceipt(id: string, { task, repo }: Contract, { model }: Draft): R
     usage: { requests: 0, input_tokens: 0, cached_input_tokens: 0, output_tokens: 0, inference_ms: 0 },
     objective: task.objective,
     repo,
+    head,
     name: task.name ?? null,
     kind: task.kind ?? null,
     model,
@@ -107,7 +111,7 @@ function firstReceipt(id: string, { task, repo }: Contract, { model }: Draft): R
 function storeJob(
   { store: { jobs }, journal }: Services,
   submission: Submission,
-  batch: string,
+  { batch, head }: { batch: string; head: Head },
   draft: Draft,
   after: string[],
 ): Receipt {
@@ -120,7 +124,7 @@ function storeJob(
   if (twin && standsFor(twin, contract)) return twin.receipt;
 
   const id = newId(jobs);
-  jobs.add({ receipt: firstReceipt(id, contract, draft), contract, batch, work: {} }, likeness);
+  jobs.add({ receipt: firstReceipt(id, contract, draft, head), contract, batch, work: {} }, likeness);
   const receipt = journal.record(
     id,
     { retry_of: link?.retry_of ?? null },
@@ -131,19 +135,25 @@ function storeJob(
 
 /** Freezes each task into a contract and stores them all, or none. The receipts come in the tasks' order. */
 export async function submit(services: Services, submission: Submission): Promise<Receipt[]> {
-  const { store, journal, home } = services;
+  const { store, journal, repos, home } = services;
   const tasks = parseTasks(submission.tasks, store.jobs.queuedIds().length);
   const config = await readConfig(home);
+  const head = await repos.head(submission.repo);
+  const requireWanted = (): void => {
+    if (submission.isWithdrawn?.()) throw Fault.from(WITHDRAWN);
+  };
 
   // The tasks of one submission mostly share their tree, their toolchain and their model.
   const memo = newMemo();
   const drafts = new Map<Task, Draft>();
   for (const task of parentsFirst(tasks)) {
     const project = await memo(['project', task.base], () => openProject(services, submission.repo, task.base));
+    requireWanted();
     drafts.set(task, await draftContract(services, config, project, task, { ...submission, memo }));
   }
 
   return journal.commit(() => {
+    requireWanted();
     const batch = randomUUID();
     store.batches.open(batch, { attempts: config.batch.attempts, ms: config.batch.hours * 3_600_000 });
     const receipts = new Map<Task, Receipt>();
@@ -152,7 +162,7 @@ export async function submit(services: Services, submission: Submission): Promis
       const receipt = storeJob(
         services,
         submission,
-        batch,
+        { batch, head },
         draft,
         task.after.map((parent) => ids.get(parent) ?? parent),
       );
@@ -167,6 +177,7 @@ export async function submit(services: Services, submission: Submission): Promis
 export async function resubmit(
   services: Services,
   { id, model, note, by, search_path }: Parsed<'retry'>,
+  isWithdrawn: () => boolean,
 ): Promise<Receipt> {
   const { receipt, contract, work } = services.store.jobs.get(id);
   if (!hasEnded(receipt))
@@ -197,6 +208,7 @@ export async function resubmit(
     by,
     search_path,
     link,
+    isWithdrawn,
   });
   return retried as Receipt;
 }

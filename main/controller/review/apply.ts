@@ -1,197 +1,197 @@
-import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
 import type { Change } from '../../../shared/candidate.ts';
-import type { Contract } from '../../../shared/contract.ts';
-import { Fault, type Reason, reasonOf, refuse } from '../../../shared/fault.ts';
-import type { Actor, Receipt } from '../../../shared/receipt.ts';
+import { type Reason, reasonOf, refuse } from '../../../shared/fault.ts';
+import { headText, isSameBranch } from '../../../shared/head.ts';
+import { isPerson } from '../../../shared/receipt.ts';
 import { readConfig } from '../../config/settings.ts';
 import type { Overlay, Snapshot } from '../../platform/tree.ts';
+import type { Turns } from '../../platform/turns.ts';
 import type { Job } from '../../store/job-store.ts';
-import { BASELINE_SECONDS, recheck } from '../../verify/index.ts';
-import { openSandbox } from '../pipeline/workbench.ts';
 import type { Services } from '../services.ts';
-import { requireApplicable } from './rules.ts';
+import { lacking, onConflict, recordWrite, reversed, treeNow, write } from './files.ts';
+import { type Caller, placeDoubt, placeOf } from './place.ts';
+import { proveAgain } from './prove.ts';
+import { requireNoRejectedTwin } from './rejection.ts';
+import { isAccepted, requireApplicable } from './rules.ts';
+
+/** What one call asks to have applied. */
+interface Request extends Caller {
+  /** Those that are to be written wherever the checkout now is. */
+  anyway: ReadonlySet<string>;
+  fail(id: string, error: unknown): void;
+  signal: AbortSignal;
+}
 
 /** One job's part of a landing. */
 interface Step {
   job: Job;
-  changes: Change[];
-  /** The job was verified on this very tree. */
+  merged: Overlay;
+  /** The tree with it. */
+  tree: Snapshot;
+  /** How many files it changes: none, if they have its change already. */
+  files: number;
+  /** What an undo takes out. */
+  applied: Change[];
+  /** It changes nothing, or was verified on this very tree. */
   proven: boolean;
 }
 
-function treeNow({ repos }: Services, { repo, sandbox }: Contract): Promise<Snapshot> {
-  if (!existsSync(repo))
-    refuse(
-      'repository-gone',
-      `The job's repository is no longer at ${repo}.`,
-      'Move it back, or apply the patch that `understudy diff` prints.',
-    );
-  return repos.snapshot(repo, { includeIgnored: sandbox?.environment.include_ignored ?? [] });
-}
-
-/** The user's files and the store change together or not at all, also across a crash. */
-function write(
-  { repos, store, journal }: Services,
-  root: string,
-  changes: Change[],
-  record: () => void,
-): Promise<void> {
-  const key = randomUUID();
-  return repos.write(root, changes, key, () =>
-    journal.commit(() => {
-      store.set('last_write', key);
-      record();
-    }),
-  );
-}
-
-/** Runs the jobs' checks, once for them all, on the tree that applying would leave. */
-async function proveAgain(
+/** A parent counts while its change is in the files, even if it has been edited there since. */
+async function requireParents(
   services: Services,
-  jobs: Job[],
-  snapshot: Snapshot,
-  overlay: Overlay,
-  signal: AbortSignal,
+  { receipt, contract }: Job,
+  tree: Snapshot,
+  steps: Step[],
 ): Promise<void> {
-  const plan = jobs[0]?.contract.sandbox;
-  if (!plan) return;
-  const tasks = jobs.map(({ contract }) => contract.task);
-  const commands = tasks.flatMap((task) => [...task.checks, ...(task.held_out?.checks ?? [])]);
-  const sandbox = await openSandbox(services, plan, snapshot, signal);
-  const reason = await recheck(
-    {
-      checks: [...new Map(commands.map((argv) => [JSON.stringify(argv), argv])).values()],
-      fixed: jobs.flatMap(({ work }) => work.evidence?.fixed ?? []),
-      snapshot,
-      overlay,
-      sandbox,
-      timeoutMs: Math.max(...tasks.map(({ limits }) => limits.check_seconds ?? BASELINE_SECONDS)) * 1000,
-      emit: (event) => {
-        for (const { receipt } of jobs) services.journal.log(receipt.id, event);
-      },
-    },
-    signal,
-  ).finally(() => sandbox.close());
-  if (reason) throw Fault.from({ ...reason, code: 'conflict', blame: 'user' });
+  for (const id of contract.builds_on) {
+    const { receipt: parent, work } = services.store.jobs.get(id);
+    if (parent.lane === 'advisory' || steps.some(({ job }) => job.receipt.id === id)) continue;
+    const isIn =
+      parent.integration === 'applied' &&
+      (await lacking(services, work.candidate?.changes ?? [], tree).catch(onConflict([]))).length === 0;
+    if (!isIn)
+      refuse(
+        'parent-not-applied',
+        `Job ${receipt.id} builds on ${id}, which is not in your files.`,
+        'Apply that first.',
+      );
+  }
+}
+
+/** Where only a part of an earlier apply was lost, an undo takes out the part that stayed as well. */
+async function undoable({ repos }: Services, { work }: Job, before: Snapshot, merged: Overlay): Promise<Change[]> {
+  const stayed: Overlay = await repos.merge(reversed(work.applied), before).catch(onConflict(new Map()));
+  const after = await repos.derive(before, merged);
+  const without = await repos.derive(before, stayed);
+  return after.changesSince(without.id) ?? [];
+}
+
+async function stepOf(services: Services, job: Job, before: Snapshot): Promise<Step> {
+  const { repos, store } = services;
+  const { receipt, work } = job;
+  const merged: Overlay = await repos.merge(work.candidate?.changes ?? [], before).catch((error: unknown) => {
+    // An applied child may have rewritten the very lines of its parent.
+    const isBuiltOn = store.jobs
+      .descendantIds(receipt.id)
+      .some((id) => store.jobs.receipt(id).integration === 'applied');
+    if (!isBuiltOn) throw error;
+    return onConflict(new Map())(error);
+  });
+  const { changes } = await repos.freeze(before, merged);
+  const step = { job, merged, tree: await repos.derive(before, merged), files: changes.length };
+  if (changes.length === 0) return { ...step, applied: work.applied ?? [], proven: true };
+  const applied = receipt.integration === 'applied' ? await undoable(services, job, before, merged) : changes;
+  return { ...step, applied, proven: before.id === work.base };
+}
+
+/** Decisions do not wait for an apply, so one may have come while the checks ran. */
+function requireStillAccepted({ store }: Services, steps: Step[]): void {
+  for (const { receipt: was } of steps.map(({ job }) => job)) {
+    const now = store.jobs.receipt(was.id);
+    if (!isAccepted(now) || now.candidate?.hash !== was.candidate?.hash)
+      refuse(
+        'decided-meanwhile',
+        `Job ${now.id} was ${now.review} while it was being applied.`,
+        'Nothing was changed.',
+      );
+  }
 }
 
 /** Applies jobs that share a repository and a sandbox, parents first. A job that does not merge is left out. */
-async function land(
-  services: Services,
-  jobs: Job[],
-  by: Actor,
-  fail: (id: string, error: unknown) => void,
-  signal: AbortSignal,
-): Promise<void> {
-  const { repos, store, journal } = services;
+async function land(services: Services, jobs: Job[], request: Request): Promise<void> {
+  const { repos, store } = services;
+  const { by, anyway, fail, signal } = request;
+  const { contract } = jobs[0] as Job;
+  const place = await placeOf(services, contract.repo, request);
+  const now = await treeNow(services, contract);
   const steps: Step[] = [];
-  const isIn = (id: string): boolean => {
-    const { integration, lane } = store.jobs.receipt(id);
-    return integration === 'applied' || lane === 'advisory' || steps.some(({ job }) => job.receipt.id === id);
-  };
-
-  const now = await treeNow(services, (jobs[0] as Job).contract);
-  let [tree, overlay]: [Snapshot, Overlay] = [now, new Map()];
   for (const job of jobs) {
+    const { receipt } = job;
+    const tree = steps.at(-1)?.tree ?? now;
     try {
-      const missing = job.contract.builds_on.find((id) => !isIn(id));
-      if (missing)
-        refuse(
-          'parent-not-applied',
-          `Job ${job.receipt.id} builds on ${missing}, which is not applied.`,
-          'Apply that first.',
-        );
-      const merged = await repos.merge(job.work.candidate?.changes ?? [], tree);
-      steps.push({ job, changes: (await repos.freeze(tree, merged)).changes, proven: tree.id === job.work.base });
-      [tree, overlay] = [await repos.derive(tree, merged), new Map([...overlay, ...merged])];
+      const unmeant = !anyway.has(receipt.id) && placeDoubt(receipt, [receipt.head, receipt.written?.head], place, by);
+      if (unmeant) throw unmeant;
+      await requireParents(services, job, tree, steps);
+      steps.push(await stepOf(services, job, tree));
     } catch (error) {
-      fail(job.receipt.id, error);
+      fail(receipt.id, error);
     }
   }
   if (steps.length === 0) return;
 
-  if (!steps.every(({ proven }) => proven))
-    await proveAgain(
-      services,
-      steps.map(({ job }) => job),
-      now,
-      overlay,
-      signal,
-    );
+  const overlay = new Map(steps.flatMap(({ merged }) => [...merged]));
+  if (!steps.every(({ proven }) => proven)) {
+    const checked = steps.map(({ job }) => job);
+    await proveAgain(services, checked, now, overlay, signal).finally(() => requireStillAccepted(services, steps));
+    const head = await repos.head(now.root);
+    if (!isSameBranch(head, place.head) || head.operation !== place.head.operation) {
+      const cause = `While the checks ran, ${now.root} came to be ${headText(head)}.`;
+      refuse('moved-meanwhile', cause, 'Nothing was changed. Apply again.');
+    }
+  }
   await write(services, now.root, (await repos.freeze(now, overlay)).changes, () => {
-    for (const { job, changes } of steps) {
-      store.jobs.keep(job.receipt.id, { applied: changes });
-      journal.record(
-        job.receipt.id,
-        { integration: 'applied', reason: null },
-        { type: 'integrated', integration: 'applied', by, reason: null },
-      );
+    requireStillAccepted(services, steps);
+    for (const { job, applied, files } of steps) {
+      store.jobs.keep(job.receipt.id, { applied });
+      recordWrite(services, job.receipt.id, 'applied', by, { head: place.head, files });
     }
   });
 }
 
-/** Applies accepted jobs, and returns why each that was not applied was not. One that already is stays as it is. */
+async function applyInRepository(services: Services, ids: string[], request: Request): Promise<void> {
+  const { by, fail } = request;
+  const jobs: Job[] = [];
+  for (const id of ids) {
+    try {
+      const job = services.store.jobs.get(id);
+      const { receipt, work } = job;
+      requireApplicable(job, by, (await readConfig(services.home)).review.apply);
+      const acceptor = receipt.decision?.by ?? by;
+      if (!isPerson(acceptor)) await requireNoRejectedTwin(services, receipt, work.candidate, by);
+      jobs.push(job);
+    } catch (error) {
+      fail(id, error);
+    }
+  }
+  jobs.sort((a, b) => a.contract.builds_on.length - b.contract.builds_on.length);
+  for (const group of Map.groupBy(jobs, ({ contract }) => JSON.stringify(contract.sandbox)).values()) {
+    await land(services, group, request).catch((error: unknown) => {
+      for (const { receipt } of group) fail(receipt.id, error);
+    });
+  }
+}
+
+/**
+ * Gives the files what they lack of these accepted jobs, and returns why each that was not applied was not. `writes`
+ * has a turn for each repository, so that each apply or undo there sees the last one's whole effect.
+ */
 export async function applyJobs(
   services: Services,
-  ids: string[],
-  by: Actor,
+  writes: Turns,
+  asked: { id: string; anyway?: boolean }[],
+  { by, from }: Caller,
   signal: AbortSignal,
 ): Promise<Map<string, Reason>> {
-  const { store, journal, home } = services;
+  const { store, journal } = services;
   const errors = new Map<string, Reason>();
   const fail = (id: string, error: unknown): void => {
     if (errors.has(id)) return;
     const reason = reasonOf(error);
     errors.set(id, reason);
-    if (reason.code === 'conflict')
-      journal.record(
-        id,
-        { integration: 'conflict', reason },
-        { type: 'integrated', integration: 'conflict', by, reason },
-      );
+    // A job that is applied stays so, or it could no longer be undone.
+    if (reason.code !== 'conflict' || store.jobs.receipt(id).integration === 'applied') return;
+    journal.record(
+      id,
+      { integration: 'conflict', reason },
+      { type: 'integrated', integration: 'conflict', by, reason },
+    );
   };
 
-  const jobs: Job[] = [];
-  for (const job of [...new Set(ids)].map((id) => store.jobs.get(id))) {
-    try {
-      if (job.receipt.integration === 'applied') continue;
-      requireApplicable(job.receipt, by, (await readConfig(home)).review.apply);
-      jobs.push(job);
-    } catch (error) {
-      fail(job.receipt.id, error);
-    }
-  }
-  jobs.sort((a, b) => a.contract.builds_on.length - b.contract.builds_on.length);
-  for (const group of Map.groupBy(jobs, ({ contract }) => JSON.stringify([contract.repo, contract.sandbox])).values()) {
-    await land(services, group, by, fail, signal).catch((error: unknown) => {
-      for (const { receipt } of group) fail(receipt.id, error);
-    });
-  }
+  const anyway = new Set(asked.flatMap((job) => (job.anyway ? job.id : [])));
+  const byRepository = Map.groupBy(new Set(asked.map(({ id }) => id)), (id) => store.jobs.receipt(id).repo);
+  await Promise.all(
+    [...byRepository].map(([repo, ids]) =>
+      writes.take(() => applyInRepository(services, ids, { by, from, anyway, fail, signal }), repo),
+    ),
+  );
   return errors;
-}
-
-/** Takes back exactly what was applied. Later edits to other lines stay; later edits to the same lines refuse it. */
-export async function undo(services: Services, id: string, by: Actor): Promise<Receipt> {
-  const { store, journal, repos } = services;
-  const { receipt, contract, work } = store.jobs.get(id);
-  if (receipt.integration !== 'applied')
-    refuse('not-applied', `Job ${id} is not applied.`, 'There is nothing to undo.');
-  const child = store.jobs.descendantIds(id).findLast((other) => store.jobs.receipt(other).integration === 'applied');
-  if (child)
-    refuse(
-      'child-applied',
-      `Job ${child} builds on ${id} and is applied.`,
-      `Undo that first: understudy undo ${child}`,
-    );
-
-  const reversed = (work.applied ?? []).map(({ path, before, after }) => ({ path, before: after, after: before }));
-  const record = (): Receipt =>
-    journal.record(id, { integration: 'undone' }, { type: 'integrated', integration: 'undone', by, reason: null });
-  await write(services, contract.repo, reversed, record).catch(async (error: unknown) => {
-    if (reasonOf(error).code !== 'conflict') throw error;
-    const now = await treeNow(services, contract);
-    await write(services, contract.repo, (await repos.freeze(now, await repos.merge(reversed, now))).changes, record);
-  });
-  return store.jobs.receipt(id);
 }

@@ -1,7 +1,16 @@
 import type { Parsed, Results } from '../../../shared/api.ts';
 import { type Reason, reasonOf, refuse } from '../../../shared/fault.ts';
-import { type Actor, hasEnded, type Receipt, type Review } from '../../../shared/receipt.ts';
+import {
+  type Actor,
+  hasEnded,
+  hasSucceeded,
+  isPerson,
+  isTurnedDown,
+  type Receipt,
+  type Review,
+} from '../../../shared/receipt.ts';
 import type { Overlay } from '../../platform/tree.ts';
+import type { Turns } from '../../platform/turns.ts';
 import type { Job } from '../../store/job-store.ts';
 import { resultOf } from '../pipeline/result.ts';
 import { openWorkbench, type Workbench } from '../pipeline/workbench.ts';
@@ -9,7 +18,8 @@ import { parentFailure } from '../queue/parents.ts';
 import type { Queue } from '../queue/queue.ts';
 import type { Services } from '../services.ts';
 import { applyJobs } from './apply.ts';
-import { isAccepted, requireAcceptable, requireHash, requireOpen } from './rules.ts';
+import { requireNoRejectedTwin, requireNotTurnedDown } from './rejection.ts';
+import { isAccepted, requireAcceptable, requireHash, requireKept, requireOpen } from './rules.ts';
 
 type Decision = Parsed<'review'>['decisions'][number];
 
@@ -22,8 +32,21 @@ function record(
   changes: Partial<Receipt> = {},
 ): Receipt {
   const at = Date.now();
-  const decision = { by, at, took_ms: at - (store.jobs.receipt(id).ended_at ?? at), note };
-  return journal.record(id, { ...changes, review, decision }, { type: 'reviewed', review, by, note });
+  const { ended_at, reason } = store.jobs.receipt(id);
+  const decision = { by, at, took_ms: at - (ended_at ?? at), note };
+  // What a job fell with is no cause of anything once it has a decision of its own.
+  const own = reason?.code === 'parent-rejected' && store.jobs.receipt(id).candidate ? null : reason;
+  return journal.record(id, { reason: own, review, decision, ...changes }, { type: 'reviewed', review, by, note });
+}
+
+/** Takes a rejection or an escalation back, so that the job awaits a decision again. */
+function reopen(services: Services, job: Job, by: Actor, note: string | null): void {
+  const { receipt } = job;
+  if (!isTurnedDown(receipt))
+    refuse('not-turned-down', `Job ${receipt.id} was neither rejected nor escalated.`, 'There is nothing to reopen.');
+  requireNotTurnedDown(receipt, by);
+  if (receipt.lane !== 'advisory') requireKept(job);
+  record(services, receipt.id, hasSucceeded(receipt) ? 'pending' : 'none', by, note, { decision: null });
 }
 
 /** Rejects or escalates a job, and stops all that was built on it. */
@@ -36,7 +59,11 @@ export async function turnDown(
   note: string | null,
 ): Promise<void> {
   const { jobs } = services.store;
-  requireOpen(jobs.receipt(id));
+  const before = jobs.receipt(id);
+  requireOpen(before);
+  // Said again by a script, it changes nothing: the record of who turned the job down stays.
+  if (before.review === review && !isPerson(by)) return;
+  requireNotTurnedDown(before, by);
   const reason = parentFailure(record(services, id, review, by, note)) as Reason;
   for (const child of jobs.descendantIds(id)) {
     if (!hasEnded(jobs.receipt(child))) await queue.cancel(child, reason);
@@ -65,8 +92,12 @@ async function repair(
   signal: AbortSignal,
 ): Promise<void> {
   const { journal, store } = services;
-  requireOpen(job.receipt);
-  if (hash) requireHash(job.receipt, hash);
+  const requireRepairable = (receipt: Receipt, named: string | undefined): void => {
+    requireOpen(receipt);
+    requireNotTurnedDown(receipt, by);
+    if (named) requireHash(receipt, named);
+  };
+  requireRepairable(job.receipt, hash);
   if (!patch)
     refuse('patch-required', `A repair of job ${id} needs a patch.`, 'Give a unified diff against its candidate.');
   if (!job.work.base || job.work.expired)
@@ -81,9 +112,17 @@ async function repair(
       refuse('repair-failed', cause, 'The job is as it was; send another patch.');
     }
     const { receipt, work } = await resultOf(services, bench, edits, verdict);
+    await requireNoRejectedTwin(services, job.receipt, work.candidate, by);
     journal.commit(() => {
-      store.jobs.keep(id, work);
-      record(services, id, 'repaired', by, reason ?? null, { ...receipt, reason: null, integration: 'none' });
+      // Other decisions went on while the checks ran.
+      requireRepairable(store.jobs.receipt(id), job.receipt.candidate?.hash);
+      store.jobs.keep(id, { ...work, applied: undefined });
+      record(services, id, 'repaired', by, reason ?? null, {
+        ...receipt,
+        reason: null,
+        integration: 'none',
+        written: undefined,
+      });
     });
   } finally {
     await bench.sandbox.close();
@@ -106,16 +145,21 @@ async function decide(
       'Use `understudy campaign judge` to rate it.',
     );
   if (decision === 'repair') return repair(services, job, given, by, signal);
+  if (decision === 'reopen') return reopen(services, job, by, reason);
   if (decision !== 'accept')
     return turnDown(services, queue, id, decision === 'reject' ? 'rejected' : 'escalated', by, reason);
-  requireAcceptable(job.receipt, hash);
-  if (!isAccepted(job.receipt)) record(services, id, 'accepted', by, reason);
+  if (job.receipt.review === 'pending') await requireNoRejectedTwin(services, job.receipt, job.work.candidate, by);
+  const now = services.store.jobs.get(id);
+  requireAcceptable(now, hash);
+  requireNotTurnedDown(now.receipt, by);
+  if (!isAccepted(now.receipt)) record(services, id, 'accepted', by, reason);
 }
 
 export async function review(
   services: Services,
   queue: Queue,
-  { decisions, by }: Parsed<'review'>,
+  writes: Turns,
+  { decisions, by, from }: Parsed<'review'>,
   signal: AbortSignal,
 ): Promise<Results['review']> {
   const { jobs } = services.store;
@@ -126,8 +170,8 @@ export async function review(
     );
   }
   const hasFiles = (id: string): boolean => isAccepted(jobs.receipt(id)) && jobs.receipt(id).lane === 'implementation';
-  const toApply = decisions.filter(({ id, apply }) => apply && !errors.has(id) && hasFiles(id)).map(({ id }) => id);
-  for (const [id, reason] of await applyJobs(services, toApply, by, signal)) errors.set(id, reason);
+  const toApply = decisions.filter(({ id, apply }) => apply && !errors.has(id) && hasFiles(id));
+  for (const [id, reason] of await applyJobs(services, writes, toApply, { by, from }, signal)) errors.set(id, reason);
   return decisions.map(({ id }) => ({
     id,
     receipt: jobs.has(id) ? jobs.receipt(id) : null,

@@ -1,5 +1,6 @@
 import { refuse } from '../../../shared/fault.ts';
-import { type Actor, hasEnded, hasSucceeded, type Receipt } from '../../../shared/receipt.ts';
+import { type Actor, hasEnded, hasSucceeded, isPerson, type Receipt } from '../../../shared/receipt.ts';
+import type { Job } from '../../store/job-store.ts';
 import { isObeyedByHost } from '../../verify/index.ts';
 
 const SHORTEST_HASH = 6;
@@ -30,20 +31,26 @@ export function requireHash({ id, candidate }: Receipt, hash: string | undefined
     refuse('wrong-hash', `"${hash}" is not the hash of job ${id}'s candidate.`, remedy);
 }
 
-export function requireAcceptable(receipt: Receipt, hash: string | undefined): void {
-  const { id, review } = receipt;
-  if (!hasSucceeded(receipt)) refuse('not-verified', `Job ${id} has no verified candidate.`, 'Retry or repair it.');
-  requireHash(receipt, hash);
-  if (review === 'rejected' || review === 'escalated')
-    refuse('already-decided', `Job ${id} was ${review}.`, 'Retry it for a new candidate.');
+export function requireKept({ receipt: { id }, work }: Job): void {
+  if (work.expired) refuse('expired', `The files of job ${id} are past retention.`, 'Retry it for a new candidate.');
 }
 
-export function requireApplicable(receipt: Receipt, by: Actor, whoMayApply: 'anyone' | 'dock'): void {
+export function requireAcceptable(job: Job, hash: string | undefined): void {
+  const { receipt } = job;
+  const { id } = receipt;
+  if (!hasSucceeded(receipt)) refuse('not-verified', `Job ${id} has no verified candidate.`, 'Retry or repair it.');
+  requireHash(receipt, hash);
+  if (receipt.lane !== 'advisory') requireKept(job);
+}
+
+export function requireApplicable(job: Job, by: Actor, whoMayApply: 'anyone' | 'dock'): void {
+  const { receipt } = job;
   const { id, candidate } = receipt;
   if (receipt.lane === 'advisory')
     refuse('nothing-to-apply', `Job ${id} is an answer, and changes no file.`, 'Accept it without applying.');
   if (!isAccepted(receipt))
     refuse('not-accepted', `Job ${id} has not been accepted.`, `Accept it first: understudy accept ${id} --hash HASH`);
+  requireKept(job);
   if (whoMayApply === 'dock' && by.via !== 'dock') {
     refuse(
       'apply-reserved',
@@ -52,7 +59,7 @@ export function requireApplicable(receipt: Receipt, by: Actor, whoMayApply: 'any
     );
   }
   const obeyed = candidate?.files.find(isObeyedByHost);
-  if (obeyed && by.via !== 'dock' && by.via !== 'terminal') {
+  if (obeyed && !isPerson(by)) {
     const cause = `Job ${id} is accepted, but only a person applies a change to ${obeyed}, which this machine obeys unasked.`;
     refuse('apply-reserved', cause, 'Apply it in the dock or at a terminal.');
   }

@@ -1,0 +1,41 @@
+import type { Emit } from '../../../shared/events.ts';
+import { Fault } from '../../../shared/fault.ts';
+import type { Overlay, Snapshot } from '../../platform/tree.ts';
+import type { Job } from '../../store/job-store.ts';
+import { BASELINE_SECONDS, recheck } from '../../verify/index.ts';
+import { openSandbox } from '../pipeline/workbench.ts';
+import type { Services } from '../services.ts';
+
+/** Runs the jobs' checks, once for them all, on the tree that applying would leave. Throws `conflict`. */
+export async function proveAgain(
+  services: Services,
+  jobs: Job[],
+  snapshot: Snapshot,
+  overlay: Overlay,
+  signal: AbortSignal,
+): Promise<void> {
+  const [first] = jobs;
+  if (!first?.contract.sandbox) return;
+  const tasks = jobs.map(({ contract }) => contract.task);
+  const commands = tasks.flatMap((task) => [...task.checks, ...(task.held_out?.checks ?? [])]);
+  const emit: Emit = (event) => {
+    for (const { receipt } of jobs) services.journal.log(receipt.id, event);
+  };
+  emit({ type: 'note', message: 'Your files have moved on, so the checks run on the merged ones' });
+  const sandbox = await openSandbox(services, first.contract.sandbox, snapshot, signal);
+  const reason = await recheck(
+    {
+      checks: [...new Map(commands.map((argv) => [JSON.stringify(argv), argv])).values()],
+      fixed: jobs.flatMap(({ work }) => work.evidence?.fixed ?? []),
+      keepsBehaviour: jobs.every(({ work }) => work.evidence?.kind === 'refactor' || work.evidence?.kind === 'tests'),
+      verifiedOn: await services.repos.load(snapshot.root, first.contract.snapshot),
+      snapshot,
+      overlay,
+      sandbox,
+      timeoutMs: Math.max(...tasks.map(({ limits }) => limits.check_seconds ?? BASELINE_SECONDS)) * 1000,
+      emit,
+    },
+    signal,
+  ).finally(() => sandbox.close());
+  if (reason) throw Fault.from({ ...reason, code: 'conflict', blame: 'user' });
+}
