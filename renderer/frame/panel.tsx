@@ -50,7 +50,8 @@ export function Panel(): ReactNode {
       <Main key={route.view + id} dropping={dropping}>
         <Page />
       </Main>
-      <Preparation />
+      <Preparation topic="sandbox" name="Sandbox" label="Preparing the sandbox" />
+      <Preparation topic="server" name="Model server" label="Waiting for the model server" />
       {icon && <Tabs current={route.view} />}
       {helping && <KeyHelp tabs={TABS} onClose={() => setHelping(false)} />}
       <DownloadOffer />
@@ -73,13 +74,13 @@ function Main({ dropping, children }: { dropping: boolean; children: ReactNode }
   );
 }
 
-/** Fetching an image or installing dependencies can take minutes, whichever view asked for it. */
-function Preparation(): ReactNode {
-  const progress = useDock((dock) => dock.progress.sandbox);
+/** Fetching an image, installing dependencies or waiting for a server takes a while, whichever view asked for it. */
+function Preparation({ topic, name, label }: { topic: string; name: string; label: string }): ReactNode {
+  const progress = useDock((dock) => dock.progress[topic]);
   return (
     progress && (
-      <aside className="footer" aria-label="Sandbox">
-        <ProgressBar label="Preparing the sandbox" progress={progress} />
+      <aside className="footer" aria-label={name}>
+        <ProgressBar label={label} progress={progress} />
       </aside>
     )
   );
