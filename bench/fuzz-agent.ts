@@ -41,6 +41,10 @@ const UNITS = [
   'READ a\n',
   'READ a',
   'DELETE a\n',
+  '```\n',
+  '```diff\nx\n```\n',
+  '--- a\n+++ b\n',
+  '<|end|>',
 ];
 for (const unit of UNITS) {
   const [small, large] = [parseMs(unit, 2 ** 16), parseMs(unit, 2 ** 18)];

@@ -41,8 +41,8 @@ export const profileSchema = z.strictObject({
   slots: z.int().positive().default(1),
   /** What drives the model. Unset: Understudy's own loop. */
   executor: executorSchema.optional(),
-  /** Which reply form the prompt teaches. */
-  edit_form: oneOf(['blocks', 'tools', 'functions']).optional(),
+  /** Which reply form the prompt teaches. `auto` goes by what the model has been seen to write. */
+  edit_form: oneOf(['auto', 'blocks', 'tools', 'functions']).optional(),
 });
 
 export type ProfileSettings = z.output<typeof profileSchema>;
@@ -58,6 +58,8 @@ export interface Profile extends NamedSettings {
   max_output: number;
   edit_form: NonNullable<ProfileSettings['edit_form']>;
 }
+
+export type EditForm = Exclude<Profile['edit_form'], 'auto'>;
 
 /** What a backend could prove about its model; null where it could not. */
 export interface Identity {

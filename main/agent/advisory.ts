@@ -11,7 +11,7 @@ import { Conversation } from './conversation.ts';
 import { endings } from './endings.ts';
 import { renderExcerpt } from './excerpt.ts';
 import { partialReply } from './partial-reply.ts';
-import { scanText } from './reply/scan.ts';
+import { withoutThoughts } from './reply/parse.ts';
 
 interface Question {
   task: FrozenTask;
@@ -42,7 +42,7 @@ async function wholeAnswer(model: MeteredModel, conversation: Conversation): Pro
       conversation.add({ text: '', calls: [] }, [{ call: null, text: partial.note }]);
       continue;
     }
-    const { text } = scanText(reply.text, () => false);
+    const text = withoutThoughts(reply.text);
     if (!text) throw Fault.from(endings.noAnswer());
     return text;
   }

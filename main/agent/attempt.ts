@@ -44,8 +44,14 @@ export interface Attempt {
   signal: AbortSignal;
 }
 
+/** Something that the model meant to be part of its work, and that is not. */
+export interface LeftOut {
+  path: string | null;
+  why: string;
+}
+
 /**
  * The overlay that the attempt stands by, or why it has none. The controller keeps the best overlay that was
  * checked, so a `Fault` from the model or the judge may simply pass through.
  */
-export type Outcome = { done: true; overlay: Overlay } | { done: false; reason: Reason };
+export type Outcome = { done: true; overlay: Overlay; leftOut: LeftOut[] } | { done: false; reason: Reason };

@@ -1,12 +1,10 @@
 // All that a model is taught. Each token costs up to 50 ms, so a word stays only if a small model needs it.
-import type { Profile } from '../../shared/models.ts';
+import type { EditForm, Profile } from '../../shared/models.ts';
 import type { FrozenTask, Kind } from '../../shared/task.ts';
 import type { ToolSchema } from '../models/model.ts';
 import { sha256 } from '../platform/hash.ts';
 import type { ToolName } from './action.ts';
 import type { Workspace } from './workspace.ts';
-
-type Form = Profile['edit_form'];
 
 const TOOLS: Record<ToolName, { description: string; takes: string[]; command?: string }> = {
   read_file: { description: 'path or path:10-80', takes: ['path'], command: 'READ path or path:10-80' },
@@ -66,7 +64,7 @@ function schemaOf(name: ToolName): ToolSchema {
   return { name, description, parameters: { type: 'object', properties, ...required } };
 }
 
-export function teach(form: Form, offered: ToolName[]): { system: string; tools: ToolSchema[] } {
+export function teach(form: EditForm, offered: ToolName[]): { system: string; tools: ToolSchema[] } {
   if (form === 'tools') {
     return { system: 'Do the task with tool calls. Checks run after each edit.', tools: offered.map(schemaOf) };
   }
@@ -87,7 +85,7 @@ export function teach(form: Form, offered: ToolName[]): { system: string; tools:
 }
 
 /** Work that starts green cannot end on green alone, and saying so with the last edit saves a request. */
-export function duty(form: Form, kind: Kind, offered: ToolName[]): string {
+export function duty(form: EditForm, kind: Kind, offered: ToolName[]): string {
   const ending =
     form === 'tools' ? 'Call finish along with your last edit.' : 'After your last edit, add the line DONE.';
   const where = kind !== 'refactor' && offered.includes('write_file') ? ' Tests go in a new file.' : '';
@@ -99,18 +97,19 @@ export function askForFix(sample: number): string {
 }
 
 /** Changes with anything that a model is taught, and so voids the qualifications that were earned under the old words. */
-export function promptHash(form: Form): string {
+export function promptHash(form: Profile['edit_form']): string {
+  if (form === 'auto') return sha256(promptHash('blocks') + promptHash('functions'));
   const all = Object.keys(TOOLS) as ToolName[];
   const duties = (Object.keys(DUTIES) as Kind[]).map((kind) => duty(form, kind, all));
   const requests = form === 'functions' ? FIX_REQUESTS : [];
   return sha256(JSON.stringify([teach(form, all), duties, howToEdit(form), howToFinish(form), ...requests]));
 }
 
-export function howToEdit(form: Form): string {
+export function howToEdit(form: EditForm): string {
   if (form === 'functions') return WHOLE_FUNCTIONS;
   return form === 'tools' ? 'Call edit_file to change a file.' : `To change a file, reply in this form:\n${BLOCK}`;
 }
 
-export function howToFinish(form: Form): string {
+export function howToFinish(form: EditForm): string {
   return `If the task is complete, ${form === 'tools' ? 'call finish' : 'reply DONE'}. If not, go on.`;
 }

@@ -1,25 +1,20 @@
-import type { Reason } from '../../shared/fault.ts';
+import { Fault, type Reason } from '../../shared/fault.ts';
 import type { Reply } from '../models/model.ts';
 import type { Feedback } from '../verify/judge.ts';
 import type { Attempt, Outcome } from './attempt.ts';
-import { type Answer, Conversation } from './conversation.ts';
 import { endings } from './endings.ts';
+import { Exchange } from './exchange.ts';
+import { conductOf, Habit, type HabitMemory } from './habit.ts';
 import { howToEdit, howToFinish } from './instructions.ts';
-import { openAttempt } from './opening.ts';
 import { partialReply } from './partial-reply.ts';
 import { parseReply, type Turn } from './reply/parse.ts';
-import { sampleFixes } from './sampling.ts';
-import { type Effects, Toolbox } from './tools/toolbox.ts';
+import { meantPath } from './tools/paths.ts';
+import type { Effects } from './tools/toolbox.ts';
+import { Tries } from './tries.ts';
 import { Workspace } from './workspace.ts';
 
-/** The attempt goes on with `answers`. A `setback` is why it ends if the model is out of recoveries. */
-interface Continuation {
-  turn: Pick<Turn, 'text' | 'calls'>;
-  answers: Answer[];
-  setback: Reason | null;
-}
-
 const REPEATING = 'You are repeating yourself. Try something different.';
+const NOT_KEPT = 'That code block did not help, so it was taken out again.';
 
 /** Prose such as "The change is complete.", which is how many models finish whatever they were taught. */
 function saysFinished(text: string): boolean {
@@ -28,95 +23,161 @@ function saysFinished(text: string): boolean {
   );
 }
 
+/** What came of one reply. */
+interface Round {
+  turn: Turn;
+  effects: Effects;
+  /** On the files as the reply left them. Undefined while they are as they were at the start. */
+  feedback: Feedback | undefined;
+  /** It brought the files to a state that they had been in before. */
+  revisited: boolean;
+}
+
 /** What an attempt remembers between replies, and how it answers each. */
 class Loop {
   readonly #attempt: Attempt;
   readonly #workspace: Workspace;
-  readonly #toolbox: Toolbox;
-  readonly #start: string;
-  /** The checks' feedback on each tree that they ran on. */
-  readonly #checked = new Map<string, Feedback>();
+  readonly #tries: Tries;
+  readonly #habit: Habit;
+  /** How far from green the changes that stand are. */
+  #distance = 0;
   #toolCalls = 0;
+  #setbacks = 0;
   #warned = false;
 
-  constructor(attempt: Attempt, workspace: Workspace, toolbox: Toolbox) {
+  constructor(attempt: Attempt, workspace: Workspace, tries: Tries, habit: Habit) {
     this.#attempt = attempt;
     this.#workspace = workspace;
-    this.#toolbox = toolbox;
-    this.#start = workspace.fingerprint;
+    this.#tries = tries;
+    this.#habit = habit;
   }
 
-  async answer(reply: Reply): Promise<Outcome | Continuation> {
-    const { task, model, judge } = this.#attempt;
-    // An abler model's code block is as likely a quotation or a sketch as an edit.
-    const takesCode = model.profile.edit_form === 'functions';
-    const turn = parseReply(reply, (path) => this.#workspace.has(path), takesCode);
+  /** Returns why it stopped short, or null once the work is done. */
+  async run(): Promise<Reason | null> {
+    const { model, signal } = this.#attempt;
+    let exchange = await Exchange.open(this.#attempt, this.#workspace, this.#habit.form);
+    for (;;) {
+      signal.throwIfAborted();
+      const reply = await model.ask(exchange.prompt);
+      exchange.heard(reply);
+      const partial = partialReply(reply, model.profile);
+      if (partial) {
+        if (partial.reason && !exchange.samples && this.#isLastSetback()) return partial.reason;
+        exchange.askAfresh([partial.note]);
+        continue;
+      }
+
+      const round = await this.#play(reply, exchange);
+      const { effects, feedback } = round;
+      const changed = effects.changed.length > 0;
+      const ledOn = effects.learned || (changed && !round.revisited && this.#isNearer(feedback));
+      const switches = !ledOn && exchange.form !== 'functions' && this.#habit.form === 'functions';
+      const isGuess = changed && effects.edits.every((edit) => edit.name === 'write_code' && !edit.isLabelled);
+      const isTakenBack = exchange.samples
+        ? !feedback?.green
+        : !ledOn && (switches || (isGuess && exchange.form !== 'functions'));
+      if (isTakenBack) exchange.toolbox.undo();
+      else this.#keep(round);
+
+      if (!isTakenBack && this.#isDone(round)) return null;
+      if (effects.gaveUp !== null) return endings.gaveUp(effects.gaveUp);
+      const ending = this.#answer(round, exchange, isTakenBack);
+      if (ending) return ending;
+      if (switches) exchange = await Exchange.open(this.#attempt, this.#workspace, 'functions');
+    }
+  }
+
+  /** Carries the reply out, and runs the checks on what it leaves. */
+  async #play(reply: Reply, { toolbox, form }: Exchange): Promise<Round> {
+    const { task, model, emit } = this.#attempt;
+    const turn = parseReply(reply, (path) => this.#workspace.has(meantPath(this.#workspace, path)));
     this.#toolCalls += turn.steps.length;
-    if (this.#toolCalls > task.limits.tool_calls) {
-      return { done: false, reason: endings.toolCallsSpent(task.limits.tool_calls) };
+    if (this.#toolCalls > task.limits.tool_calls) throw Fault.from(endings.toolCallsSpent(task.limits.tool_calls));
+    const effects = await toolbox.run(turn.steps);
+    const conduct = form === 'blocks' ? conductOf(turn, effects) : null;
+    if (conduct) this.#habit.note(conduct);
+    if (conduct && this.#habit.form === 'functions') {
+      const message = `${model.profile.name} does not keep to edit blocks, and from now on is asked for whole functions.`;
+      emit({ type: 'note', message });
     }
-    const effects = await this.#toolbox.run(turn.steps);
-    const tree = this.#workspace.fingerprint;
-    const revisited = effects.edited && (tree === this.#start || this.#checked.has(tree));
-    const finishing = effects.finished || (turn.steps.length === 0 && saysFinished(turn.text));
-    const feedback = tree === this.#start ? undefined : await this.#check(tree);
-    if (feedback?.green && (judge.kind === 'fix' || (finishing && !effects.refusal && effects.gaveUp === null))) {
-      return { done: true, overlay: this.#workspace.overlay };
-    }
-    if (effects.gaveUp !== null) return { done: false, reason: endings.gaveUp(effects.gaveUp) };
-
-    const repeating = revisited || (!effects.edited && effects.repeated && !effects.learned);
-    if (repeating && this.#warned) return { done: false, reason: endings.stuck() };
-    if (repeating || effects.edited || effects.learned) this.#warned = repeating;
-
-    const idle = !effects.edited && !effects.learned && !effects.repeated;
-    const notes = [repeating ? REPEATING : ''];
-    if (feedback?.green)
-      notes.push(
-        effects.refusal
-          ? 'The checks pass, but not all was done.'
-          : `The checks pass. ${howToFinish(model.profile.edit_form)}`,
-      );
-    else if (effects.edited) notes.push(feedback?.report ?? 'The files are as they were at the start.');
-    else if (idle && !effects.refusal)
-      notes.push(feedback ? 'The checks still fail.' : 'Nothing has changed yet.', howToEdit(model.profile.edit_form));
-    const answers = [...effects.answers, ...notes.filter(Boolean).map((text) => ({ call: null, text }))];
-    return { turn, answers, setback: idle ? whyIdle(effects, feedback) : null };
+    const revisited = effects.edits.length > 0 && !this.#tries.isNew;
+    return { turn, effects, revisited, feedback: await this.#tries.check() };
   }
 
-  async #check(tree: string): Promise<Feedback> {
-    const { judge, signal } = this.#attempt;
-    const feedback = this.#checked.get(tree) ?? (await judge.check(this.#workspace.overlay, signal));
-    this.#checked.set(tree, feedback);
-    return feedback;
+  /** Under 1, no test fails, and all that is missing is something such as a new test. */
+  #isNearer(feedback: Feedback | undefined): boolean {
+    return feedback !== undefined && (feedback.green || feedback.distance < Math.max(1, this.#distance));
+  }
+
+  #keep({ effects, feedback }: Round): void {
+    this.#tries.keep(effects, feedback);
+    this.#distance = feedback?.distance ?? 0;
+  }
+
+  /** Green ends a fix unless the reply shows that there is more to it. Other work is green from the start. */
+  #isDone({ turn, effects, feedback }: Round): boolean {
+    if (!feedback?.green || effects.refused.length > 0) return false;
+    if (this.#attempt.judge.kind === 'fix') return effects.finished || !effects.looksOn;
+    return effects.gaveUp === null && (effects.finished || (turn.steps.length === 0 && saysFinished(turn.text)));
+  }
+
+  /** Tells the model what came of its reply, or returns why the attempt ends instead. */
+  #answer(round: Round, exchange: Exchange, isTakenBack: boolean): Reason | null {
+    const { turn, effects, feedback, revisited } = round;
+    const [edited, refusal] = [effects.changed.length > 0, effects.refused.at(-1)?.why];
+    const idle = !edited && !revisited && !effects.learned && !effects.repeated;
+    if (!idle) this.#setbacks = 0;
+    else if ((refusal || !exchange.samples) && this.#isLastSetback()) return whyIdle(refusal, feedback);
+    if (exchange.samples && isTakenBack) {
+      if (!edited || revisited) this.#attempt.emit({ type: 'note', message: 'The reply held no new change.' });
+      exchange.askAfresh([]);
+      return null;
+    }
+
+    const repeating = revisited || (!edited && effects.repeated && !effects.learned);
+    if (repeating && this.#warned) return endings.stuck();
+    if (repeating || edited || effects.learned) this.#warned = repeating;
+    const notes = [repeating ? REPEATING : '', ...notesOn(round, exchange, idle, isTakenBack)].filter(Boolean);
+    if (idle && exchange.form === 'functions')
+      exchange.askAfresh([...effects.answers.map(({ text }) => text), ...notes]);
+    else exchange.goOn(turn, [...effects.answers, ...notes.map((text) => ({ call: null, text }))]);
+    return null;
+  }
+
+  #isLastSetback(): boolean {
+    return ++this.#setbacks > this.#attempt.task.limits.recoveries;
   }
 }
 
-function whyIdle({ refusal }: Effects, feedback: Feedback | undefined): Reason {
+function notesOn({ effects, feedback }: Round, { form }: Exchange, idle: boolean, isTakenBack: boolean): string[] {
+  const [edited, refused] = [effects.changed.length > 0, effects.refused.length > 0];
+  if (edited && isTakenBack) return [feedback?.report ?? '', NOT_KEPT, howToEdit(form)];
+  if (feedback?.green) return [`The checks pass${refused ? ', but not all was done' : ''}. ${howToFinish(form)}`];
+  if (edited) return [feedback?.report ?? 'The files are as they were at the start.'];
+  if (!idle || refused) return [];
+  return [feedback ? 'The checks still fail.' : 'Nothing has changed yet.', howToEdit(form)];
+}
+
+function whyIdle(refusal: string | undefined, feedback: Feedback | undefined): Reason {
   if (refusal) return endings.refused(refusal);
   if (!feedback) return endings.noChange();
   return feedback.green ? endings.unfinished() : endings.stillFailing();
 }
 
-/** One try at a task. Faults of the model's meter or of the judge, and an abort, pass through. */
-export async function runAttempt(attempt: Attempt): Promise<Outcome> {
-  const { task, snapshot, head, model, judge, signal } = attempt;
+/** One try at a task. A cancel passes through, as does any fault that is not the model's. */
+export async function runAttempt(attempt: Attempt, memory: HabitMemory): Promise<Outcome> {
+  const { snapshot, head, model, judge, signal } = attempt;
   const workspace = new Workspace(snapshot, (path) => judge.scope.isHidden(path), head?.overlay);
-  const { prompt, shown } = await openAttempt(attempt, workspace);
-  if (model.profile.edit_form === 'functions' && judge.kind === 'fix')
-    return sampleFixes(attempt, workspace, prompt, shown);
-  const conversation = new Conversation(prompt);
-  const loop = new Loop(attempt, workspace, new Toolbox(attempt, workspace, shown));
-  for (let setbacks = 0; ; ) {
-    signal.throwIfAborted();
-    const reply = await model.ask(conversation.prompt);
-    const partial = partialReply(reply, model.profile);
-    const next = partial
-      ? { turn: { text: '', calls: [] }, answers: [{ call: null, text: partial.note }], setback: partial.reason }
-      : await loop.answer(reply);
-    if ('done' in next) return next;
-    if (next.setback && ++setbacks > task.limits.recoveries) return { done: false, reason: next.setback };
-    if (!next.setback && !partial) setbacks = 0;
-    conversation.add(next.turn, next.answers);
-  }
+  const [tries, habit] = [new Tries(attempt, workspace), new Habit(model.profile, memory)];
+  const taught = habit.form;
+  const reason = await new Loop(attempt, workspace, tries, habit).run().catch((error: unknown) => {
+    const cause: unknown = signal.aborted ? signal.reason : error;
+    if (cause instanceof Fault && (cause.reason.blame === 'model' || cause.reason.code === 'stream-broken'))
+      return cause.reason;
+    throw error;
+  });
+  if (!reason) return tries.done();
+  const fix = tries.fallBack(reason);
+  if (!fix && taught === 'functions' && reason.blame === 'model') habit.reconsider();
+  return fix ?? { done: false, reason };
 }

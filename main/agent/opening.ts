@@ -1,3 +1,4 @@
+import type { EditForm } from '../../shared/models.ts';
 import type { Prompt } from '../models/model.ts';
 import type { Attempt } from './attempt.ts';
 import { type Context, fitContext } from './context/fit.ts';
@@ -11,11 +12,11 @@ function firstFailure(report: string): string {
 }
 
 async function promptFor(
-  { task, head, judge, model }: Attempt,
+  { task, head, judge }: Attempt,
   workspace: Workspace,
+  form: EditForm,
   context: Context,
 ): Promise<Prompt> {
-  const form = model.profile.edit_form;
   const offered = neededTools(task, judge.kind, workspace, context.complete);
   const { system, tools } = teach(form, offered);
   const files = context.excerpts.map(async (excerpt) =>
@@ -48,7 +49,11 @@ async function promptFor(
 }
 
 /** The first request of an attempt, which should be all that a small task needs. */
-export function openAttempt(attempt: Attempt, workspace: Workspace): Promise<{ prompt: Prompt; shown: Excerpt[] }> {
+export function openAttempt(
+  attempt: Attempt,
+  workspace: Workspace,
+  form: EditForm,
+): Promise<{ prompt: Prompt; shown: Excerpt[] }> {
   const { task, head, judge, model, emit } = attempt;
   const clues = {
     task,
@@ -57,5 +62,7 @@ export function openAttempt(attempt: Attempt, workspace: Workspace): Promise<{ p
     isTest: (path: string) => judge.scope.isTest(path),
     wantsTests: judge.kind === 'change' || judge.kind === 'tests',
   };
-  return fitContext(workspace, clues, { model, emit }, (context) => promptFor(attempt, workspace, context));
+  return fitContext(workspace, clues, { model, emit, isLean: form === 'functions' }, (context) =>
+    promptFor(attempt, workspace, form, context),
+  );
 }

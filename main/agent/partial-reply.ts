@@ -2,7 +2,7 @@ import type { Reason } from '../../shared/fault.ts';
 import type { Profile } from '../../shared/models.ts';
 import type { Reply } from '../models/model.ts';
 import { endings } from './endings.ts';
-import { scanText } from './reply/scan.ts';
+import { withoutThoughts } from './reply/parse.ts';
 
 /** What to tell a model whose reply is not whole, and the reason to end with should it not recover. */
 interface Setback {
@@ -21,7 +21,7 @@ export function partialReply(reply: Reply, profile: Profile): Setback | null {
     return { note: `Your reply was lost. Send it again${hint}.`, reason: null };
   }
   const limit = `the limit of ${profile.max_output} tokens`;
-  if (reply.calls.length === 0 && !scanText(reply.text, () => false).text && (reply.reasoning || reply.text)) {
+  if (reply.calls.length === 0 && !withoutThoughts(reply.text) && (reply.reasoning || reply.text)) {
     return { note: `Your thinking used up ${limit}. Think less, then reply.`, reason: endings.onlyThought(profile) };
   }
   return { note: `Your reply hit ${limit} and was dropped. Send smaller edits.`, reason: endings.cutOff(profile) };

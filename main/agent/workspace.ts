@@ -18,6 +18,11 @@ export class Workspace {
     this.#edits = new Map(overlay);
   }
 
+  /** The user's repository. */
+  get root(): string {
+    return this.#snapshot.root;
+  }
+
   /** A copy, which later edits leave alone. */
   get overlay(): Overlay {
     return new Map(this.#edits);
@@ -80,6 +85,21 @@ export class Workspace {
     const mode = given ?? ((this.stat(path) ?? original)?.mode === 'executable' ? 'executable' : 'file');
     if (original?.mode === mode && original.hash === sha256(bytes)) this.#edits.delete(path);
     else this.#edits.set(path, { bytes, mode });
+  }
+
+  /** The paths at which it differs from an earlier copy of itself. */
+  differences(copy: Workspace): string[] {
+    return [...new Set([...this.#edits.keys(), ...copy.#edits.keys()])].filter((path) => {
+      const [ours, theirs] = [this.#edits.get(path), copy.#edits.get(path)];
+      return ours !== theirs && !(ours && ours.mode === theirs?.mode && ours.bytes.equals(theirs.bytes));
+    });
+  }
+
+  /** Makes one path as it is in an earlier copy of itself. */
+  restore(copy: Workspace, path: string): void {
+    const edit = copy.#edits.get(path);
+    if (edit === undefined) this.#edits.delete(path);
+    else this.#edits.set(path, edit);
   }
 
   remove(path: string): void {

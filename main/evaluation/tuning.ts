@@ -16,7 +16,7 @@ function variations({ backend, edit_form, executor, context, max_output }: Profi
   const longer = Math.min(2 * max_output, Math.floor(context * 0.6));
   const budgets =
     backend === 'embedded' || backend === 'llama.cpp' ? [{ reasoning_budget: Math.floor(max_output / 4) }] : [];
-  const form = edit_form === 'blocks' ? 'tools' : 'blocks';
+  const form = edit_form === 'auto' || edit_form === 'blocks' ? 'tools' : 'blocks';
   return [
     ...(outsideExecutorOf({ executor }) ? [] : [{ edit_form: form } as const]),
     ...(longer > max_output ? [{ max_output: longer }] : []),

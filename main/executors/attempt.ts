@@ -24,13 +24,15 @@ async function host(attempt: OutsideAttempt, room: Room): Promise<Outcome> {
     await stay.collect().catch((failure: unknown) => emit({ type: 'note', message: incomplete(failure).message }));
     throw error;
   });
-  const { tree, untold } = await stay.collect().catch((failure: unknown) => Promise.reject(incomplete(failure)));
+  const { tree, untold, leftOut } = await stay
+    .collect()
+    .catch((failure: unknown) => Promise.reject(incomplete(failure)));
   if (exit.status === STUCK) return { done: false, reason: endings.stuck() };
   if (exit.status !== '0') throw failures.crashed(agent.recipe.title, exit.status, exit.said);
   const reason = stay.shortfall(tree);
   if (reason) return { done: false, reason };
   if (untold > 0) throw failures.incomplete(`its trace lacks ${plural(untold, 'tool call')}.`);
-  return { done: true, overlay: tree.overlay };
+  return { done: true, overlay: tree.overlay, leftOut };
 }
 
 function incomplete(failure: unknown): Error {

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { formatBytes, formatCount } from '../../shared/format.ts';
 import { Refusal } from '../agent/action.ts';
-import type { Attempt } from '../agent/attempt.ts';
+import type { Attempt, LeftOut } from '../agent/attempt.ts';
 import { keepUnchangedLines } from '../agent/edit/unchanged-lines.ts';
 import { clip, isBinary } from '../agent/excerpt.ts';
 import { requireNewPath } from '../agent/tools/paths.ts';
@@ -53,6 +53,8 @@ export class Collector {
   readonly #room: Room;
   readonly #before: string;
   readonly #reported = new Set<string>();
+  /** What the last collection could not take. */
+  leftOut: LeftOut[] = [];
 
   constructor(attempt: Attempt, room: Room) {
     this.#attempt = attempt;
@@ -91,6 +93,7 @@ export class Collector {
     const changes = changesIn(await shell.read(`(cd ${quote(work)} && [ -f ${this.#before} ] && ${differing})`));
     const tree = this.start();
     let bytes = 0;
+    this.leftOut = [];
     // Deletions come first, since they may free a name.
     for (const [path, found] of [...changes].sort(([, a], [, b]) => Number(a !== null) - Number(b !== null))) {
       const refusal = (await this.refusal(path, tree)) ?? (found && flawOf(path, found));
@@ -125,9 +128,12 @@ export class Collector {
   }
 
   #report(path: string, refusal: string): void {
+    const note = clip(`Left out of the candidate: ${refusal}`, 300);
+    // What an agent's tools leave lying about, such as caches, is no part of its work.
+    if (this.#attempt.snapshot.files.has(path) && !this.#attempt.judge.scope.isHidden(path))
+      this.leftOut.push({ path, why: note });
     if (this.#reported.has(path)) return;
     this.#reported.add(path);
-    const note = clip(`Left out of the candidate: ${refusal}`, 300);
     this.#attempt.emit({ type: 'tool', name: 'collect', path: clip(path, 300), outcome: 'refused', note });
   }
 }

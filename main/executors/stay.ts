@@ -1,5 +1,5 @@
 import type { Reason } from '../../shared/fault.ts';
-import type { Attempt } from '../agent/attempt.ts';
+import type { Attempt, LeftOut } from '../agent/attempt.ts';
 import { endings } from '../agent/endings.ts';
 import { clip } from '../agent/excerpt.ts';
 import type { Workspace } from '../agent/workspace.ts';
@@ -74,14 +74,14 @@ export class Stay {
   }
 
   /** Stops the agent, and takes its bytes and the rest of its trace. */
-  async collect(): Promise<{ tree: Workspace; untold: number }> {
+  async collect(): Promise<{ tree: Workspace; untold: number; leftOut: LeftOut[] }> {
     await this.#mailbox.close();
     const tree = await this.#collector.collect();
     this.#attempt.onCollected(tree.overlay);
     for (let left = await this.#mailbox.next(); left && left.kind !== 'exit'; left = await this.#mailbox.next()) {
       if (left.kind === 'tool') this.#record(left);
     }
-    return { tree, untold: this.#trace.close() };
+    return { tree, untold: this.#trace.close(), leftOut: this.#collector.leftOut };
   }
 
   /** Why an agent that ended by itself has not delivered this tree, or null. */

@@ -16,8 +16,6 @@ const OPTIONAL = [
 ] as const;
 
 const SAMPLING_TEMPERATURE = 0.7;
-/** A smaller model cannot be taught a form of reply. */
-const SMALL_MODEL_PARAMETERS = 2e9;
 
 /** A further sample must not be the first over again. */
 export function resampled(profile: Profile, sample: number): Profile {
@@ -70,7 +68,5 @@ export function withDefaults(profile: NamedSettings, backend: Backend, model: De
   const context = profile.context ?? offered;
   const [most, share] = reasons ? [16384, 2] : reasons === null ? [8192, 3] : [4096, 4];
   const output = Math.max(Math.min(most, Math.ceil(context / share)), budget ? budget + 2048 : 0);
-  const isSmall = !reasons && (model.parameters ?? Infinity) < SMALL_MODEL_PARAMETERS;
-  const edit_form = profile.edit_form ?? (isSmall ? 'functions' : 'blocks');
-  return { ...profile, context, max_output: profile.max_output ?? output, edit_form };
+  return { ...profile, context, max_output: profile.max_output ?? output, edit_form: profile.edit_form ?? 'auto' };
 }

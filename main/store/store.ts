@@ -17,6 +17,8 @@ interface Settings {
   /** Their folders, the last to run first. */
   campaigns: string[];
   qualifications: Qualification[];
+  /** How well each profile's model keeps to the form that it is taught. */
+  habits: Record<string, number>;
 }
 
 export class Store {

@@ -1,4 +1,4 @@
-import { type Evidence, isMark } from '../../shared/evidence.ts';
+import { type Evidence, type Flag, isMark } from '../../shared/evidence.ts';
 import { plural } from '../../shared/format.ts';
 import { turnedRed } from './compare.ts';
 import { countTests, isFailure, isPass, type Observation, testsOf } from './runs/results.ts';
@@ -60,4 +60,9 @@ export function summarize(evidence: Omit<Evidence, 'summary'>): Evidence {
     flags.length > marks ? plural(flags.length - marks, 'flag') : '',
   ];
   return { ...evidence, summary: parts.filter(Boolean).join(', ') };
+}
+
+/** With flags, put first, for what only the maker of a candidate can know. */
+export function withFlags(evidence: Evidence, flags: Flag[]): Evidence {
+  return summarize({ ...evidence, flags: [...flags, ...evidence.flags] });
 }

@@ -142,6 +142,26 @@ describe('a code block', () => {
       code('class A:\n    def g(self):\n        return 9'),
       CLASS.replace('return 2', 'return 9'),
     ],
+    ['may change an attribute', CLASS, code(CLASS.replace('n = 1', 'n = 9')), CLASS.replace('n = 1', 'n = 9')],
+    [
+      'may change a base class',
+      CLASS,
+      code('class A(B):\n    n = 1\n\n    def g(self):\n        return 9'),
+      CLASS.replace('A:', 'A(B):').replace('return 2', 'return 9'),
+    ],
+    [
+      'may leave a base class out',
+      CLASS.replace('A:', 'A(B):'),
+      code('class A:\n    def g(self):\n        return 9'),
+      CLASS.replace('A:', 'A(B):').replace('return 2', 'return 9'),
+    ],
+    ['may add a function under its path', ONE, code('def h():\n    pass', 'a.py'), `${ONE}\n\ndef h():\n    pass\n`],
+    [
+      'may add a function that the task names',
+      ONE,
+      code('def right():\n    pass'),
+      `${ONE}\n\ndef right():\n    pass\n`,
+    ],
     ['may fill an empty class', 'class A:\n    pass\n', code(CLASS), CLASS],
     [
       'may only add a method',
@@ -213,11 +233,6 @@ describe('a code block', () => {
     const long = Array.from({ length: 400 }, (_, n) => `def f${n}():\n    return ${n}\n\n`).join('');
     const played = await run(long, [code('def f300():\n    return 9')]);
     expect([played.checked, played.told[0]]).toEqual([[], expect.stringContaining('not seen')]);
-  });
-
-  it.each(['blocks', 'tools'])('is only a quotation in the %s form', async (edit_form) => {
-    const { checked } = await run(ONE, [code(NINE) + code('x = 1', 'new.py')], { profile: { edit_form }, task: {} });
-    expect(checked).toEqual([]);
   });
 
   it('changes the definitions that it holds and no other', () => {

@@ -56,6 +56,8 @@ export interface Play {
   profile?: Partial<Profile>;
   report?: string;
   head?: Head;
+  /** What is remembered of the model's habits. It is changed in place. */
+  habit?: { score: number };
   /** Stands in for the checks, given the text of the changed files. By default any change is green. */
   green?: (changed: Record<string, string | null>) => boolean;
 }
@@ -77,24 +79,29 @@ export async function play({ files, replies = [], kind = 'fix', green = () => tr
   const writable = matcher(task.write.length > 0 ? task.write : ['.']);
   const refusal = async (path: string) =>
     !writable(path) || (isTest(path) && snapshot.files.has(path)) ? `${path} is protected.` : null;
-  const outcome = await runAttempt({
-    task,
-    snapshot,
-    head: rest.head ?? null,
-    model,
-    judge: {
-      kind,
-      scope: { refusal, isTest, isHidden: matcher(task.held_out?.files ?? []) },
-      baselineReport: rest.report ?? '',
-      async check(overlay) {
-        checked.push(overlay);
-        const passed = green(textOf(overlay));
-        return { green: passed, report: passed ? '' : `FAILED in run ${checked.length}`, distance: Number(!passed) };
+  const habit = rest.habit ?? { score: 0 };
+  const memory = { load: () => habit.score, save: (score: number) => Object.assign(habit, { score }) };
+  const outcome = await runAttempt(
+    {
+      task,
+      snapshot,
+      head: rest.head ?? null,
+      model,
+      judge: {
+        kind,
+        scope: { refusal, isTest, isHidden: matcher(task.held_out?.files ?? []) },
+        baselineReport: rest.report ?? '',
+        async check(overlay) {
+          checked.push(overlay);
+          const passed = green(textOf(overlay));
+          return { green: passed, report: passed ? '' : `FAILED in run ${checked.length}`, distance: Number(!passed) };
+        },
       },
+      emit: (event) => events.push(event),
+      signal: new AbortController().signal,
     },
-    emit: (event) => events.push(event),
-    signal: new AbortController().signal,
-  }).catch((error) => {
+    memory,
+  ).catch((error) => {
     if (!(error instanceof Fault)) throw error;
     return { done: false as const, reason: error.reason };
   });
@@ -106,6 +113,7 @@ export async function play({ files, replies = [], kind = 'fix', green = () => tr
     checked,
     code: outcome.done ? 'done' : outcome.reason.code,
     changed: outcome.done ? textOf(outcome.overlay) : {},
+    leftOut: outcome.done ? outcome.leftOut : [],
     first: prompts[0]?.messages[1]?.content ?? '',
     /** What the model was told after each reply. */
     told: prompts.slice(1).map((prompt) => prompt.messages.at(-1)?.content ?? ''),

@@ -1,5 +1,6 @@
 // What must hold for any reply and any file. The tests run these briefly, and bench/fuzz-agent.ts at length.
 import assert from 'node:assert/strict';
+import { createPatch } from 'diff';
 import * as fc from 'fast-check';
 import { Refusal, type Replacement } from '../../main/agent/action.ts';
 import { applyEdit } from '../../main/agent/edit/apply.ts';
@@ -60,6 +61,21 @@ const noise = joined(
     '</parameter>',
     '</function>',
     '[TOOL_CALLS]',
+    '```diff\n',
+    '```python\n',
+    'def f():\n',
+    '--- a.py\n+++ a.py\n',
+    '@@ -1 +1 @@\n',
+    '-x = 1\n',
+    '+x = 2\n',
+    '*** Begin Patch\n',
+    '*** Update File: test_a.py\n',
+    '*** End Patch\n',
+    '<|channel|>analysis<|message|>',
+    '<|channel|>final<|message|>',
+    '<|tool_call>call:write{',
+    '<|"|>',
+    '<arg_key>path</arg_key><arg_value>',
     'edit[ARGS]',
     '\nREAD ',
     '\nGREP ',
@@ -112,7 +128,24 @@ function tryEdit(file: Buffer, edit: Replacement): Buffer | null {
   }
 }
 
+/** Few different lines, so that hunks have twins. */
+const source = fc.array(fc.constantFrom('', 'a', 'b', '    a', '    b = 1', '- c', '+ d', '```', '======='), {
+  minLength: 1,
+  maxLength: 30,
+  size: 'max',
+});
+const changes = fc.array(
+  fc.tuple(fc.nat(30), fc.nat(2), fc.array(fc.constantFrom('a', 'x', '    y', ''), { maxLength: 2 })),
+  {
+    minLength: 1,
+    maxLength: 4,
+  },
+);
+
 const snapshot = await snapshotOf({ 'a.py': 'x = 1\n', 'test_a.py': 'x = 1\n' });
+
+const DEFINITIONS = `import os\n${[1, 2, 3].map((n) => `\ndef f${n}():\n    return 0\n`).join('')}`;
+const definitions = await snapshotOf({ 'a.py': DEFINITIONS });
 
 export const properties: Record<string, fc.IRawProperty<unknown>> = {
   'bytes outside an edit never change': fc.property(
@@ -172,8 +205,43 @@ export const properties: Record<string, fc.IRawProperty<unknown>> = {
     ]);
   }),
 
+  'a diff gives exactly the file that it was made for, or is refused': fc.property(
+    source,
+    changes,
+    fc.constantFrom(1, 3),
+    (before, edits, context) => {
+      const after = edits.reduce((all, [at, gone, added]) => all.toSpliced(at, gone, ...added), before);
+      const [from, to] = [before, after].map((all) => `top\n${all.join('\n')}\n`);
+      fc.pre(from !== to);
+      const diff = createPatch('a.txt', from, to, undefined, undefined, { context });
+      const [step, ...others] = parseReply(
+        { text: `\`\`\`diff\n${diff.slice(diff.indexOf('---'))}\`\`\``, calls: [] },
+        () => true,
+      ).steps;
+      assert.deepEqual([step.action.name, others], ['edit_file', []]);
+      const result = step.action.edits.reduce((file, edit) => file && tryEdit(file, edit), Buffer.from(from));
+      if (result) assert.equal(result.toString(), to);
+    },
+  ),
+
+  'a code block never drops a definition or an import': fc.asyncProperty(
+    fc.array(fc.tuple(fc.boolean(), fc.nat(2)), { minLength: 4, maxLength: 4 }),
+    fc.constantFrom('', 'a.py\n'),
+    async (choices, heading) => {
+      const part = (n: number, value: number) => (n === 0 ? 'import os\n' : `def f${n}():\n    return ${value}\n`);
+      const sent = choices.flatMap(([isSent, value], n) => (isSent ? part(n, value) : []));
+      const { changed } = await play({
+        files: definitions,
+        task: { context: 'a.py' },
+        replies: [`${heading}\`\`\`python\n${sent.join('\n')}\`\`\``],
+      });
+      const wanted = choices.map(([isSent, value], n) => part(n, isSent ? value : 0)).join('\n');
+      assert.equal(changed['a.py'] ?? DEFINITIONS, wanted);
+    },
+  ),
+
   'nothing in a thought is run': fc.property(noise, (text) => {
-    const said = `<think>${text.replaceAll('</think>', '')} </think>Hello`;
+    const said = `<think>${text.replace(/<\/think>|<\|channel\|>final/g, '')} </think>Hello`;
     assert.deepEqual(
       parseReply({ text: said, calls: [] }, () => true),
       { text: 'Hello', calls: [], steps: [] },

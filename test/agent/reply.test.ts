@@ -64,7 +64,6 @@ describe('tool calls', () => {
     calls(['edit_file', { path: 'a.py', old_text: 'a' }]),
     'a.py\n<<<<<<< SEARCH\na\n=======\nb',
     'a.py\n<<<<<<< SEARCH\na\n>>>>>>> REPLACE',
-    block('a.rst', 'Title\n=======', 'Name'),
   ])('runs nothing of %j', (reply) => {
     expect(names(reply)).toEqual(['malformed']);
   });
@@ -138,7 +137,7 @@ describe('blocks', () => {
 
   it('takes fences, tags, calls and commands inside a block for content', () => {
     const content = `Title\n=======\n\`\`\`sh\na\n\`\`\`\n</think>\n<think>\n${DELETE}\nDELETE old.py\nDONE\n\`\`\`\nb\n\`\`\``;
-    expect(actions(`\`\`\`\n${block('README.md', '', content)}\`\`\``)).toEqual([
+    expect(actions(`\`\`\`\n${block('README.md', '', content)}\`\`\``)).toMatchObject([
       edit('README.md', '', `${content}\n`),
     ]);
   });

@@ -16,7 +16,7 @@ const files = {
 const write = (path: string, content = 'a\n') => calls(['write_file', { path, content }]);
 
 it.each([
-  [block('tax.py', 'rate = 1', 'rate = 2'), 'Did you mean billing/tax.py?'],
+  [block('shop/tax.py', 'rate = 1', 'rate = 2'), 'Did you mean billing/tax.py?'],
   [block('billing/taxx.py', 'rate = 1', 'rate = 2'), 'Did you mean billing/tax.py?'],
   [write('path/to/tax.py'), 'not a real path. Did you mean billing/tax.py?'],
   [write('**billing/new.py'), 'not a real path'],

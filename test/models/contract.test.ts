@@ -73,11 +73,6 @@ describe.each([
     expect(counted.tokens).toBeGreaterThanOrEqual(usage.input_tokens as number);
   });
 
-  it('is taught whole functions, being small', async () => {
-    const { profile } = await opened({ backend, ...server.where, ...own, context: 1024 }, models);
-    expect(profile.edit_form).toBe('functions');
-  });
-
   it('ends before its stop text, and varies a further sample', async () => {
     const reply = (more: Partial<Prompt>) => model.chat({ ...promptOf(STORY), ...more }, 12, () => {}, never);
     const { text } = await reply({});

@@ -30,7 +30,7 @@ const FIRST_PROMPT_SHARE = 0.7;
 export async function fitContext(
   workspace: Workspace,
   clues: Clues,
-  { model, emit }: { model: MeteredModel; emit: Emit },
+  { model, emit, isLean = false }: { model: MeteredModel; emit: Emit; isLean?: boolean },
   promptFor: (context: Context) => Promise<Prompt>,
 ): Promise<{ prompt: Prompt; shown: Excerpt[] }> {
   const { task } = clues;
@@ -40,7 +40,6 @@ export async function fitContext(
   const leads = found.filter(({ source }) => !named.some(({ path }) => path === source.path));
   const code = leads.filter(({ source }) => !clues.isTest(source.path));
   const limit = model.room * FIRST_PROMPT_SHARE;
-  const isLean = model.profile.edit_form === 'functions' && task.lane !== 'advisory';
   const wanted = isLean && code.length > 0 && !clues.wantsTests ? code : leads;
   for (
     let budget = onlyNamed ? 0 : isLean ? LEAN_FOUND_BYTES : MAX_FOUND_BYTES;

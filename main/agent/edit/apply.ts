@@ -1,14 +1,21 @@
 // Edits work on "raw" strings, a character for each byte, so bytes outside an edit cannot change in any encoding.
 import { isUtf8 } from 'node:buffer';
 import { Refusal, type Replacement } from '../action.ts';
+import { languageOf } from '../context/languages/index.ts';
 import { clip, fenced, linesIn, linesOf } from '../excerpt.ts';
+import { settleDivider } from './dividers.ts';
 import { findElision } from './elision.ts';
-import { findMatch, type Match } from './match.ts';
+import { findMatch, type Match, type Place } from './match.ts';
 import { nearestLines } from './nearest-lines.ts';
 import { keepUnchangedLines } from './unchanged-lines.ts';
+import { unwrapEdit } from './wrapping.ts';
 
 const BOM = '\xEF\xBB\xBF';
 const NUMBERED = /^ *\d+ \|( |$)/;
+/** Part of the reply's own form. */
+const MARKER = /^(?::(?:start|end)_line: ?\d+|<{7} SEARCH|>{7} REPLACE|\*{3} (?:Begin|End) Patch)$/m;
+
+export const QUOTE_OLD_LINES = 'The file exists, so quote the old lines to replace or to add next to.';
 
 function unix(text: string): string {
   return text.replaceAll('\r\n', '\n');
@@ -29,17 +36,35 @@ function lineEndAt(body: string, offset: number): string {
   return body[(next < 0 ? body.lastIndexOf('\n') : next) - 1] === '\r' ? '\r\n' : '\n';
 }
 
-/** Makes `body` read as `wanted`, touching only the stretch in which they differ. */
-function patch(body: string, wanted: string): string {
-  const plain = unix(body);
+/** `old`, made to read as `wanted` by touching only the stretch in which they differ. */
+function restate(old: string, wanted: string, lineEnd: (offset: number) => string): string {
+  const plain = unix(old);
   const shorter = Math.min(plain.length, wanted.length);
-  let [head, tail, start, end] = [0, 0, 0, body.length];
-  for (; head < shorter && plain[head] === wanted[head]; head++) start += body.startsWith('\r\n', start) ? 2 : 1;
+  let [head, tail, start, end] = [0, 0, 0, old.length];
+  for (; head < shorter && plain[head] === wanted[head]; head++) start += old.startsWith('\r\n', start) ? 2 : 1;
   for (; tail < shorter - head && plain.at(-1 - tail) === wanted.at(-1 - tail); tail++) {
-    end -= body.endsWith('\r\n', end) ? 2 : 1;
+    end -= old.endsWith('\r\n', end) ? 2 : 1;
   }
-  const middle = wanted.slice(head, wanted.length - tail).replaceAll('\n', lineEndAt(body, start));
-  return body.slice(0, start) + middle + body.slice(end);
+  const middle = wanted.slice(head, wanted.length - tail).replaceAll('\n', lineEnd(start));
+  return old.slice(0, start) + middle + old.slice(end);
+}
+
+/** The places are counted in the body as it reads with "\n" line ends, the last line's included. */
+function patch(given: string, places: Place[], unended: boolean): string {
+  const body = unended ? given + (given.endsWith('\r') ? '\r\n' : lineEndAt(given, given.length)) : given;
+  let [result, plainAt, at] = ['', 0, 0];
+  const takeUpTo = (offset: number): string => {
+    const from = at;
+    for (; plainAt < offset; plainAt++) at += body.startsWith('\r\n', at) ? 2 : 1;
+    return body.slice(from, at);
+  };
+  for (const { start, end, text } of places) {
+    result += takeUpTo(start);
+    const from = at;
+    result += restate(takeUpTo(end), text, (offset) => lineEndAt(body, from + offset));
+  }
+  result += body.slice(at);
+  return unended ? result.replace(/\r?\n$/, '') : result;
 }
 
 function vet(file: Buffer, before: string, after: string): void {
@@ -50,6 +75,8 @@ function vet(file: Buffer, before: string, after: string): void {
   const elision = findElision(before, after);
   if (elision)
     throw new Refusal(`"${elision}" leaves code out. Edit only the lines that change, and write them in full.`);
+  const marker = MARKER.exec(after)?.[0];
+  if (marker && !MARKER.test(file.toString())) throw new Refusal(`Leave "${marker}" out of the new text.`);
   const isNumbered = (line: string): boolean => NUMBERED.test(line);
   const lines = after.split('\n').filter((line) => line.trim());
   if (lines.length > 0 && lines.every(isNumbered) && !before.split('\n').some(isNumbered)) {
@@ -70,16 +97,18 @@ function explain(match: Exclude<Match, { kind: 'found' }>, file: Buffer, oldText
 }
 
 /** Throws a `Refusal` unless the edit has exactly one safe reading. */
-export function applyEdit(file: Buffer, edit: Replacement): { bytes: Buffer; loose: boolean } {
-  if (!edit.oldText.trim()) throw new Refusal('The file exists, so quote the old lines to replace or to add next to.');
+export function applyEdit(file: Buffer, given: Replacement, path = ''): { bytes: Buffer; loose: boolean } {
+  const content = file.toString();
+  const edit = unwrapEdit(settleDivider(given, content, languageOf(path) !== null), content, path);
+  if (!edit.oldText.trim() && !edit.line) throw new Refusal(QUOTE_OLD_LINES);
   const [bom, body] = splitBom(file);
   const unended = !body.endsWith('\n');
   const text = unix(body) + (unended ? '\n' : '');
-  const match = findMatch(text, { ...edit, oldText: rawOf(edit.oldText), newText: rawOf(edit.newText) });
+  const raw = { oldText: rawOf(edit.oldText), newText: rawOf(edit.newText), below: rawOf(edit.below ?? '') };
+  const match = findMatch(text, { ...edit, ...raw });
   if (match.kind !== 'found') throw new Refusal(explain(match, file, edit.oldText));
   vet(file, edit.oldText, edit.newText);
-  const edited = text.slice(0, match.start) + match.text + text.slice(match.end);
-  const patched = patch(body, unended ? edited.replace(/\n$/, '') : edited);
+  const patched = patch(body, match.places, unended);
   if (patched === body) throw new Refusal('The new text is the same as the old.');
   return { bytes: Buffer.from(bom + patched, 'latin1'), loose: match.loose };
 }

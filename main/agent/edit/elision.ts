@@ -1,4 +1,7 @@
 const COMMENT = /^(?:#|\/\/|\/\*|\{\/\*|<!--|--|;|\*|\(|\[|\.{3}|…)/;
+/** Such as `[original content here]` and `<existing code>`. */
+const PLACEHOLDER =
+  /^\W*[[<(] *(?:the |your |keep |insert )?(?:original|existing|previous|remaining|unchanged|rest of(?: the)?) (?:\w+ )?(?:contents?|code|text|file|lines|body|implementation)\b[\w ]*[\]>)]\W*$/i;
 const ELLIPSIS = /\.{3}|…/;
 const STANDS_FOR = /\b(?:rest|other|existing|remaining|previous|original|same|unchanged|omitted|as before|etc)\b/i;
 const SAYS_SO =
@@ -9,7 +12,9 @@ export function findElision(before: string, after: string): string | null {
   const had = new Set(before.split('\n').map((line) => line.trim()));
   const shrinks = after.length < before.length / 2;
   for (const line of after.split('\n').map((text) => text.trim())) {
-    if (line.length > 200 || had.has(line) || !COMMENT.test(line)) continue;
+    if (line.length > 200 || had.has(line)) continue;
+    if (PLACEHOLDER.test(line)) return line;
+    if (!COMMENT.test(line)) continue;
     // `...rest,` and `[...other]` are spreads, and a lone `...` is a stub's body unless much went missing.
     if (/^[([]?\.{3}[\w([{]/.test(line) || /^[([].*[,;=]/.test(line)) continue;
     const dots = ELLIPSIS.test(line) && (STANDS_FOR.test(line) || (shrinks && !/\w/.test(line)));

@@ -1,25 +1,43 @@
-// Finds the one place that an edit can mean. All text here has "\n" line ends.
+// Finds the places that an edit can mean. All text here has "\n" line ends.
 import type { Replacement } from '../action.ts';
+import { withBlankLines } from './blank-lines.ts';
 import { bare, reindent } from './indent.ts';
+import { offsetIn, plainOf, respell } from './typography.ts';
+
+/** A stretch of the file, and the text that would take its place. */
+export interface Place {
+  start: number;
+  end: number;
+  text: string;
+}
 
 export type Match =
-  | { kind: 'found'; start: number; end: number; text: string; loose: boolean }
+  | { kind: 'found'; places: Place[]; loose: boolean }
   | { kind: 'ambiguous'; lines: number[] }
   | { kind: 'already-applied' }
   | { kind: 'missing' };
 
+/** One way to take an edit's old text: all the offsets at which it is then found, and what it does at one of them. */
+interface Reading {
+  starts: number[];
+  /** Null where the new text's indentation would be a guess. */
+  placeAt(start: number): Place | null;
+  loose: boolean;
+}
+
 const LINE_NUMBER = /^ *\d+(?: ?\| ?|: |\t|\xE2\x86\x92)/;
 const WORD_PAIR = /^\w\w$/;
 /** Enough places to show that an edit is ambiguous. */
-const MAX_PLACES = 8;
+const MAX_LISTED = 8;
 
-function ambiguous(file: string, offsets: number[]): Match {
-  return { kind: 'ambiguous', lines: offsets.map((offset) => file.slice(0, offset).split('\n').length) };
+function lineStarts(lines: string[]): number[] {
+  let offset = 0;
+  return [0, ...lines.map(({ length }) => (offset += length + 1))];
 }
 
 function occurrences(file: string, text: string, fits: (start: number, end: number) => boolean): number[] {
   const found: number[] = [];
-  for (let at = file.indexOf(text); text && at >= 0 && found.length < MAX_PLACES; at = file.indexOf(text, at + 1)) {
+  for (let at = file.indexOf(text); text && at >= 0; at = file.indexOf(text, at + 1)) {
     if (fits(at, at + text.length)) found.push(at);
   }
   return found;
@@ -31,20 +49,18 @@ function betweenWords(file: string, text: string): number[] {
   return occurrences(file, text, (start, end) => !splitsWord(start) && !splitsWord(end));
 }
 
-function atOneOf(file: string, starts: number[], oldText: string, text: string): Match | null {
-  const [start] = starts;
-  if (start === undefined) return null;
-  if (starts.length > 1) return ambiguous(file, starts);
-  return { kind: 'found', start, end: start + oldText.length, text, loose: false };
+function exactly(starts: number[], oldText: string, text: string): Reading | null {
+  const placeAt = (start: number): Place => ({ start, end: start + oldText.length, text });
+  return starts.length > 0 ? { starts, placeAt, loose: false } : null;
 }
 
-function asLines(file: string, oldText: string, newText: string): Match | null {
+function asLines(file: string, oldText: string, newText: string): Reading | null {
   const starts = occurrences(file, oldText, (start) => start === 0 || file[start - 1] === '\n');
-  return atOneOf(file, starts, oldText, newText);
+  return exactly(starts, oldText, newText);
 }
 
-function asText(file: string, oldText: string, newText: string): Match | null {
-  return atOneOf(file, betweenWords(file, oldText), oldText, newText);
+function asText(file: string, oldText: string, newText: string): Reading | null {
+  return exactly(betweenWords(file, oldText), oldText, newText);
 }
 
 function withoutBlankEdges(text: string): string[] {
@@ -53,27 +69,31 @@ function withoutBlankEdges(text: string): string[] {
 }
 
 /** Whole lines that differ from the model's only in the whitespace at their ends. */
-function asLooseLines(file: string, oldText: string, newText: string): Match | null {
+function asLooseLines(file: string, oldText: string, newText: string): Reading | null {
   const lines = file.split('\n');
   const [oldLines, newLines] = [withoutBlankEdges(oldText), withoutBlankEdges(newText)];
   if (oldLines.length === 0) return null;
-  const stripped = `\n${lines.map(bare).join('\n')}\n`;
-  const places = occurrences(stripped, `\n${oldLines.map(bare).join('\n')}\n`, () => true);
-  if (places.length !== 1) return places.length ? ambiguous(stripped, places) : null;
-  const first = stripped.slice(0, places[0]).split('\n').length - 1;
-  const matched = lines.slice(first, first + oldLines.length);
-  const indented = reindent(oldLines, newLines, matched, lines);
-  if (!indented) return null;
-  // A line that the model only repeated keeps its own trailing whitespace.
-  const originals = new Map(oldLines.map((line, index) => [line, matched[index]]));
-  const text = newLines.map((line, index) => `${originals.get(line) ?? indented[index]}\n`).join('');
-  const start = lines.slice(0, first).reduce((sum, line) => sum + line.length + 1, 0);
-  return { kind: 'found', start, end: start + matched.join('\n').length + 1, text, loose: true };
+  const [stripped, offsets] = [lines.map(bare), lineStarts(lines)];
+  const found = new Set(occurrences(`\n${stripped.join('\n')}\n`, `\n${oldLines.map(bare).join('\n')}\n`, () => true));
+  const strippedOffsets = lineStarts(stripped);
+  const starts = offsets.filter((_, line) => found.has(strippedOffsets[line] ?? -1));
+  function placeAt(start: number): Place | null {
+    const first = offsets.indexOf(start);
+    const matched = lines.slice(first, first + oldLines.length);
+    const indented = reindent(oldLines, newLines, matched, lines);
+    if (!indented) return null;
+    // A line that the model only repeated keeps its own trailing whitespace.
+    const originals = new Map(oldLines.map((line, index) => [line, matched[index]]));
+    const text = newLines.map((line, index) => `${originals.get(line) ?? indented[index]}\n`).join('');
+    return { start, end: start + matched.join('\n').length + 1, text };
+  }
+  const [only, ...others] = starts;
+  return only === undefined || (others.length === 0 && !placeAt(only)) ? null : { starts, placeAt, loose: true };
 }
 
-function firstReading(file: string, { oldText, newText, wholeLines }: Replacement): Match | null {
+function asWritten(file: string, { oldText, newText, wholeLines }: Replacement): Reading | null {
   if (!wholeLines) return asText(file, oldText, newText) ?? asLooseLines(file, oldText, newText);
-  const inner = (): Match | null => asText(file, oldText.slice(0, -1), newText.slice(0, -1));
+  const inner = (): Reading | null => asText(file, oldText.slice(0, -1), newText.slice(0, -1));
   // Several lines that match as plain text lack only the first one's indentation: the others must not be shifted.
   const manyLines = withoutBlankEdges(oldText).length > 1;
   return (
@@ -81,29 +101,87 @@ function firstReading(file: string, { oldText, newText, wholeLines }: Replacemen
   );
 }
 
-function isNumbered(text: string): boolean {
-  const lines = text.split('\n').filter(bare);
-  return lines.length > 0 && lines.every((line) => LINE_NUMBER.test(line));
+function loosely(reading: Reading | null): Reading | null {
+  return reading && { ...reading, loose: true };
 }
 
-function unnumbered(text: string): string {
-  return text.replace(new RegExp(LINE_NUMBER, 'gm'), '');
+function despiteBlankLines(file: string, edit: Replacement): Reading | null {
+  const [oldText, newText = ''] = withBlankLines(file, edit.oldText, edit.newText) ?? [];
+  return oldText ? loosely(asWritten(file, { oldText, newText, wholeLines: true })) : null;
 }
 
-/** `file` must end with a line end. */
+function despiteTypography(file: string, edit: Replacement): Reading | null {
+  const [plain, plainEdit] = [plainOf(file), { ...edit, oldText: plainOf(edit.oldText) }];
+  const reading = asWritten(plain, plainEdit) ?? despiteBlankLines(plain, plainEdit);
+  if (!reading) return null;
+  const starts = reading.starts.slice(0, 100).map((start) => offsetIn(file, start));
+  function placeAt(start: number): Place | null {
+    const place = reading?.placeAt(reading.starts[starts.indexOf(start)] ?? 0);
+    const end = offsetIn(file, place?.end ?? 0);
+    return place ? { start, end, text: respell(file.slice(start, end), place.text) } : null;
+  }
+  return starts.length < reading.starts.length ? null : { starts, placeAt, loose: true };
+}
+
+function despiteLineNumbers(file: string, edit: Replacement): Reading | null {
+  const lines = edit.oldText.split('\n').filter(bare);
+  if (lines.length === 0 || !lines.every((line) => LINE_NUMBER.test(line))) return null;
+  const unnumbered = (text: string): string => text.replace(new RegExp(LINE_NUMBER, 'gm'), '');
+  return loosely(readingOf(file, { ...edit, oldText: unnumbered(edit.oldText), newText: unnumbered(edit.newText) }));
+}
+
+function readingOf(file: string, edit: Replacement): Reading | null {
+  return (
+    asWritten(file, edit) ??
+    despiteLineNumbers(file, edit) ??
+    despiteBlankLines(file, edit) ??
+    despiteTypography(file, edit)
+  );
+}
+
+/** Of several places, those that the edit itself points to. */
+function meant(file: string, starts: number[], { line, below, everywhere, oldText }: Replacement): number[] {
+  if (starts.length === 1) return starts;
+  if (everywhere) {
+    const overlap = starts.some((start, at) => (starts[at + 1] ?? Infinity) < start + oldText.length);
+    return overlap ? [] : starts;
+  }
+  const lines = file.split('\n');
+  const offsets = lineStarts(lines);
+  if (line) return starts.filter((start) => start === offsets[line - 1]);
+  const [anchor, ...others] = below ? offsets.filter((_, index) => bare(lines[index] ?? '').startsWith(below)) : [];
+  return anchor === undefined || others.length > 0 ? [] : starts.filter((start) => start >= anchor).slice(0, 1);
+}
+
+/** An edit that only adds to its old text still matches once it is applied. */
+function isRepeat(file: string, { start, end, text }: Place): boolean {
+  const at = text.length > end - start ? text.indexOf(file.slice(start, end)) : -1;
+  return at >= 0 && betweenWords(file, text).includes(start - at);
+}
+
+function insertion(file: string, line: number, text: string): Match {
+  const start = lineStarts(file.split('\n').slice(0, -1))[line - 1];
+  if (start === undefined) return { kind: 'missing' };
+  return { kind: 'found', places: [{ start, end: start, text }], loose: false };
+}
+
+/** `file` must end with a line end. The places are in order, and apart. */
 export function findMatch(file: string, edit: Replacement): Match {
-  const match = firstReading(file, edit);
-  if (!match && isNumbered(edit.oldText)) {
-    const plain = findMatch(file, { ...edit, oldText: unnumbered(edit.oldText), newText: unnumbered(edit.newText) });
-    return plain.kind === 'found' ? { ...plain, loose: true } : plain;
+  if (!edit.oldText && edit.line) return insertion(file, edit.line, edit.newText);
+  const reading = readingOf(file, edit);
+  if (!reading) {
+    const applied = asWritten(file, { ...edit, oldText: edit.newText });
+    return { kind: applied?.starts.length === 1 ? 'already-applied' : 'missing' };
   }
-  if (!match) {
-    const applied = firstReading(file, { ...edit, oldText: edit.newText });
-    return { kind: applied?.kind === 'found' ? 'already-applied' : 'missing' };
+  const { starts, loose } = reading;
+  const chosen = meant(file, starts, edit);
+  if (chosen.length === 0) {
+    const lines = starts.slice(0, MAX_LISTED).map((start) => file.slice(0, start).split('\n').length);
+    return { kind: 'ambiguous', lines };
   }
-  if (match.kind !== 'found') return match;
-  // An edit that only adds to its old text still matches once it is applied.
-  const at = match.text.length > match.end - match.start ? match.text.indexOf(file.slice(match.start, match.end)) : -1;
-  const repeats = at >= 0 && betweenWords(file, match.text).includes(match.start - at);
-  return repeats ? { kind: 'already-applied' } : match;
+  const places = chosen.flatMap((start) => reading.placeAt(start) ?? []);
+  if (places.length < chosen.length) return { kind: 'missing' };
+  return places.every((place) => isRepeat(file, place))
+    ? { kind: 'already-applied' }
+    : { kind: 'found', places, loose };
 }

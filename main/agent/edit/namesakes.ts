@@ -1,10 +1,11 @@
 // Which of a code block's definitions are meant for a file, and in the place of which of its own.
 import { Refusal } from '../action.ts';
-import type { Whole } from './wholes.ts';
+import { headOf, type Whole } from './wholes.ts';
 
 const DOCSTRING = /^(.*:\n)(\s*("""|''')[\s\S]*?\3\n)/;
 const VISIBILITY = /^(?:export(?: default)?|pub(?:\([^)]*\))?|public|private|protected) /;
 const TAKES_SELF = /^[^(\n]*\(\s*(?:&(?:mut )?)?(?:self|cls)\b/;
+const TEST = /^test|Tests?$|^Test/;
 const VALUE = /^(?:(?:export|pub|const|let|var|static) +)*[\w$.]+ *(?::[^=\n]+)?=(?!.*(?:=>|\bfunction\b|\blambda\b))/;
 
 export interface Pair {
@@ -20,6 +21,33 @@ function withWhatItDropped(next: Whole, old: Whole): Whole {
   const visibility = (!VISIBILITY.test(next.text) && VISIBILITY.exec(old.text)?.[0]) || '';
   const text = visibility + next.text.replace(/^.*:\n/, (heading) => heading + docstring);
   return { ...next, text, decorators: next.decorators || old.decorators };
+}
+
+export function dropsNothing(next: Whole, old: Whole): boolean {
+  return squeezed(withWhatItDropped(next, old)) === squeezed(next);
+}
+
+/** A test or a `main` shows how the code is used, unless the file is one of tests. */
+export function isIllustration({ name }: Whole, ours: Whole[]): boolean {
+  return name === 'main' || (TEST.test(name) && !ours.some((whole) => TEST.test(whole.name)));
+}
+
+/** A class's heading and attributes, when they are all there and one differs. */
+function changedHead(old: Whole, next: Whole): Pair[] {
+  const [ours, theirs] = [headOf(old), withWhatItDropped(headOf(next), headOf(old))];
+  const [had, given] = [ours, theirs].map(({ text }) => text.split('\n').filter((line) => line.trim())) as [
+    string[],
+    string[],
+  ];
+  // `class A:` is short for `class A(Base):`.
+  const isKnown = (line: string, at: number): boolean =>
+    had.includes(line) ||
+    (at === 0 &&
+      (had[0] ?? '').replace(VISIBILITY, '').startsWith(line.replace(VISIBILITY, '').replace(/\W+$/, '')) &&
+      !/[(<]/.test(line));
+  if (!next.isGroup || given.every(isKnown)) return [];
+  if (given.length < had.length) throw new Refusal(`Write the heading and attributes of ${old.name} in full.`);
+  return [{ old: ours, next: theirs }];
 }
 
 /** A method may come without its class. */
@@ -46,7 +74,10 @@ export function compare(ours: Whole[], theirs: Whole[]): { pairs: Pair[]; unknow
     if (given.from <= taken) continue;
     const old = namesakeOf(given, ours);
     // A class is changed member by member, since a model leaves out those that stay.
-    if (old?.isGroup) continue;
+    if (old?.isGroup) {
+      pairs.push(...changedHead(old, given));
+      continue;
+    }
     taken = given.to;
     const next = old ? withWhatItDropped(given, old) : given;
     if (!old) unknown.push(next);

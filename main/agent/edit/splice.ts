@@ -3,8 +3,8 @@ import { type Range, Refusal } from '../action.ts';
 import { withoutComments } from '../context/definitions.ts';
 import type { Language } from '../context/languages/language.ts';
 import { findElision } from './elision.ts';
-import { compare, type Pair } from './namesakes.ts';
-import { indentedLike, type Whole, wholesIn } from './wholes.ts';
+import { compare, isIllustration, type Pair } from './namesakes.ts';
+import { indentedLike, lastCodeAbove, type Whole, wholesIn } from './wholes.ts';
 
 const IMPORT = /^(?:import|from|use) .*[^({,\\\s]\s*$/;
 /** A further statement or declaration on a definition's last line. */
@@ -19,8 +19,7 @@ const wordsOf = (text: string): string[] => text.match(/\w+/g) ?? [];
 
 /** Above a definition's decorators and comments. */
 function insertionAbove(lines: string[], { from }: Range, text: string): Change {
-  const at = lines.slice(0, from - 1).findLastIndex((line) => !/^\s*(?:@|#|\/[/*]|\*)/.test(line)) + 2;
-  return { from: at, to: at - 1, text };
+  return insertionBelow({ to: lastCodeAbove(lines, from, /^\s*(?:@|#|\/[/*]|\*)/) }, text);
 }
 
 function insertionBelow({ to }: Pick<Range, 'to'>, text: string): Change {
@@ -37,23 +36,28 @@ function replacement({ old, next }: Pair, index: number, pairs: Pair[]): Change 
   return { from: old.from + 1 - old.decorators.split('\n').length, to: old.to, text: indentedLike(next, old) };
 }
 
-/** New members, and the new definitions that those or the changed ones use, however indirectly. */
-function neededBy(changed: Whole[], unknown: Whole[]): Whole[] {
+/** New definitions that are wanted, and those that these or the changed ones use, however indirectly. */
+function neededBy(changed: Whole[], unknown: Whole[], isWanted: (whole: Whole) => boolean): Whole[] {
   const used = new Set(changed.flatMap(({ text }) => wordsOf(text)));
-  const needed = unknown.filter(({ name, owner }) => owner !== null || used.has(name));
+  const needed = unknown.filter((whole) => isWanted(whole) || used.has(whole.name));
   if (needed.length === 0) return [];
   const further = neededBy(
     needed,
     unknown.filter((whole) => !needed.includes(whole)),
+    isWanted,
   );
   return unknown.filter((whole) => needed.includes(whole) || further.includes(whole));
 }
 
-/** A member goes at the end of its class, and a helper above the first changed definition. */
+/** A member goes at the end of its class, a helper above the first changed definition, and all else last. */
 function addition(lines: string[], ours: Whole[], first: Pair | undefined, added: Whole): Change[] {
   const sibling = ours.findLast(({ owner }) => owner !== null && owner === added.owner);
   if (sibling) return [insertionBelow(sibling, `\n${indentedLike(added, sibling)}`)];
-  if (!first) return [];
+  if (!first) {
+    const last = ours.findLast(({ margin }) => margin === '');
+    const gap = lines.some((line, at) => !line && lines[at + 1] === '') ? '\n\n' : '\n';
+    return last && added.owner === null ? [insertionBelow(last, gap + indentedLike(added, last))] : [];
+  }
   const outermost = ours.findLast(({ from, margin }) => from <= first.old.from && margin === '') ?? first.old;
   const anchor = added.margin === first.next.margin ? first.old : outermost;
   return [insertionAbove(lines, anchor, `${indentedLike(added, anchor)}\n`)];
@@ -75,18 +79,21 @@ function newImports(lines: string[], first: Whole, code: string[], missing: Set<
 
 /**
  * The file with the code's definitions in it, and the ranges that they replaced; null when the code changes none.
- * Of the code's other parts, only the imports and definitions that those use are taken: the rest is its usage example.
+ * Of the code's other parts, only new members, definitions that are asked for, and what all those use are taken: the
+ * rest is its usage example.
  */
 export function splice(
   lines: string[],
   code: string[],
   language: Language,
+  isAskedFor: (name: string) => boolean = () => false,
 ): { text: string; replaced: Range[] } | null {
   const ours = wholesIn(lines, language);
   const { pairs, unknown } = compare(ours, wholesIn(code, language));
   const needed = neededBy(
     pairs.map(({ next }) => next),
     unknown,
+    (whole) => whole.owner !== null || (isAskedFor(whole.name) && !isIllustration(whole, ours)),
   );
   const changes = [...needed.flatMap((whole) => addition(lines, ours, pairs[0], whole)), ...pairs.map(replacement)];
   if (!ours[0] || changes.length === 0) return null;

@@ -14,12 +14,27 @@ export interface Whole extends Range {
   /** Its class, `impl` or receiver. */
   owner: string | null;
   isGroup: boolean;
+  /** The last line before its first member. */
+  headTo: number;
   /** These two are without the margin. The decorators stand above `from`. */
   text: string;
   decorators: string;
   margin: string;
   /** Lines of a string that stand left of the margin, and must stay there. */
   outdented: string[];
+}
+
+/** Past the blank lines, decorators and comments that belong to what begins at `from`. */
+export function lastCodeAbove(lines: string[], from: number, skipped = /^\s*(?:@|#|\/[/*]|\*|$)/): number {
+  let line = from - 1;
+  while (line > 0 && skipped.test(lines[line - 1] ?? '')) line--;
+  return line;
+}
+
+/** A class up to its first member. */
+export function headOf(whole: Whole): Whole {
+  const lines = whole.text.split('\n').slice(0, whole.headTo - whole.from + 1);
+  return { ...whole, to: whole.headTo, text: `${lines.join('\n')}\n` };
 }
 
 export function wholesIn(lines: string[], language: Language): Whole[] {
@@ -48,6 +63,7 @@ export function wholesIn(lines: string[], language: Language): Whole[] {
       to,
       owner: parent ? nameOf(parent) : (GO_RECEIVER.exec(heading)?.[1] ?? null),
       isGroup: members.length > 0,
+      headTo: members[0] ? lastCodeAbove(lines, members[0].from) : to,
       text: textOf({ from, to }),
       decorators: textOf({ from: top, to: from - 1 }),
       margin,

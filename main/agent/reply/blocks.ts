@@ -1,72 +1,61 @@
-// The plain-text form: SEARCH/REPLACE blocks, and one-line commands for all else.
-import { type Action, malformed } from '../action.ts';
-import { cleanPath, splitRange } from './path-text.ts';
+// SEARCH/REPLACE blocks, as we teach them and as other agents have taught models to spell them.
+import { type Action, malformed, type Replacement } from '../action.ts';
+import { asText, type Form, findFrom, type Parsed, type Spot, withoutMargin } from './form.ts';
+import { pathAbove } from './headings.ts';
 
-export const BLOCK_START = /^[ \t]*<{5,9} ?SEARCH\b.*$/;
-export const COMMAND =
-  /^[ \t]*(?:\*\*|`)?(?:(?:READ|GREP|MOVE|DELETE) .+|GIVE[ _]UP\b.*|DONE(?:\*\*|`)?(?:[.!:].*)?[ \t]*)$/;
-const BLOCK_END = /^[ \t]*>{5,9} ?REPLACE\b.*$/;
+const START = /^([ \t]*)(?:<{4,9} ?(?:SEARCH|ORIGINAL)\b|-{5,9} ?SEARCH\b)>?(.*)$/m;
+const END = /^[ \t]*(?:>{4,9} ?(?:REPLACE|UPDATED)|\+{5,9} ?REPLACE)\b.*$/m;
+const MARKER = new RegExp(`${START.source}|${END.source}`, 'm');
+const FENCE = /^[ \t]*`{3,}(.*)$/m;
+/** Roo Code's blocks give a line number, and models repeat it in the new text. */
+const PLACE = /^:start_line: ?(\d+)\n(?::end_line: ?\d+\n)?(?:-{5,9}\n)?/;
 
-/** What some stretch of a reply asks for, and the offset at which that stretch ends. */
-export interface Parsed {
-  actions: Action[];
-  end: number;
-}
-
-function editOf(lines: string[], margin: string, path: string | null): Action {
-  const dividersLike = (shape: RegExp): number[] =>
-    lines.flatMap((line, index) => (line.startsWith(`${margin}=`) && shape.test(line.trim()) ? index : []));
-  const exact = dividersLike(/^={7}$/);
-  const [divider, ...others] = exact.length > 0 ? exact : dividersLike(/^={5,9}$/);
-  // A new file may hold any line. Elsewhere a second divider makes the block ambiguous.
-  if (divider === undefined || (others.length > 0 && divider > 0)) {
-    return malformed('A block needs exactly one ======= line, between the old lines and the new.');
-  }
-  const textOf = (part: string[]): string =>
-    part.map((line) => `${line.startsWith(margin) ? line.slice(margin.length) : line}\n`).join('');
-  const edit = {
-    oldText: textOf(lines.slice(0, divider)),
-    newText: textOf(lines.slice(divider + 1)),
+function editOf(lines: string[], path: string | null): Action {
+  const divider = [/^={7} *$/, /^={5,9} *$/].map((shape) => lines.find((line) => shape.test(line))).find(Boolean);
+  if (!divider) return malformed('A block needs a ======= line between the old lines and the new.');
+  const at = lines.indexOf(divider);
+  const [oldText, newText] = [asText(lines.slice(0, at)), asText(lines.slice(at + 1))];
+  const line = PLACE.exec(oldText)?.[1];
+  const edit: Replacement = {
+    oldText: oldText.replace(PLACE, ''),
+    newText: newText.replace(PLACE, ''),
     wholeLines: true,
+    ...(line && { line: Number(line) }),
+    ...(lines.includes(divider, at + 1) && { divider }),
   };
   return { name: 'edit_file', path, edits: [edit] };
 }
 
-/** Reads the block whose first line, `opening`, is at `start`. */
-export function readBlock(text: string, start: number, opening: string, path: string | null): Parsed {
-  const margin = opening.slice(0, opening.indexOf('<'));
-  const bodyStart = start + opening.length + 1;
-  const marker = new RegExp(`(${BLOCK_END.source})|${BLOCK_START.source}`, 'gm');
-  marker.lastIndex = bodyStart;
-  const found = marker.exec(text);
-  if (!found?.[1]) {
-    return { actions: [malformed('A block must end with >>>>>>> REPLACE.')], end: found?.index ?? text.length };
+/** The block's end marker, or else the start of the next block. A block that is indented further is content. */
+function nextMarker(text: string, from: number, margin: string): RegExpExecArray | null {
+  let inner = 0;
+  for (let found = findFrom(MARKER, text, from); found; found = findFrom(MARKER, text, found.index + found[0].length)) {
+    const isDeeper = found[0].search(/\S/) > margin.length;
+    if (!isDeeper || (END.test(found[0]) && inner === 0)) return found;
+    inner += END.test(found[0]) ? -1 : 1;
   }
-  const lines = text.slice(bodyStart, found.index).split('\n').slice(0, -1);
-  return { actions: [editOf(lines, margin, path)], end: marker.lastIndex };
+  return null;
 }
 
-export function readCommand(line: string): Action {
-  const plain = line.trim().replace(/^(\*\*|`)(.+)\1$/, '$2');
-  const [, verb, rest = ''] = /^\W*(GIVE.UP|[A-Z]+):? *(.*)$/s.exec(plain) ?? [];
-  switch (verb) {
-    case 'READ':
-      return { name: 'read_file', ...splitRange(rest) };
-    case 'GREP':
-      return { name: 'search', pattern: rest.replace(/^(["'`])(.+)\1$/, '$2'), path: null };
-    case 'DELETE':
-      return { name: 'delete_file', path: cleanPath(rest) };
-    case 'MOVE': {
-      const separator = [' -> ', ' to '].find((word) => rest.includes(word)) ?? ' ';
-      const [from, to, ...more] = rest.split(separator).map(cleanPath);
-      return from && to && more.length === 0
-        ? { name: 'move_file', path: from, to }
-        : malformed('Write MOVE old -> new.');
-    }
-    case 'DONE':
-      return { name: 'finish' };
-    default:
-      // A weak model recites its instructions.
-      return rest === 'reason' ? malformed('Do not repeat the instructions.') : { name: 'give_up', reason: rest };
+function readBlock(spot: Spot): Parsed {
+  const { text, opening, after, inFence, isFile } = spot;
+  const [, margin = '', label = ''] = opening;
+  const path = pathAbove(label.trim() || spot.lead, isFile, spot.lastPath);
+  const upTo = (end: number): string[] =>
+    text
+      .slice(after, end)
+      .split('\n')
+      .slice(1, -1)
+      .map((line) => withoutMargin(line, margin));
+  const marker = nextMarker(text, after, margin);
+  if (marker && END.test(marker[0])) {
+    return { actions: [editOf(upTo(marker.index), path)], end: marker.index + marker[0].length };
   }
+  // The fence around a block ends it as surely as its marker, unless the file may hold fences of its own.
+  const end = marker?.index ?? text.length;
+  const fence = inFence && path && !/\.mdx?$/i.test(path) ? findFrom(FENCE, text.slice(0, end), after) : null;
+  if (fence && !fence[1]?.trim()) return { actions: [editOf(upTo(fence.index), path)], end: fence.index };
+  return { actions: [malformed('A block must end with >>>>>>> REPLACE.')], end };
 }
+
+export const BLOCK: Form = { kind: 'edit', opens: START, read: readBlock };

@@ -1,33 +1,49 @@
 // Turns a tool's name and arguments, as models really write them, into an action.
 import { parseJson } from '../../platform/json.ts';
 import { type Action, malformed, type Range, type Replacement, type ToolName } from '../action.ts';
+import { editsIn } from './edit-text.ts';
 import { cleanPath, splitRange } from './path-text.ts';
 
 type Fields = Record<string, unknown>;
 
 /** Each tool's names in other agents, which models have been trained on. Compared without case or punctuation. */
 const NAMES: Record<ToolName, string[]> = {
-  read_file: ['readfile', 'read', 'viewfile', 'openfile'],
-  search: ['search', 'grep', 'searchfiles', 'searchcode'],
-  edit_file: ['editfile', 'edit', 'strreplace', 'replaceinfile', 'multiedit'],
-  write_file: ['writefile', 'write', 'createfile', 'writetofile'],
+  read_file: ['readfile', 'read', 'viewfile', 'openfile', 'view', 'open', 'listdir', 'listdirectory', 'listfiles'],
+  search: ['search', 'grep', 'searchfiles', 'searchcode', 'grepsearch', 'searchfilecontent'],
+  edit_file: [
+    'editfile',
+    'edit',
+    'strreplace',
+    'replace',
+    'replaceinfile',
+    'searchreplace',
+    'multiedit',
+    'insert',
+    'applydiff',
+  ],
+  write_file: ['writefile', 'write', 'createfile', 'create', 'writetofile'],
   move_file: ['movefile', 'move', 'renamefile'],
   delete_file: ['deletefile', 'delete', 'removefile'],
-  finish: ['finish', 'done'],
+  finish: ['finish', 'done', 'attemptcompletion'],
   give_up: ['giveup'],
 };
 
 const ALIASES: Record<string, string[]> = {
   path: ['file_path', 'filePath', 'filename', 'file'],
   pattern: ['query', 'regex'],
-  old_text: ['old_string', 'old_str', 'oldText', 'oldString'],
-  new_text: ['new_string', 'new_str', 'newText', 'newString'],
+  old_text: ['old_string', 'old_str', 'oldText', 'oldString', 'search'],
+  new_text: ['new_string', 'new_str', 'newText', 'newString', 'replace', 'insert_text'],
   content: ['contents', 'file_text'],
   from: ['source', 'path'],
   to: ['destination'],
-  start: ['start_line', 'offset'],
-  end: ['end_line'],
+  start: ['start_line', 'line_start', 'offset'],
+  end: ['end_line', 'line_end'],
+  replace_all: ['replaceAll'],
+  diff: ['patch', 'input', 'content'],
 };
+
+/** Tools that are several in one, and name the one that is meant in `command`. */
+const EDITORS = ['strreplaceeditor', 'strreplacebasededittool', 'fileeditor'];
 
 class BadArgument extends Error {}
 
@@ -46,12 +62,17 @@ export function decodeArguments(value: unknown): Fields | null {
   return isFields(decoded) ? decoded : null;
 }
 
-export function toolNamed(name: string): ToolName | null {
-  const plain = name
-    .replace(/^(functions?|tools?|default_api)[.:/]/i, '')
+/** Without a namespace before it, or a template's marks after it. */
+function plainName(name: string): string {
+  return name
+    .replace(/<\|.*/s, '')
+    .replace(/^.*[.:/]/s, '')
     .replace(/[^a-z]/gi, '')
     .toLowerCase();
-  return (Object.keys(NAMES) as ToolName[]).find((tool) => NAMES[tool].includes(plain)) ?? null;
+}
+
+export function toolNamed(name: string): ToolName | null {
+  return (Object.keys(NAMES) as ToolName[]).find((tool) => NAMES[tool].includes(plainName(name))) ?? null;
 }
 
 function field(fields: Fields, name: string): unknown {
@@ -72,9 +93,22 @@ function lineNumber(fields: Fields, name: string): number | null {
 }
 
 function rangeOf(fields: Fields): Range | null {
-  const [start, end, limit] = ['start', 'end', 'limit'].map((name) => lineNumber(fields, name));
+  const view = unwrap(fields.view_range);
+  const given = Array.isArray(view) ? { start: view[0], end: view[1] } : fields;
+  const [start, end, limit] = ['start', 'end', 'limit'].map((name) => lineNumber(given, name));
   const from = start ?? 1;
   return start || end || limit ? { from, to: end ?? from + (limit ?? Infinity) - 1 } : null;
+}
+
+function replacement(fields: Fields): Replacement {
+  const newText = text(fields, 'new_text');
+  if (fields.insert_line != null) {
+    const line = (lineNumber(fields, 'insert_line') ?? 0) + 1;
+    return { oldText: '', newText: newText.replace(/\n?$/, '\n'), wholeLines: true, line };
+  }
+  // Templates that write arguments between tags leave them all as text.
+  const everywhere = /^true$/i.test(JSON.stringify(field(fields, 'replace_all') ?? '').replaceAll('"', ''));
+  return { oldText: text(fields, 'old_text'), newText, wholeLines: false, ...(everywhere && { everywhere }) };
 }
 
 function replacements(fields: Fields): Replacement[] {
@@ -82,7 +116,7 @@ function replacements(fields: Fields): Replacement[] {
   if (!Array.isArray(list) || list.length === 0 || !list.every(isFields)) {
     throw new BadArgument('needs old_text and new_text');
   }
-  return list.map((edit) => ({ oldText: text(edit, 'old_text'), newText: text(edit, 'new_text'), wholeLines: false }));
+  return list.map(replacement);
 }
 
 function actionOf(name: ToolName, fields: Fields): Action {
@@ -109,15 +143,30 @@ function actionOf(name: ToolName, fields: Fields): Action {
   }
 }
 
-export function decodeCall(name: string, args: unknown): Action {
-  const tool = toolNamed(name);
-  if (!tool) return malformed(`There is no tool "${name.slice(0, 40)}". There are: ${Object.keys(NAMES).join(', ')}.`);
+/** Edits that came as one text: to apply_patch, to a shell that was to run that, or as an edit's `diff`. */
+function writtenEdits(tool: ToolName | null, args: unknown): Action[] {
+  const fields = decodeArguments(args) ?? { diff: args };
+  const texts = tool === null ? Object.values(fields).flat() : tool === 'edit_file' ? [field(fields, 'diff')] : [];
+  const path = field(fields, 'path');
+  return texts.flatMap((given) =>
+    typeof given === 'string' ? editsIn(given, typeof path === 'string' ? cleanPath(path) : null) : [],
+  );
+}
+
+export function decodeCall(name: string, args: unknown): Action[] {
   const fields = decodeArguments(args);
-  if (!fields) return malformed(`The arguments of ${tool} are not valid JSON. Escape quotes and line ends.`);
+  const command = EDITORS.includes(plainName(name)) ? fields?.command : null;
+  const tool = toolNamed(typeof command === 'string' ? command : name);
+  const takesEdits = tool !== null || /patch|diff|shell|bash|exec|^run$/.test(plainName(name));
+  const edits = takesEdits ? writtenEdits(tool, args) : [];
+  if (edits.length > 0) return edits;
+  if (!tool)
+    return [malformed(`There is no tool "${name.slice(0, 40)}". There are: ${Object.keys(NAMES).join(', ')}.`)];
+  if (!fields) return [malformed(`The arguments of ${tool} are not valid JSON. Escape quotes and line ends.`)];
   try {
-    return actionOf(tool, fields);
+    return [actionOf(tool, fields)];
   } catch (error) {
-    if (error instanceof BadArgument) return malformed(`${tool} ${error.message}.`);
+    if (error instanceof BadArgument) return [malformed(`${tool} ${error.message}.`)];
     throw error;
   }
 }

@@ -1,46 +1,99 @@
+// The reading of a reply: its structured calls, and every form that its text may take, become one list of actions.
 import type { Reply, ToolCall } from '../../models/model.ts';
-import type { Action } from '../action.ts';
+import { type Action, malformed } from '../action.ts';
 import { decodeArguments, decodeCall, toolNamed } from './calls.ts';
-import { codeIn } from './code.ts';
-import { scanText } from './scan.ts';
+import { bareCode, codeForm } from './code.ts';
+import { COMMAND } from './commands.ts';
+import { CALLS } from './dialects.ts';
+import { FENCED_DIFF } from './diffs.ts';
+import { EDITS } from './edit-text.ts';
+import { isQuoted } from './quoted.ts';
+import { type Piece, type Scanned, scanner } from './scan.ts';
+
+/** One thing asked for. `call` is the index of the structured call that asked, if one did. */
+export interface Step {
+  action: Action;
+  call: number | null;
+}
 
 /** A whole reply, understood. */
 export interface Turn {
   /** What goes back in the history: no thoughts and no broken JSON. */
   text: string;
   calls: ToolCall[];
-  /** Each thing asked for, once. `call` is the index of the structured call that asked, if one did. */
-  steps: { action: Action; call: number | null }[];
+  /** Each thing asked for, once. */
+  steps: Step[];
+}
+
+const FORMS = [...EDITS, COMMAND, ...CALLS];
+const scan = scanner([...FORMS, FENCED_DIFF, codeForm(FORMS)]);
+const QUOTED = malformed('A call quoted in prose is not run. To run it, send it alone.');
+
+function joined({ pieces, rest }: Scanned, sourceOf: (piece: Piece) => string): string {
+  return (pieces.map((piece) => piece.lead + sourceOf(piece)).join('') + rest)
+    .replace(/^\s*\n|^ +(?=\w)/, '')
+    .trimEnd();
+}
+
+export function withoutThoughts(text: string): string {
+  return joined(
+    scan(text.replaceAll('\r\n', '\n'), () => false),
+    ({ source }) => source,
+  );
+}
+
+function isBrokenCall({ kind, actions }: Piece): boolean {
+  return (kind === 'call' || kind === 'json') && actions.some(({ name }) => name === 'malformed');
 }
 
 /** Equal for one action in two forms, which differ in how they end their last line. */
 function identity(action: Action): string {
   if (action.name !== 'edit_file') return JSON.stringify(action);
-  return JSON.stringify([action.path, action.edits.map((edit) => [edit.oldText.trimEnd(), edit.newText.trimEnd()])]);
+  const edits = action.edits.map(({ oldText, newText, line, below }) => [
+    oldText.trimEnd(),
+    newText.trimEnd(),
+    line,
+    below,
+  ]);
+  return JSON.stringify([action.path, edits]);
 }
 
-/** With `takesCode`, the code blocks of a reply that asks for nothing else are taken for its edits. */
-export function parseReply(
-  reply: Pick<Reply, 'text' | 'calls'>,
-  isFile: (path: string) => boolean,
-  takesCode = false,
-): Turn {
-  const scanned = scanText(reply.text, isFile);
+/** Beside other steps, a code block illustrates them, unless it is for a file that they leave alone. */
+function withoutIllustrations(steps: Step[], isFile: (path: string) => boolean): Step[] {
+  const others = steps.map(({ action }) => action).filter(({ name }) => name !== 'write_code' && name !== 'finish');
+  const edited = new Set(
+    others.flatMap((action) => (/^(edit|write)_file$/.test(action.name) && 'path' in action ? action.path : [])),
+  );
+  return steps.filter(({ action }) => {
+    if (action.name !== 'write_code' || others.length === 0) return true;
+    return action.path !== null && !(isFile(action.path) && (edited.has(action.path) || edited.has(null)));
+  });
+}
+
+export function parseReply(reply: Pick<Reply, 'text' | 'calls'>, isFile: (path: string) => boolean): Turn {
+  const scanned = scan(reply.text.replaceAll('\r\n', '\n'), isFile);
+  const { pieces, rest } = scanned;
+  const text = joined(scanned, (piece) => (isBrokenCall(piece) ? '(broken call)' : piece.source));
+  const written = pieces.flatMap(({ kind, actions, lead }, index) =>
+    isQuoted(kind, actions, lead, pieces[index + 1]?.lead ?? rest) ? QUOTED : actions,
+  );
+  const unfenced = written.every(({ name }) => name === 'finish')
+    ? bareCode((pieces[0]?.lead ?? rest).trimStart())
+    : [];
   const steps = [
-    ...reply.calls.map(({ name, arguments: args }, call) => ({ action: decodeCall(name, args), call })),
-    ...scanned.actions.map((action) => ({ action, call: null })),
+    ...reply.calls.flatMap(({ name, arguments: args }, call) =>
+      decodeCall(name, args).map((action) => ({ action, call })),
+    ),
+    ...[...unfenced, ...written].map((action) => ({ action, call: null })),
   ];
-  if (takesCode && steps.every(({ action }) => action.name === 'finish')) {
-    steps.unshift(...codeIn(scanned.text, isFile).map((action) => ({ action, call: null })));
-  }
   const seen = new Set<string>();
   return {
-    text: scanned.wellFormed,
+    text,
     calls: reply.calls.map(({ id, name, arguments: args }) => ({
       id,
       name: toolNamed(name) ?? (name.replace(/\W/g, '_').slice(0, 40) || 'unknown'),
       arguments: decodeArguments(args) ?? {},
     })),
-    steps: steps.filter(({ action }) => seen.size < seen.add(identity(action)).size),
+    steps: withoutIllustrations(steps, isFile).filter(({ action }) => seen.size < seen.add(identity(action)).size),
   };
 }

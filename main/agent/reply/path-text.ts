@@ -3,12 +3,12 @@ import type { Range } from '../action.ts';
 export const MAX_PATH_LENGTH = 500;
 const WRAPPED = /^(\*\*|`|"|')(.+)\1:?$/;
 
-/** A path without the quotes, emphasis and other spellings that have only one reading. */
+/** A path without the quotes and emphasis around it. What its backslashes mean depends on the files there are. */
 export function cleanPath(text: string): string {
   const trimmed = text.trim();
   if (trimmed.length > MAX_PATH_LENGTH) return trimmed;
   const inner = WRAPPED.exec(trimmed)?.[2];
-  return inner ? cleanPath(inner) : trimmed.replaceAll('\\', '/').replace(/^(\.\/)+(?=.)/, '');
+  return inner ? cleanPath(inner) : trimmed.replace(/^(\.[/\\])+(?=.)/, '');
 }
 
 /** `cart.py:10-80`, as models ask for lines and as excerpts are headed. */
@@ -22,20 +22,4 @@ export function splitRange(text: string): { path: string; range: Range | null } 
     ? { from: Number(from), to: Number(to ?? Infinity) }
     : { from: Number(from) - 20, to: Number(from) + 40 };
   return { path: cleanPath(path), range: { ...range, from: Math.max(1, range.from) } };
-}
-
-/** The file that a line names above a block, or null when the line is prose. */
-export function pathInHeading(line: string, isFile: (path: string) => boolean): string | null {
-  if (line.length > MAX_PATH_LENGTH) return null;
-  const label = line
-    .trim()
-    .replace(/^(#+|\/\/|[-*]|\d+\.) +/, '')
-    .replace(/^(\*\*)?(file ?name|file|path):(\*\*)? */i, '')
-    .replace(/:(\*\*)?$/, '$1');
-  const { path } = splitRange(label);
-  const isLabel = /^\w+:\W*$/.test(line.replace(/^\W+/, ''));
-  if (isFile(path) || (/^[^\s`]*[^\s`.!?,]$/.test(path) && !isLabel)) return path;
-  const quoted = [...label.matchAll(/`([^`]+)`/g)].map(([, text = '']) => cleanPath(text));
-  const [only, ...others] = quoted.filter((text) => isFile(text) || (text === path && /\.\w+$/.test(text)));
-  return only && others.length === 0 ? only : null;
 }

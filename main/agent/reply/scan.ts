@@ -1,132 +1,69 @@
 // One pass over a reply's text, so that a tag or marker inside a file's content is never taken for one of ours.
-import { type Action, malformed } from '../action.ts';
-import { BLOCK_START, COMMAND, type Parsed, readBlock, readCommand } from './blocks.ts';
-import { pathInHeading } from './path-text.ts';
-import { CALL_TAG, JSON_START, readBareCall, readTaggedCall } from './text-calls.ts';
-
-const THOUGHT_START = /(?<!`)(?:<think(?:ing)?>|\[THINK\])/;
-const THOUGHT_END = /(?<!`)(?:<\/think(?:ing)?>|\[\/THINK\])/;
-const OPENERS = {
-  think: THOUGHT_START,
-  unthink: THOUGHT_END,
-  block: BLOCK_START,
-  command: COMMAND,
-  tag: CALL_TAG,
-  json: JSON_START,
-};
-const OPENER = Object.entries(OPENERS)
-  .map(([name, pattern]) => `(?<${name}>${pattern.source})`)
-  .join('|');
-const FENCE = /^[ \t]*(?:`{3,}|~{3,})[\w+#-]*[ \t]*$/gm;
-const DISOWNS = /\b(?:not|never|avoid|example|wrong|mistake|would|could|instead of|such as)\b|n['’]t\b/i;
-const QUOTED = malformed('A call quoted in prose is not run. To run it, send it alone.');
+import type { Action } from '../action.ts';
+import { type Form, findFrom, matchAt } from './form.ts';
+import { END_OF_MESSAGE, TEMPLATE_MARK, THOUGHTS } from './thoughts.ts';
 
 /** A stretch of a reply that asks for something, with the prose that leads up to it. */
-interface Piece {
-  form: 'block' | 'command' | 'tag' | 'json';
+export interface Piece {
+  kind: Form['kind'];
   lead: string;
   source: string;
   actions: Action[];
 }
 
-interface Scanned {
-  /** The reply without its thoughts. */
-  text: string;
-  /** The same, without its broken calls too. */
-  wellFormed: string;
-  actions: Action[];
+export interface Scanned {
+  pieces: Piece[];
+  /** The prose after the last piece. */
+  rest: string;
 }
 
-function lastLine(prose: string): string {
-  return (
-    prose
-      .replace(FENCE, '')
-      .trimEnd()
-      .split('\n')
-      .at(-1)
-      ?.replace(/^\s*`{3,}(\w*[: ])?/, '') ?? ''
-  );
-}
+const anyOf = (patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'), 'm');
+const THOUGHT_START = anyOf(THOUGHTS.map(({ opens }) => opens));
+const THOUGHT_END = anyOf(THOUGHTS.map(({ closes }) => closes));
+const THOUGHT_OVER = anyOf([THOUGHT_END, END_OF_MESSAGE]);
 
-/** Whether prose only mentions the call. The more a call could destroy, the more plainly it must be meant. */
-function isQuoted({ form, lead, actions }: Piece, after: string): boolean {
-  if (form === 'block') return false;
-  const sharesLine = /^[^\n]*[\w`]/.test(after) && !/^`{3}\s*$/.test(after);
-  if (form !== 'command' && (sharesLine || /[^`]`$|^`$/.test(lead))) return true;
-  if (actions.every(({ name }) => name === 'read_file' || name === 'search' || name === 'finish')) return false;
-  const sentence =
-    lastLine(lead)
-      .split(/[.!?] /)
-      .at(-1) ?? '';
-  const destroys = actions.some(({ name }) => name === 'delete_file' || name === 'move_file');
-  if (!destroys) return form === 'json' && /:$/.test(sentence) && DISOWNS.test(sentence);
-  const following = after.replace(FENCE, '').trim();
-  return (
-    (DISOWNS.test(sentence) && !sentence.endsWith('.')) ||
-    DISOWNS.test(following) ||
-    (form === 'json' && following !== '')
-  );
-}
+/** Cuts a text into the pieces that these forms read, in their order of precedence, and leaves its thoughts out. */
+export function scanner(forms: Form[]): (text: string, isFile: (path: string) => boolean) => Scanned {
+  const anything = anyOf([THOUGHT_START, THOUGHT_END, TEMPLATE_MARK, ...forms.map(({ opens }) => opens)]);
+  return (whole, isFile) => {
+    let [text, pieces, lead, at, inFence]: [string, Piece[], string, number, boolean] = [whole, [], '', 0, false];
+    /** What follows a thought or a mark begins a line, whatever stood before it. */
+    const dropUpTo = (end: number): void => {
+      [text, at] = [text.slice(end), 0];
+    };
+    for (let found = findFrom(anything, text, at); found; found = findFrom(anything, text, at)) {
+      const [start, after] = [found.index, found.index + found[0].length];
+      const begins = (pattern: RegExp): RegExpExecArray | null => matchAt(pattern, text, start);
+      lead += text.slice(at, start);
+      const form = forms.find(({ opens }) => begins(opens));
+      const opening = form && begins(form.opens);
+      if (!form || !opening) {
+        if (begins(THOUGHT_END)) [pieces, lead, inFence] = [[], '', false];
+        const close = begins(THOUGHT_START) ? findFrom(THOUGHT_OVER, text, after) : found;
+        dropUpTo(close ? close.index + close[0].length : text.length);
+        continue;
+      }
 
-function pathAbove(
-  lead: string,
-  opening: string,
-  previous: Piece | undefined,
-  isFile: (path: string) => boolean,
-): string | null {
-  const heading = opening.replace(/.*SEARCH>?/, '').trim() || lastLine(lead);
-  if (heading) return pathInHeading(heading, isFile);
-  const [action] = previous?.form === 'block' ? previous.actions : [];
-  return action?.name === 'edit_file' ? action.path : null;
-}
-
-function split(text: string, isFile: (path: string) => boolean): { pieces: Piece[]; rest: string } {
-  const opener = new RegExp(OPENER, 'gm');
-  let pieces: Piece[] = [];
-  let lead = '';
-  let at = 0;
-  for (let found = opener.exec(text); found; found = opener.exec(text)) {
-    const { index: start, 0: opening, groups = {} } = found;
-    lead += text.slice(at, start);
-    at = opener.lastIndex;
-    if (groups.think) {
-      const close = THOUGHT_END.exec(text.slice(at));
-      at = close ? at + close.index + close[0].length : text.length;
-    } else if (groups.unthink) {
-      // The template opened the thought, so all before this was reasoning.
-      [pieces, lead] = [[], ''];
-    } else {
-      const form = (['block', 'command', 'tag'] as const).find((name) => groups[name]) ?? 'json';
-      const parsed: Parsed | null = {
-        block: () => readBlock(text, start, opening, pathAbove(lead, opening, pieces.at(-1), isFile)),
-        command: () => ({ actions: [readCommand(opening)], end: at }),
-        tag: () => readTaggedCall(text, start, opening),
-        json: () => readBareCall(text, start),
-      }[form]();
-      at = parsed?.end ?? at;
+      const last = pieces.at(-1)?.actions.at(-1);
+      const lastPath = last?.name === 'edit_file' ? last.path : null;
+      const parsed = form.read({ text, opening, after, lead, inFence, lastPath, isFile });
+      if (form.kind === 'code' && !parsed) inFence = !inFence || Boolean(opening[3]?.trim());
+      at = Math.max(parsed?.end ?? after, start + 1);
       const source = text.slice(start, at);
-      const unfinished = form === 'command' || parsed?.actions[0]?.name === 'malformed';
-      const thoughtEnd = unfinished ? source.search(THOUGHT_END) : -1;
+      // What has no end of its own may be a draft, in a thought that ends inside it.
+      const isOpen = form.kind === 'command' || parsed?.actions[0]?.name === 'malformed' || isUnclosed(form, source);
+      const thoughtEnd = isOpen ? source.search(THOUGHT_END) : -1;
       if (thoughtEnd >= 0) at = start + thoughtEnd;
       else if (!parsed?.actions.length) lead += source;
-      else [pieces[pieces.length], lead] = [{ form, lead, source, actions: parsed.actions }, ''];
+      else [pieces[pieces.length], lead] = [{ kind: form.kind, lead, source, actions: parsed.actions }, ''];
     }
-    opener.lastIndex = at;
-  }
-  return { pieces, rest: lead + text.slice(at) };
+    return { pieces, rest: lead + text.slice(at) };
+  };
 }
 
-export function scanText(reply: string, isFile: (path: string) => boolean): Scanned {
-  const { pieces, rest } = split(reply.replaceAll('\r\n', '\n'), isFile);
-  const joined = (sourceOf: (piece: Piece) => string): string =>
-    (pieces.map((piece) => piece.lead + sourceOf(piece)).join('') + rest).replace(/^\s*\n|^ +(?=\w)/, '').trimEnd();
-  const isBroken = ({ form, actions }: Piece): boolean =>
-    (form === 'tag' || form === 'json') && actions.some(({ name }) => name === 'malformed');
-  return {
-    text: joined(({ source }) => source),
-    wellFormed: joined((piece) => (isBroken(piece) ? '(broken call)' : piece.source)),
-    actions: pieces.flatMap((piece, index) =>
-      isQuoted(piece, pieces[index + 1]?.lead ?? rest) ? QUOTED : piece.actions,
-    ),
-  };
+/** A code block whose thought's end stands at the start or end of a line, where no code has it. */
+function isUnclosed({ kind }: Form, source: string): boolean {
+  return (
+    kind === 'code' && new RegExp(`(?:^|\`{3})(?:${THOUGHT_END.source})|<\\|start\\|>assistant<`, 'm').test(source)
+  );
 }

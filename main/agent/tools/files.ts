@@ -1,29 +1,30 @@
 import { posix } from 'node:path';
 import type { Scope } from '../../verify/judge.ts';
-import { type Range, Refusal, type Replacement } from '../action.ts';
-import { languageOf } from '../context/languages/index.ts';
-import { applyEdit, rewrite } from '../edit/apply.ts';
-import { splice } from '../edit/splice.ts';
-import { clip, type Excerpt, isWhole, linesIn, linesOf, renderExcerpt, whole } from '../excerpt.ts';
+import { type CodeBlock, OutOfScope, type Range, Refusal, type Replacement } from '../action.ts';
+import { applyEdit, QUOTE_OLD_LINES, rewrite } from '../edit/apply.ts';
+import { unwrapContent } from '../edit/wrapping.ts';
+import { clip, linesIn, linesOf, renderExcerpt, whole } from '../excerpt.ts';
 import type { Workspace } from '../workspace.ts';
-import { openText, requireFile, requireNewPath } from './paths.ts';
+import { placeCode, type Setting } from './code-blocks.ts';
+import { NAME_THE_FILE, openText, requireFile, requireNewPath } from './paths.ts';
+import type { Seen } from './seen.ts';
 
 const MAX_LISTED = 60;
-const NAME_THE_FILE = "Put the file's path alone on the line above the block.";
 
-/** The file tools. Each returns what the model is told, or throws a `Refusal` having changed nothing. */
+/** The file tools, for one reply. Each returns what the model is told, or throws a `Refusal` having changed nothing. */
 export class Files {
   readonly #workspace: Workspace;
   readonly #scope: Scope;
   readonly #readBytes: number;
-  /** What the model has been shown of each file. */
-  readonly #seen = new Map<string, Range[] | 'all'>();
+  readonly #seen: Seen;
+  readonly #setting: Setting;
 
-  constructor(workspace: Workspace, scope: Scope, shown: Excerpt[], readBytes: number) {
-    this.#workspace = workspace;
+  constructor(setting: Omit<Setting, 'isWritable'>, scope: Scope, readBytes: number) {
+    this.#workspace = setting.workspace;
+    this.#seen = setting.seen;
     this.#scope = scope;
     this.#readBytes = readBytes;
-    for (const excerpt of shown) this.#note(excerpt);
+    this.#setting = { ...setting, isWritable: async (path) => !(await scope.refusal(path)) };
   }
 
   async read(name: string, asked: Range | null): Promise<string> {
@@ -41,71 +42,65 @@ export class Files {
     if (fitting.length === 0 && left < 0)
       return `${path}:${from} is too long to show. It begins: ${clip(lines[from - 1] ?? '', 400)}`;
     const excerpt = { path, lines, ranges: [{ from, to: from + fitting.length - 1 }] };
-    this.#note(excerpt);
+    this.#seen.shown(excerpt);
     return (
       renderExcerpt(excerpt) + (left < 0 ? `\nRead ${path}:${from + fitting.length}-${lines.length} for more.` : '')
     );
   }
 
   async edit(name: string | null, edits: Replacement[]): Promise<string> {
-    const named = name ?? (await this.#onlyFileFor(edits));
     const [first] = edits;
-    const isBlank = !this.#workspace.stat(named)?.size;
-    if (isBlank && edits.length === 1 && first && !first.oldText.trim()) return this.write(named, first.newText);
+    const content = edits.length === 1 && first && !first.oldText.trim() && !first.line ? first.newText : null;
+    const isTitle = name === null || (content === null && !/[./]/.test(name) && !this.#workspace.has(name));
+    const named = isTitle ? await this.#onlyFileFor(edits) : content === null ? this.#inFull(name) : name;
+    if (content !== null && !this.#workspace.stat(named)?.size) return this.write(named, content);
     const file = await this.#openForWriting(named);
+    // Some agents taught that an empty SEARCH replaces a file, and others that it adds to one.
+    if (content !== null && !first?.divider) {
+      const code = content.trimEnd().split('\n');
+      const told = await this.takeCode({ name: 'write_code', path: named, code, isLabelled: true });
+      if (told) return told;
+      throw new Refusal(QUOTE_OLD_LINES);
+    }
     let [bytes, loose] = [file.bytes, false];
     for (const edit of edits) {
-      const applied = applyEdit(bytes, edit);
+      const applied = applyEdit(bytes, edit, file.path);
       [bytes, loose] = [applied.bytes, loose || applied.loose];
     }
     this.#store(file.path, bytes);
     return `Edited ${file.path}${loose ? " (a loose match; the file's own indentation was kept)" : ''}.`;
   }
 
-  async write(name: string, content: string): Promise<string> {
+  async write(name: string, given: string): Promise<string> {
+    const content = unwrapContent(given, name);
     if (!this.#workspace.has(name)) {
       requireNewPath(this.#workspace, name);
       await this.#requireWritable(name);
       this.#store(name, rewrite(Buffer.alloc(0), content));
-      this.#seen.set(name, 'all');
+      this.#seen.created(name);
       return `Created ${name}.`;
     }
     const { path, bytes } = await this.#openForWriting(name);
-    if (bytes.length > 0 && this.#seen.get(path) !== 'all') {
+    if (bytes.length > 0 && !this.#seen.isAll(path)) {
       throw new Refusal('You have not seen all of this file. Edit only the lines that change.');
     }
     this.#store(path, rewrite(bytes, content));
     return `Wrote ${path}.`;
   }
 
-  /** A code block is a new file, or holds definitions of one file that was shown. Empty when it changes nothing. */
-  async takeCode(heading: string | null, code: string[]): Promise<string> {
-    // Models shorten a path to the file's name.
-    const shown = [...this.#seen.keys()].find((path) => path.endsWith(`/${heading}`));
-    const name = heading === null || this.#workspace.has(heading) ? heading : (shown ?? heading);
-    if (name !== null && !this.#workspace.stat(name)?.size) return this.write(name, `${code.join('\n')}\n`);
-    if (name !== null) await this.#openForWriting(name);
-    const fitting = [];
-    for (const [path, seen] of this.#seen) {
-      const language = languageOf(path);
-      if (!language || (name ?? path) !== path || !this.#workspace.has(path)) continue;
-      if (name === null && (await this.#scope.refusal(path))) continue;
-      const { bytes } = await this.#openForWriting(path);
-      const spliced = splice(linesOf(bytes), code, language);
-      if (spliced) fitting.push({ path, bytes, seen, ...spliced });
-    }
-    const [file, ...others] = fitting;
-    if (!file) return '';
-    if (others.length > 0) throw new Refusal(NAME_THE_FILE);
-    const { path, bytes, seen, text, replaced } = file;
-    // After an edit no ranges are left, and the model is given the benefit of the doubt.
-    const wasShown = (line: number): boolean =>
-      seen === 'all' || seen.length === 0 || seen.some(({ from, to }) => from <= line && line <= to);
-    if (!replaced.every(({ from, to }) => wasShown(from) && wasShown(to))) {
-      throw new Refusal('You have not seen all of that definition. Edit only the lines that change.');
-    }
-    this.#store(path, rewrite(bytes, bytes.at(-1) === 10 ? text : text.slice(0, -1)));
-    return `Edited ${path}.`;
+  /** Empty when the block changes nothing. */
+  async takeCode(block: CodeBlock): Promise<string> {
+    const name = block.path && this.#inFull(block.path);
+    if (name && !this.#workspace.stat(name)?.size) return this.write(name, `${block.code.join('\n')}\n`);
+    const change = await placeCode({ ...block, path: name }, this.#setting).catch(async (error: unknown) => {
+      // That the file is out of bounds is the more useful thing to hear.
+      if (name) await this.#openForWriting(name);
+      throw error;
+    });
+    if (!change) return '';
+    const { path, bytes } = await this.#openForWriting(change.path);
+    this.#store(path, rewrite(bytes, bytes.at(-1) === 10 ? change.text : change.text.slice(0, -1)));
+    return change.replaced ? `Edited ${path}, and kept what the block leaves out.` : `Wrote ${path}.`;
   }
 
   async move(from: string, to: string): Promise<string> {
@@ -117,7 +112,7 @@ export class Files {
     if (mode === 'symlink') throw new Refusal(`${from} is a link, which a move could break.`);
     this.#workspace.write(to, await this.#workspace.read(from), mode);
     this.#workspace.remove(from);
-    this.#seen.set(to, this.#seen.get(from) ?? []);
+    this.#seen.moved(from, to);
     return `Moved ${from} to ${to}.`;
   }
 
@@ -128,11 +123,10 @@ export class Files {
     return `Deleted ${path}.`;
   }
 
-  #note(excerpt: Excerpt): void {
-    const before = this.#seen.get(excerpt.path) ?? [];
-    if (before === 'all') return;
-    const ranges = [...before, ...excerpt.ranges];
-    this.#seen.set(excerpt.path, isWhole({ ...excerpt, ranges }) ? 'all' : ranges);
+  /** Models shorten the path of a file that they were shown to its name. */
+  #inFull(name: string): string {
+    const [only, ...others] = this.#seen.paths.filter((path) => path.endsWith(`/${name}`));
+    return only && others.length === 0 && !this.#workspace.has(name) ? only : name;
   }
 
   #list(folder: string): string | null {
@@ -143,25 +137,26 @@ export class Files {
     return names.slice(0, MAX_LISTED).join('\n') + more || null;
   }
 
-  /** For a block with no path: the one file, of those shown, that it applies to. */
+  /** For a block with no path: the one file, of those shown, that it applies to. One that may be written comes first. */
   async #onlyFileFor(edits: Replacement[]): Promise<string> {
-    const fitting: string[] = [];
-    for (const path of this.#seen.keys()) {
+    const [writable, others]: [string[], string[]] = [[], []];
+    for (const path of this.#seen.paths) {
       try {
         const { bytes } = await openText(this.#workspace, path);
-        for (const edit of edits) applyEdit(bytes, edit);
-        fitting.push(path);
+        edits.reduce((edited, edit) => applyEdit(edited, edit, path).bytes, bytes);
+        ((await this.#setting.isWritable(path)) ? writable : others).push(path);
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
       }
     }
-    if (!fitting[0] || fitting.length > 1) throw new Refusal(NAME_THE_FILE);
-    return fitting[0];
+    const [only, ...more] = writable.length > 0 ? writable : others;
+    if (!only || more.length > 0) throw new Refusal(NAME_THE_FILE);
+    return only;
   }
 
   async #requireWritable(path: string): Promise<void> {
     const refusal = this.#scope.isHidden(path) ? 'That path may not be written.' : await this.#scope.refusal(path);
-    if (refusal) throw new Refusal(refusal);
+    if (refusal) throw new OutOfScope(refusal);
   }
 
   async #openForWriting(name: string): Promise<{ path: string; bytes: Buffer }> {
@@ -172,7 +167,6 @@ export class Files {
 
   #store(path: string, bytes: Buffer): void {
     this.#workspace.write(path, bytes);
-    // The lines have shifted, so the ranges no longer say what was seen.
-    if (this.#seen.get(path) !== 'all') this.#seen.set(path, []);
+    this.#seen.edited(path);
   }
 }

@@ -7,7 +7,27 @@ import { isBinary, MAX_FILE_BYTES } from '../excerpt.ts';
 import { MAX_PATH_LENGTH } from '../reply/path-text.ts';
 import type { Workspace } from '../workspace.ts';
 
+export const NAME_THE_FILE = "Put the file's path alone on the line above the block.";
+
 const MAX_LINKS = 8;
+/** Where our sandboxes, and those that models were trained in, keep the repository. */
+const USUAL_ROOT = /^\/(?:work|workspace|testbed|repo)\//;
+
+/** The path that a model means by this spelling. It need not exist, or lie inside the repository. */
+export function meantPath(workspace: Workspace, given: string): string {
+  const root = `${workspace.root.replaceAll('\\', '/')}/`;
+  const relative = (path: string): string => {
+    if (path.startsWith(root)) return path.slice(root.length);
+    return path.startsWith('/') && workspace.has(path.slice(1)) ? path.slice(1) : path.replace(USUAL_ROOT, '');
+  };
+  // `late\_fee.py` is Markdown's spelling of one name, and `pkg\_fee.py` Windows' spelling of two.
+  const [asWindows, asMarkdown] = [given, given.replaceAll('\\_', '_')].map((path) =>
+    relative(path.replaceAll('\\', '/')),
+  ) as [string, string];
+  if (asWindows === asMarkdown || workspace.has(asMarkdown)) return asMarkdown;
+  const folder = `${posix.dirname(asWindows)}/`;
+  return workspace.find((path) => path.startsWith(folder), 1).length > 0 ? asWindows : asMarkdown;
+}
 
 function isOutside(path: string): boolean {
   return /^(\/|~\/|[a-z]:)/i.test(path) || path.split('/').includes('..');

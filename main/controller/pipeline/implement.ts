@@ -1,8 +1,9 @@
 import { Fault, type Reason, reasonOf } from '../../../shared/fault.ts';
 import type { Profile } from '../../../shared/models.ts';
-import type { Head, Outcome } from '../../agent/attempt.ts';
+import type { Head, LeftOut, Outcome } from '../../agent/attempt.ts';
 import { resampled } from '../../models/profile.ts';
 import type { Overlay } from '../../platform/tree.ts';
+import { withFlags } from '../../verify/evidence.ts';
 import type { Feedback, Verdict } from '../../verify/judge.ts';
 import { type Execute, openExecutor } from './executor.ts';
 import type { HeadStart } from './head-start.ts';
@@ -70,7 +71,7 @@ class Attempts {
       if (isSample) run.emit({ type: 'note', message: `Sample ${number} of ${samples} starts afresh.` });
       const outcome = await (isSample ? this.#attempt(first, resampled(run.profile, number)) : this.#attempt(head));
       if (outcome.done) {
-        const { verification, reason, report } = await this.#verify(outcome.overlay);
+        const { verification, reason, report } = await this.#verify(outcome.overlay, outcome.leftOut);
         if (verification !== 'failed' || isLast) return reason;
         head = { overlay: outcome.overlay, report };
         continue;
@@ -125,13 +126,15 @@ class Attempts {
     return feedback;
   }
 
-  async #verify(overlay: Overlay): Promise<Verdict> {
+  async #verify(overlay: Overlay, leftOut: LeftOut[]): Promise<Verdict> {
     const run = this.#run;
     const edits = new Map(overlay);
     run.step('Verifying');
     // Kept unverified first, in case the job is cancelled meanwhile.
     run.result = await resultOf(run.services, this.#bench, edits, null);
-    const verdict = await this.#bench.judge.verify(edits, run.signal);
+    const judged = await this.#bench.judge.verify(edits, run.signal);
+    const flags = leftOut.map(({ path, why }) => ({ code: 'left-out', message: why, path, line: null }));
+    const verdict = { ...judged, evidence: withFlags(judged.evidence, flags) };
     if (this.#best?.green && verdict.verification === 'failed') this.#best.report = verdict.report;
     run.result = await resultOf(run.services, this.#bench, edits, verdict);
     return verdict;

@@ -1,0 +1,57 @@
+// Which form a profile is taught, going by what its model has done with the taught one.
+import type { EditForm, Profile } from '../../shared/models.ts';
+import type { Turn } from './reply/parse.ts';
+import type { Effects } from './tools/toolbox.ts';
+
+/** What one reply showed of a model that was taught blocks. */
+export type Conduct = 'followed' | 'fumbled' | 'wrote-code';
+
+/** Keeps one profile's score between jobs. A profile that has not been seen has 0. */
+export interface HabitMemory {
+  load(): number;
+  save(score: number): void;
+}
+
+/** At the floor a model is asked for functions. One that keeps following earns the right to stray twice. */
+const [FLOOR, CEILING] = [-3, 6];
+const WORTH: Record<Conduct, number> = { followed: 3, fumbled: -1, 'wrote-code': -3 };
+
+/** Null when the reply shows nothing either way: plain prose, or a block that was sound but out of bounds. */
+export function conductOf({ steps }: Turn, { edits, refused }: Effects): Conduct | null {
+  if (edits.some(({ name }) => name !== 'write_code')) return 'followed';
+  if (edits.length > 0) return 'wrote-code';
+  const isFumbled =
+    refused.some(({ isMiswritten }) => isMiswritten) || steps.some(({ action }) => action.name === 'write_code');
+  return isFumbled ? 'fumbled' : null;
+}
+
+export class Habit {
+  readonly #stated: Profile['edit_form'];
+  readonly #memory: HabitMemory;
+
+  constructor({ edit_form }: Profile, memory: HabitMemory) {
+    this.#stated = edit_form;
+    this.#memory = memory;
+  }
+
+  get form(): EditForm {
+    if (this.#stated !== 'auto') return this.#stated;
+    return this.#memory.load() > FLOOR ? 'blocks' : 'functions';
+  }
+
+  note(conduct: Conduct): void {
+    this.#add(WORTH[conduct]);
+  }
+
+  /** Whole functions did not get there either. Blocks get one more reply, so that no able model is kept from them. */
+  reconsider(): void {
+    this.#add(1);
+  }
+
+  #add(worth: number): void {
+    if (this.#stated !== 'auto') return;
+    const before = this.#memory.load();
+    const score = Math.min(CEILING, Math.max(FLOOR, before + worth));
+    if (score !== before) this.#memory.save(score);
+  }
+}

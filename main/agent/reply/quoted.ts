@@ -1,0 +1,26 @@
+import { type Action, isLook } from '../action.ts';
+import type { Form } from './form.ts';
+import { lastLine } from './headings.ts';
+
+const FENCE = /^[ \t]*(?:`{3,}|~{3,})[\w+#-]*[ \t]*$/gm;
+const DISOWNS = /\b(?:not|never|avoid|example|wrong|mistake|would|could|instead of|such as)\b|n['’]t\b/i;
+
+/** Whether the prose around a call only mentions it. The more a call could destroy, the more plainly it must be meant. */
+export function isQuoted(kind: Form['kind'], actions: Action[], lead: string, after: string): boolean {
+  if (kind === 'edit' || kind === 'code') return false;
+  const sharesLine = /^[^\n]*[\w`]/.test(after) && !/^`{3}\s*$/.test(after);
+  if (kind !== 'command' && (sharesLine || /[^`]`$|^`$/.test(lead.slice(-2)))) return true;
+  if (actions.every((action) => isLook(action) || action.name === 'finish')) return false;
+  const sentence =
+    lastLine(lead)
+      .split(/[.!?] /)
+      .at(-1) ?? '';
+  const destroys = actions.some(({ name }) => name === 'delete_file' || name === 'move_file');
+  if (!destroys) return kind === 'json' && /:$/.test(sentence) && DISOWNS.test(sentence);
+  const following = after.replace(FENCE, '').trim();
+  return (
+    (DISOWNS.test(sentence) && !sentence.endsWith('.')) ||
+    DISOWNS.test(following) ||
+    (kind === 'json' && following !== '')
+  );
+}

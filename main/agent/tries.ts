@@ -1,0 +1,65 @@
+import type { Reason } from '../../shared/fault.ts';
+import type { Overlay } from '../platform/tree.ts';
+import type { Feedback } from '../verify/judge.ts';
+import { isLook } from './action.ts';
+import type { Attempt, LeftOut, Outcome } from './attempt.ts';
+import { clip } from './excerpt.ts';
+import type { Effects } from './tools/toolbox.ts';
+import type { Workspace } from './workspace.ts';
+
+/** The trees that one attempt has tried, and what of the model's replies is missing from the present one. */
+export class Tries {
+  readonly #attempt: Attempt;
+  readonly #workspace: Workspace;
+  readonly #start: string;
+  /** The checks' feedback on each tree that they ran on. */
+  readonly #checked = new Map<string, Feedback>();
+  #leftOut: LeftOut[] = [];
+  #lastFix: { overlay: Overlay; leftOut: LeftOut[] } | null = null;
+
+  constructor(attempt: Attempt, workspace: Workspace) {
+    this.#attempt = attempt;
+    this.#workspace = workspace;
+    this.#start = workspace.fingerprint;
+  }
+
+  get isNew(): boolean {
+    const tree = this.#workspace.fingerprint;
+    return tree !== this.#start && !this.#checked.has(tree);
+  }
+
+  /** The feedback on the tree as it is. Undefined for the one that the attempt began with. */
+  async check(): Promise<Feedback | undefined> {
+    const { judge, signal } = this.#attempt;
+    const tree = this.#workspace.fingerprint;
+    if (tree === this.#start) return undefined;
+    const feedback = this.#checked.get(tree) ?? (await judge.check(this.#workspace.overlay, signal));
+    this.#checked.set(tree, feedback);
+    return feedback;
+  }
+
+  /** A reply's changes stand. What it could not change is owed until a later reply changes that file. */
+  keep({ changed, refused }: Effects, feedback: Feedback | undefined): void {
+    if (changed.length === 0) return;
+    const isOwed = ({ path }: LeftOut): boolean => path !== null && !changed.includes(path);
+    const missed = refused
+      .filter(({ action }) => !isLook(action))
+      .map(({ path, why }) => ({ path, why: `An edit was refused: ${clip(why.split('\n')[0] ?? '', 300)}` }));
+    this.#leftOut = [...this.#leftOut.filter(isOwed), ...missed];
+    if (feedback?.green && this.#attempt.judge.kind === 'fix') {
+      this.#lastFix = { overlay: this.#workspace.overlay, leftOut: this.#leftOut };
+    }
+  }
+
+  done(): Outcome {
+    return { done: true, overlay: this.#workspace.overlay, leftOut: this.#leftOut };
+  }
+
+  /** A fix that was green is not lost because the model, asked to go on, came to nothing. */
+  fallBack(reason: Reason): Outcome | null {
+    if (!this.#lastFix) return null;
+    const { overlay, leftOut } = this.#lastFix;
+    const unfinished = { path: null, why: `The model meant to go on. ${reason.message}` };
+    return { done: true, overlay, leftOut: leftOut.length > 0 ? leftOut : [unfinished] };
+  }
+}
