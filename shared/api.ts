@@ -75,6 +75,8 @@ export const requests = {
   review: z.object({ decisions: z.array(decision).min(1), by, from }),
   apply: z.object({ id: text, by, from, anyway }),
   undo: z.object({ id: text, by, from, anyway }),
+  /** All or nothing. An applied job goes only with `anyway`, and its change then stays in the files. */
+  delete: z.object({ ids: z.array(text).min(1), by, anyway: z.boolean().optional() }),
   pause: z.object({ paused: z.boolean() }),
   status: nothing,
   stop: nothing,
@@ -135,6 +137,7 @@ export interface Results extends UsageResults, EvaluationResults {
   review: { id: string; receipt: Receipt | null; error: Reason | null }[];
   apply: Receipt;
   undo: Receipt;
+  delete: { deleted: string[] };
   pause: Status;
   status: Status;
   stop: null;
@@ -162,6 +165,7 @@ export type Call = <M extends Method>(method: M, params: Params<M>) => Promise<R
 /** What the controller tells its clients unasked. */
 export type Push =
   | { type: 'job'; receipt: Receipt }
+  | { type: 'deleted'; ids: string[] }
   | { type: 'event'; id: string; event: LoggedEvent }
   /** A reply as it streams, a few times a second. Not stored. */
   | { type: 'text'; id: string; text: string; reasoning: string; tokens_per_second: number | null }

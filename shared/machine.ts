@@ -29,7 +29,7 @@ export interface Peaks {
 
 /** One line of `doctor` and of the dock's first run. */
 export interface Finding {
-  topic: 'config' | 'git' | 'model' | 'sandbox' | 'executor' | 'gpu' | 'repository';
+  topic: 'config' | 'store' | 'git' | 'model' | 'sandbox' | 'executor' | 'gpu' | 'repository';
   state: 'ok' | 'note' | 'missing';
   message: string;
   remedy: string | null;

@@ -20,7 +20,7 @@ export class Activity extends EventEmitter<{ change: [] }> {
     );
     link.on('broken', (reason) => this.#set(null, reason));
     link.on('push', ({ type }) => {
-      if (type === 'job' || type === 'changed' || type === 'reconnected') void this.refresh();
+      if (['job', 'deleted', 'changed', 'reconnected'].includes(type)) void this.refresh();
     });
   }
 

@@ -36,6 +36,7 @@ async function doChores(services: Services, signal: AbortSignal): Promise<void> 
     if (signal.aborted) return;
   }
   if (isCollectionDue(services, Date.now())) await collect(services, Date.now());
+  store.db.checkpoint('PASSIVE');
 }
 
 /** What the controller does only while it has nothing else to do. */
@@ -57,21 +58,29 @@ export class Chores {
   /** They begin in a moment, if all is quiet then. */
   plan(): void {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => {
-      if (this.#running || !this.#isQuiet()) return;
-      const abort = new AbortController();
-      const done = doChores(this.#services, abort.signal)
-        .catch(console.error)
-        .finally(() => {
-          this.#running = null;
-        });
-      this.#running = { abort, done };
-    }, QUIET_MS);
+    this.#timer = setTimeout(() => this.#begin((signal) => doChores(this.#services, signal)), QUIET_MS);
+  }
+
+  /** Frees what can be freed at once, if all is quiet. */
+  async collectNow(): Promise<void> {
+    await this.#begin(() => collect(this.#services, Date.now()));
   }
 
   async makeWay(): Promise<void> {
     clearTimeout(this.#timer);
     this.#running?.abort.abort();
     await this.#running?.done;
+  }
+
+  #begin(chore: (signal: AbortSignal) => Promise<void>): Promise<void> | undefined {
+    if (this.#running || !this.#isQuiet()) return undefined;
+    const abort = new AbortController();
+    const done = chore(abort.signal)
+      .catch(console.error)
+      .finally(() => {
+        this.#running = null;
+      });
+    this.#running = { abort, done };
+    return done;
   }
 }

@@ -10,6 +10,7 @@ import {
 import { Fault, reasonOf, refuse } from '../../shared/fault.ts';
 import { validate } from '../config/validate.ts';
 import { Chores } from './chores.ts';
+import { claimCopies } from './claims.ts';
 import { doctor } from './doctor.ts';
 import { evaluationHandlers } from './evaluation-handlers.ts';
 import { jobHandlers } from './job-handlers.ts';
@@ -28,6 +29,7 @@ const WORK: ReadonlySet<Method> = new Set([
   'review',
   'apply',
   'undo',
+  'delete',
   'doctor',
   'approve',
   'importSuite',
@@ -86,7 +88,8 @@ export class Controller {
   /** Clears up after whatever ended the last controller, then takes up its queue. */
   async start(): Promise<void> {
     const { store, repos, sandboxes } = this.#services;
-    // Neither is a reason to stay down: what could not be cleared up is kept for the next start.
+    // None is a reason to stay down: what could not be cleared up is kept for the next start.
+    await Promise.try(claimCopies, this.#services).catch(console.error);
     await repos.recover((key) => key === store.setting('last_write')).catch(console.error);
     await sandboxes.sweep().catch(console.error);
     this.#queue.start();
@@ -102,7 +105,9 @@ export class Controller {
         refuse('bad-request', `There is no call "${method}".`, 'Run `understudy stop` after an upgrade.');
       const request = validate(requests[method], params, { name: 'The request', code: 'bad-request' });
       const handle = (): Results[M] | Promise<Results[M]> => this.#handlers[method](request as never);
-      return await (WORK.has(method) ? this.#asWork(handle) : handle());
+      const result = await (WORK.has(method) ? this.#asWork(handle) : handle());
+      if (method === 'delete') await this.#chores.collectNow();
+      return result;
     } catch (error) {
       if (!(error instanceof Fault)) console.error(error);
       throw Fault.from(reasonOf(error));
@@ -124,10 +129,12 @@ export class Controller {
   /** A running job ends as interrupted; queued ones wait for the next start. */
   async stop(): Promise<void> {
     if (this.#stopping.signal.aborted) return;
-    const { sandboxes, models, monitor } = this.#services;
+    const { store, sandboxes, models, monitor } = this.#services;
     this.#stopping.abort(Fault.from(INTERRUPTED));
     await Promise.allSettled([this.#queue.close(), this.#chores.makeWay(), ...this.#work]);
     await Promise.allSettled([sandboxes.close(), models.unload()]);
+    // On closing, SQLite leaves the log of a store that has been moved as it is, and the next store would discard it.
+    await Promise.try(() => store.db.checkpoint('TRUNCATE')).catch(console.error);
     monitor.close();
     this.#stopped.resolve();
   }

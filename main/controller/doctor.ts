@@ -12,6 +12,7 @@ import { runChecks } from '../verify/index.ts';
 import { checksOf, chooseSandbox, openProject } from './intake/project.ts';
 import { openSandbox } from './pipeline/workbench.ts';
 import type { Services } from './services.ts';
+import { surveyStore } from './survey-store.ts';
 
 const LAST_LINES = 8;
 
@@ -62,6 +63,7 @@ export async function doctor(
     return configSchema.parse({});
   });
   const findings = await Promise.all([
+    Promise.try(surveyStore, services).catch((error: unknown) => missing('store', error)),
     surveyGit(),
     sandboxes.survey(config.sandbox).catch((error: unknown) => missing('sandbox', error)),
     sandboxes.surveyGuests(

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
-import type { Handlers } from '../../shared/api.ts';
+import type { Handlers, Results } from '../../shared/api.ts';
 import type { Change } from '../../shared/candidate.ts';
 import { Fault, refuse } from '../../shared/fault.ts';
 import { formatCommand } from '../../shared/format.ts';
 import { Turns } from '../platform/turns.ts';
+import { deleteJobs } from './deletion.ts';
 import { makeExample } from './intake/example.ts';
 import { checksOf, openProject } from './intake/project.ts';
 import { resubmit, submit } from './intake/submit.ts';
@@ -15,7 +16,7 @@ import { undo } from './review/undo.ts';
 import type { Services } from './services.ts';
 
 type Reading = 'wait' | 'jobs' | 'job' | 'log' | 'diff' | 'patch' | 'inspectRepo';
-type Acting = 'submit' | 'withdraw' | 'example' | 'cancel' | 'retry' | 'review' | 'apply' | 'undo';
+type Acting = 'submit' | 'withdraw' | 'example' | 'cancel' | 'retry' | 'review' | 'apply' | 'undo' | 'delete';
 
 export function jobHandlers(services: Services, queue: Queue, stopping: AbortSignal): Handlers<Reading | Acting> {
   const { store, journal, repos, home } = services;
@@ -73,5 +74,12 @@ export function jobHandlers(services: Services, queue: Queue, stopping: AbortSig
     },
     undo: ({ id, anyway = false, ...caller }) =>
       writes.take(() => undo(services, id, caller, anyway), store.jobs.receipt(id).repo),
+    delete(request) {
+      // Turns are always taken in one order, so that no two deletions wait for each other.
+      const roots = [...new Set(request.ids.map((id) => store.jobs.receipt(id).repo))].sort();
+      const inTurn = async ([root, ...rest]: string[]): Promise<Results['delete']> =>
+        root === undefined ? deleteJobs(services, request) : writes.take(() => inTurn(rest), root);
+      return inTurn(roots);
+    },
   };
 }

@@ -1,40 +1,58 @@
-import { hasEnded } from '../../shared/receipt.ts';
+import type { Change } from '../../shared/candidate.ts';
+import { hasEnded, type Receipt } from '../../shared/receipt.ts';
 import { readConfig } from '../config/settings.ts';
+import type { Needs } from '../repo/claims.ts';
+import { damageOf } from '../store/database.ts';
 import type { Job } from '../store/job-store.ts';
+import { otherClaims } from './claims.ts';
 import { isAccepted } from './review/rules.ts';
 import type { Services } from './services.ts';
 
 const DAY_MS = 86_400_000;
 
-/** An undecided candidate, or an accepted one that is still to be applied, never expires. */
-function isKept({ receipt }: Job, since: number): boolean {
-  const isUndecided = receipt.review === 'pending' || (isAccepted(receipt) && receipt.integration !== 'applied');
-  return !hasEnded(receipt) || isUndecided || Math.max(receipt.ended_at ?? 0, receipt.decision?.at ?? 0) >= since;
+/** A job under way, an undecided candidate, or an accepted one that is still to be applied. */
+export function isUnsettled(receipt: Receipt): boolean {
+  const isToApply = isAccepted(receipt) && receipt.integration !== 'applied' && receipt.integration !== 'undone';
+  return !hasEnded(receipt) || (receipt.lane !== 'advisory' && (receipt.review === 'pending' || isToApply));
+}
+
+/** All that applying or undoing the job takes. */
+export function changesOf({ work }: Job): Change[] {
+  return [...(work.candidate?.changes ?? []), ...(work.applied ?? [])];
 }
 
 export function isCollectionDue({ store }: Services, now: number): boolean {
   return Math.abs(now - (store.setting('collected_at') ?? 0)) >= DAY_MS;
 }
 
-/** Frees the snapshots and candidates of old jobs. Receipts, events and all that an undo needs stay for good. */
-export async function collect({ store, repos, home }: Services, now: number): Promise<void> {
-  const since = now - (await readConfig(home)).retention_days * DAY_MS;
-  const keep: Parameters<typeof repos.collect>[0] = { snapshots: [], changes: [] };
-  const needed = new Set<string>();
+/** Marks the jobs that are past retention, and returns what the others need. */
+function expire({ store }: Services, since: number): Needs {
+  const [snapshots, changes, needed] = [new Set<string>(), [] as Change[][], new Set<string>()];
   // The newest first, since a job needs only older ones.
   for (const id of store.jobs.allIds().reverse()) {
     const job = store.jobs.get(id);
-    const { contract, work } = job;
+    const { receipt, contract, work } = job;
     if (work.expired) continue;
-    if (isKept(job, since)) {
-      keep.snapshots.push(contract.snapshot, work.base ?? contract.snapshot);
+    if (isUnsettled(receipt) || store.events.lastAt(id) >= since) {
+      snapshots.add(contract.snapshot).add(work.base ?? contract.snapshot);
       for (const other of [...contract.builds_on, contract.revises?.job ?? id]) needed.add(other);
-    } else if (!needed.has(id) && job.receipt.integration !== 'applied') {
+    } else if (!needed.has(id) && receipt.integration !== 'applied') {
       store.jobs.keep(id, { expired: true });
       continue;
     }
-    keep.changes.push(...(work.candidate?.changes ?? []), ...(work.applied ?? []));
+    changes.push(changesOf(job));
   }
+  return { snapshots: [...snapshots], changes: changes.flat() };
+}
+
+/**
+ * Frees the copies that no job needs any more; receipts, events and all that an undo needs stay for good. It does
+ * nothing unless the store is sound and the only one with jobs here.
+ */
+export async function collect(services: Services, now: number): Promise<void> {
+  const { store, repos, home } = services;
+  if (otherClaims(services).length > 0 || damageOf(store.db.file)) return;
+  const since = now - (await readConfig(home)).retention_days * DAY_MS;
+  await repos.collect(store.db.durably(() => expire(services, since)));
   store.set('collected_at', now);
-  await repos.collect({ ...keep, snapshots: [...new Set(keep.snapshots)] });
 }

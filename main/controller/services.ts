@@ -1,6 +1,7 @@
 import type { Models } from '../models/model.ts';
 import type { Monitor } from '../monitor/monitor.ts';
 import type { Home } from '../platform/home.ts';
+import type { Claims } from '../repo/claims.ts';
 import type { Repos } from '../repo/repos.ts';
 import type { Sandboxes } from '../sandbox/sandbox.ts';
 import type { Store } from '../store/store.ts';
@@ -12,6 +13,7 @@ export interface Services {
   store: Store;
   journal: Journal;
   repos: Repos;
+  claims: Claims;
   sandboxes: Sandboxes;
   models: Models;
   monitor: Monitor;

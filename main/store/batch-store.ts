@@ -23,6 +23,10 @@ export class BatchStore {
       .get(id) as unknown as Allowance;
   }
 
+  removeUnused(): void {
+    this.#db.sql('DELETE FROM batches WHERE id NOT IN (SELECT batch FROM jobs)').run();
+  }
+
   spend(id: string, { attempts, ms }: Allowance): void {
     this.#db
       .sql('UPDATE batches SET attempts_left = attempts_left - ?, ms_left = ms_left - ? WHERE id = ?')

@@ -90,6 +90,11 @@ export class JobStore {
     this.#db.sql('UPDATE jobs SET work = ? WHERE id = ?').run(JSON.stringify({ ...this.get(id).work, ...work }), id);
   }
 
+  /** Their events and requests go with them. */
+  remove(ids: string[]): void {
+    for (const id of ids) this.#db.sql('DELETE FROM jobs WHERE id = ?').run(id);
+  }
+
   list({ filter, search, offset, limit }: Parsed<'jobs'>): Results['jobs'] {
     const where = `${FILTERS[filter]} AND words LIKE ? ESCAPE '\\'`;
     const pattern = `%${search.trim().replace(/[%_\\]/g, '\\$&')}%`;
@@ -133,6 +138,13 @@ export class JobStore {
     const where =
       "review IN ('rejected', 'escalated') AND receipt ->> 'repo' = ? AND receipt -> '$.candidate.files' = ?";
     return this.#receipts(where, repo, JSON.stringify(files));
+  }
+
+  /** Jobs whose contract names this one, as a parent or as the work that they revise. */
+  dependentIds(id: string): string[] {
+    const among = (path: string): string => `:id IN (SELECT value FROM json_each(contract, '${path}'))`;
+    const names = ['$.builds_on', '$.task.after', '$.revises.job'].map(among).join(' OR ');
+    return this.#ids(`seq > (SELECT seq FROM jobs WHERE id = :id) AND (${names}) ORDER BY seq`, { id });
   }
 
   allIds(): string[] {

@@ -59,4 +59,19 @@ export const migrations = [
 
   CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
   `,
+  `
+  -- One row. The name tells this store from any other, and no event takes the number of one that was deleted.
+  CREATE TABLE event_log (name TEXT, last_deleted INTEGER NOT NULL);
+  INSERT INTO event_log VALUES (NULL, 0);
+
+  -- Events go only with their job, and then all of them.
+  DROP TRIGGER events_are_not_removed;
+  CREATE TRIGGER events_are_not_removed BEFORE DELETE ON events WHEN OLD.job IN (SELECT id FROM jobs)
+    BEGIN SELECT RAISE(ABORT, 'the event log is append-only'); END;
+  CREATE TRIGGER records_go_with_their_job AFTER DELETE ON jobs BEGIN
+    UPDATE event_log SET last_deleted = max(last_deleted, (SELECT coalesce(max(seq), 0) FROM events WHERE job = OLD.id));
+    DELETE FROM events WHERE job = OLD.id;
+    DELETE FROM requests WHERE job = OLD.id;
+  END;
+  `,
 ];

@@ -3,12 +3,14 @@ import type { JobDetail } from '../../shared/api.ts';
 import { EXECUTOR_TITLES, requestLimit } from '../../shared/executors.ts';
 import { dotted, formatCommand, formatCount, formatDuration, plural } from '../../shared/format.ts';
 import { headText } from '../../shared/head.ts';
+import { hasEnded } from '../../shared/receipt.ts';
 import { MODEL_RULES } from '../../shared/standing.ts';
 import { via, writtenText } from '../../shared/timeline.ts';
 import { open } from '../state/dock.ts';
 import { Facts } from '../ui/facts.tsx';
 import { Link } from '../ui/link.tsx';
 import { Scroller } from '../ui/scroller.tsx';
+import { DeleteJob } from './delete-job.tsx';
 
 /** The four states, the model, the counters and the frozen contract. */
 export function Details({ detail: { receipt: job, contract } }: { detail: JobDetail }): ReactNode {
@@ -66,6 +68,7 @@ export function Details({ detail: { receipt: job, contract } }: { detail: JobDet
           Limits: `${plural(limits.attempts, 'attempt')}, each of ${plural(requestLimit(limits, contract.profile), 'request')}, ${plural(limits.output_tokens, 'output token')} and ${formatDuration(limits.attempt_seconds * 1000)}`,
         }}
       />
+      {hasEnded(job) && <DeleteJob job={job} />}
     </Scroller>
   );
 }

@@ -31,7 +31,7 @@ export function JobsPage(): ReactNode {
   const { data, asked, problem } = useQuery(
     'jobs',
     { filter, search, offset, limit: WINDOW },
-    (push) => push.type === 'job' || (push.type === 'changed' && push.what === 'queue'),
+    (push) => push.type === 'job' || push.type === 'deleted' || (push.type === 'changed' && push.what === 'queue'),
   );
   const hasNoJobs = data?.total === 0 && asked.filter === 'all' && asked.search === '';
 

@@ -13,6 +13,7 @@ import { ExampleButton } from './example-button.tsx';
 
 const TOPICS: Record<Finding['topic'], string> = {
   config: 'Configuration',
+  store: 'Store',
   git: 'Git',
   model: 'Model',
   sandbox: 'Sandbox',

@@ -73,7 +73,7 @@ function without<T>(record: Record<string, T>, key: string): Record<string, T> {
 }
 
 function receive(push: DockPush): void {
-  const { streams, progress } = useDock.getState();
+  const { streams, progress, route } = useDock.getState();
   switch (push.type) {
     case 'shell':
       showShell(push.state);
@@ -94,6 +94,10 @@ function receive(push: DockPush): void {
       break;
     case 'job':
       if (hasEnded(push.receipt)) useDock.setState({ streams: without(streams, push.receipt.id) });
+      void refreshStatus();
+      break;
+    case 'deleted':
+      if (route.view === 'job' && push.ids.includes(route.id)) useDock.setState({ route: HOME });
       void refreshStatus();
       break;
     case 'reconnected':

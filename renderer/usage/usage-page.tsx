@@ -28,7 +28,8 @@ const COUNTERS = {
   output_tokens: 'Tokens out',
 } as const;
 
-const changesLedger = (push: DockPush): boolean => push.type === 'job' && hasEnded(push.receipt);
+const changesLedger = (push: DockPush): boolean =>
+  push.type === 'deleted' || (push.type === 'job' && hasEnded(push.receipt));
 
 /** Drawing up the ledger takes a process of its own, so the tab opens as it was left while that is under way. */
 const useLastSeen = create(() => ({ period: 'month' as keyof typeof PERIODS, ledger: null as Ledger | null }));

@@ -40,6 +40,17 @@ export function addControlCommands(program: Command): void {
     .description('stop a queued or running job')
     .action(connected(async ({ call, arg: id, printReceipt }) => printReceipt(await call('cancel', { id }))));
 
+  program
+    .command('delete <id...>')
+    .description('erase ended jobs, with their records and the copies of their files')
+    .option('--anyway', 'also one that is applied; its change stays, and can never be undone')
+    .action(
+      connected<{ anyway?: boolean }>(async ({ call, print, args: ids, by, options: { anyway } }) => {
+        const result = await call('delete', { ids, by, anyway });
+        print(result, () => `Deleted ${result.deleted.join(', ')}.`);
+      }),
+    );
+
   for (const [name, description, paused] of [
     ['pause', 'start no more jobs; a running one finishes', true],
     ['resume', 'start jobs again', false],

@@ -1,13 +1,14 @@
 import type { Command } from 'commander';
 import type { Results } from '../../../shared/api.ts';
 import { chosenModel } from '../../../shared/chosen-model.ts';
+import { reasonOf } from '../../../shared/fault.ts';
 import { formatBytes } from '../../../shared/format.ts';
 import type { Finding } from '../../../shared/machine.ts';
 import { type Context, connected } from '../context.ts';
 import { download } from '../download.ts';
 import { showingProgress } from '../live.ts';
 import { modelName } from '../options.ts';
-import { table } from '../terminal.ts';
+import { printJson, table } from '../terminal.ts';
 
 const FINDING_STYLES = { ok: 'green', note: 'yellow', missing: 'red' } as const;
 
@@ -47,6 +48,23 @@ function findingsView(findings: Finding[]): string {
   );
 }
 
+async function doctor(this: Command): Promise<void> {
+  let findings: Finding[] = [];
+  const examine = connected(async (context) => {
+    const request = { repo: context.options.repo && context.repo, search_path: process.env.PATH };
+    findings = await showingProgress(context, [], () => context.call('doctor', request));
+  });
+  await examine.call(this).catch((error: unknown) => {
+    // No controller starts on a store that it cannot read.
+    const { code, message, remedy } = reasonOf(error);
+    if (code !== 'store-damaged') throw error;
+    findings = [{ topic: 'store', state: 'missing', message, remedy }];
+  });
+  if (this.optsWithGlobals().json) printJson(findings);
+  else console.log(findingsView(findings));
+  process.exitCode = findings.some(({ state }) => state === 'missing') ? 1 : 0;
+}
+
 export function addSetupCommands(program: Command): void {
   const models = program
     .command('models')
@@ -74,12 +92,5 @@ export function addSetupCommands(program: Command): void {
   program
     .command('doctor')
     .description("say what is missing and how to get it; with --repo, also run that repository's checks")
-    .action(
-      connected(async (context) => {
-        const request = { repo: context.options.repo && context.repo, search_path: process.env.PATH };
-        const findings = await showingProgress(context, [], () => context.call('doctor', request));
-        context.print(findings, () => findingsView(findings));
-        process.exitCode = findings.some(({ state }) => state === 'missing') ? 1 : 0;
-      }),
-    );
+    .action(doctor);
 }

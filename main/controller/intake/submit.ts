@@ -12,6 +12,7 @@ import { validate } from '../../config/validate.ts';
 import { sha256 } from '../../platform/hash.ts';
 import { newMemo } from '../../platform/memo.ts';
 import type { Job, JobStore } from '../../store/job-store.ts';
+import { requireKept } from '../review/rules.ts';
 import type { Services } from '../services.ts';
 import { parentsFirst } from './batch-order.ts';
 import { type Draft, draftContract } from './draft.ts';
@@ -66,7 +67,9 @@ function ancestry(jobs: JobStore, parents: string[], repo: string): string[] {
     if (contract.repo === repo) return [...contract.builds_on, id];
     throw new Fault('bad-task', 'task', `Job ${id} belongs to another repository.`, 'Remove it from "after".');
   });
-  return [...new Set(ancestors)].filter((id) => jobs.receipt(id).integration !== 'applied');
+  const needed = [...new Set(ancestors)].filter((id) => jobs.receipt(id).integration !== 'applied');
+  for (const job of needed.map((id) => jobs.get(id))) if (job.work.candidate) requireKept(job);
+  return needed;
 }
 
 function standsFor({ receipt, contract }: Job, repeat: Contract): boolean {
@@ -202,6 +205,7 @@ export async function resubmit(
   }
   const task = { ...contract.task, model: model ?? contract.task.model };
   const link = { retry_of: id, revises: note ? { job: id, note } : contract.revises };
+  if (link.revises) requireKept(services.store.jobs.get(link.revises.job));
   const [retried] = await submit(services, {
     repo: join(contract.repo, contract.folder),
     tasks: [task],
