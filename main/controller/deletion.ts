@@ -4,20 +4,22 @@ import { hasEnded } from '../../shared/receipt.ts';
 import { requireRetryable } from './review/rejection.ts';
 import type { Services } from './services.ts';
 
-function requireDeletable({ store }: Services, id: string, { ids, by, anyway }: Parsed<'delete'>): void {
+function requireDeletable({ store }: Services, id: string, { by, anyway }: Parsed<'delete'>): void {
   const receipt = store.jobs.receipt(id);
   if (!hasEnded(receipt)) refuse('still-active', `Job ${id} is still ${receipt.execution}.`, 'Cancel it first.');
   // The record is what makes a person's rejection stand.
   requireRetryable(receipt, by);
-  const others = store.jobs.dependentIds(id).filter((other) => !ids.includes(other));
-  if (others.length > 0) {
-    const remedy = `Delete the later work first, or all at once: understudy delete ${[...ids, ...others].join(' ')}`;
-    refuse('built-on', `Job ${id} is needed by ${others.join(', ')}.`, remedy);
-  }
   if (receipt.integration === 'applied' && !anyway) {
     const remedy = 'Undo it first, or add --anyway to keep the change in your files for good.';
     refuse('already-applied', `Job ${id} is applied, and could never be undone once deleted.`, remedy);
   }
+}
+
+function requireUnneeded({ store }: Services, ids: string[]): void {
+  const others = store.jobs.dependentIds(ids);
+  if (others.length === 0) return;
+  const remedy = `Delete that first, or all at once: understudy delete ${[...ids, ...others].join(' ')}`;
+  refuse('built-on', `Later work builds on what would be deleted: ${others.join(', ')}.`, remedy);
 }
 
 /** Deletes all of these jobs with their records, or none. Their copies go with the next collection, which falls due. */
@@ -26,6 +28,7 @@ export function deleteJobs(services: Services, request: Parsed<'delete'>): Resul
   const deleted = [...new Set(request.ids)];
   journal.commit(() => {
     for (const id of deleted) requireDeletable(services, id, request);
+    requireUnneeded(services, deleted);
     store.jobs.remove(deleted);
     store.batches.removeUnused();
     store.set('collected_at', 0);

@@ -33,5 +33,5 @@ export function matcher(globs: readonly string[], files?: ReadonlyMap<string, un
 
 /** As in .gitignore, a glob with no slash before its end holds in every folder. */
 export function inEveryFolder(glob: string): string {
-  return glob === '.' || /\/./.test(glob) ? glob : `**/${glob}`;
+  return /^\.\/?$|\/./.test(glob) ? glob : `**/${glob}`;
 }

@@ -140,11 +140,17 @@ export class JobStore {
     return this.#receipts(where, repo, JSON.stringify(files));
   }
 
-  /** Jobs whose contract names this one, as a parent or as the work that they revise. */
-  dependentIds(id: string): string[] {
-    const among = (path: string): string => `:id IN (SELECT value FROM json_each(contract, '${path}'))`;
-    const names = ['$.builds_on', '$.task.after', '$.revises.job'].map(among).join(' OR ');
-    return this.#ids(`seq > (SELECT seq FROM jobs WHERE id = :id) AND (${names}) ORDER BY seq`, { id });
+  /** The other jobs that need any of these, directly or not: as a parent, or as the work that they revise. */
+  dependentIds(ids: string[]): string[] {
+    const rows = this.#db.sql<{ id: string; needs: string }>(
+      "SELECT id, json_extract(contract, '$.builds_on', '$.task.after', '$.revises.job') AS needs FROM jobs ORDER BY seq",
+    );
+    const [given, found] = [new Set(ids), new Set<string>()];
+    for (const { id, needs } of rows.iterate()) {
+      const needed: string[] = JSON.parse(needs).flat();
+      if (!given.has(id) && needed.some((other) => given.has(other) || found.has(other))) found.add(id);
+    }
+    return [...found];
   }
 
   allIds(): string[] {

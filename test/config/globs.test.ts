@@ -2,9 +2,10 @@ import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { inEveryFolder, matcher } from '../../main/platform/globs.ts';
+import { createRepos } from '../../main/repo/index.ts';
 import { startRig } from '../controller/rig.ts';
 import { block, EXAMPLE, FIX } from '../support/example.ts';
-import { git, gitRepo } from '../support/repo.ts';
+import { git, gitRepo, tempHome } from '../support/repo.ts';
 
 test.for([
   ['app/(auth)/**', 'app/(auth)/login/page.tsx', 'app/auth/page.tsx'],
@@ -56,6 +57,16 @@ test.for(['*.py', 'a.py', '/a.py', 'gen', 'gen/', '/gen', 'src/*.py', 'src/gen/'
     expect(paths.filter(matcher([inEveryFolder(glob)]))).toEqual(ignored);
   },
 );
+
+test.for(['.', './'])('as a guard, %s covers everything', (glob) => {
+  expect(['a.py', 'src/a.py'].map(matcher([inEveryFolder(glob)]))).toEqual([true, true]);
+});
+
+test('ignored files are included by a glob with parentheses and brackets', async () => {
+  const root = gitRepo({ '.gitignore': '*.gen', 'app/(a)/[id]/x.gen': '', 'app/a/i/x.gen': '' });
+  const { files } = await createRepos(tempHome()).snapshot(root, { includeIgnored: ['app/(a)/[id]/*.gen'] });
+  expect([...files.keys()]).toEqual(['.gitignore', 'app/(a)/[id]/x.gen']);
+});
 
 const ONCE = { limits: { attempts: 1, requests: 1 } };
 
