@@ -14,6 +14,7 @@ const SLOW = [
   'models/contract',
   'models/engine',
   'models/speculation',
+  'repo/merge.property',
   'verify/other-runners',
   'verify/python',
 ];

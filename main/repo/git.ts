@@ -4,7 +4,7 @@ import { Fault } from '../../shared/fault.ts';
 import { type Ran, run } from '../platform/run.ts';
 import { fs, statOf } from './disk.ts';
 
-// Only commands that read are ever run, and none of them compares content: so no hook or filter has a cause to run.
+// Only commands that read are ever run, and none of them compares the user's files: so no hook or filter has a cause to run.
 
 /** Variables that say where the user's settings are. Any other could point git at another repository or index. */
 const INHERITED = /^GIT_(CONFIG_(GLOBAL|SYSTEM|NOSYSTEM|COUNT|KEY_\d+|VALUE_\d+)|CEILING_DIRECTORIES|EXEC_PATH)$/;

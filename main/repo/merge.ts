@@ -2,48 +2,19 @@ import type { Change, FileEntry } from '../../shared/candidate.ts';
 import type { Overlay, Snapshot } from '../platform/tree.ts';
 import { type Content, clashOf, conflict } from './candidates.ts';
 import { LIMITS } from './limits.ts';
-import { applyEdits, bytesOf, type Edit, editsBetween, endingOf, isBinary, linesOf, withEnding } from './lines.ts';
+import { bytesOf, isBinary, linesOf } from './lines.ts';
+import { mergeLines } from './merge-lines.ts';
 import type { Objects } from './objects.ts';
 import { sameEntry, type Trees } from './trees.ts';
 
-/** Edits to neighbouring lines do not collide. Two insertions at one place do, since their order is open. */
-function collide(a: Edit, b: Edit): boolean {
-  return (a.start < b.end && b.start < a.end) || (a.start === b.start && a.end === b.end);
-}
+/** Each may run git, and waiting for one at a time would make a large apply slow. */
+const FILES_AT_ONCE = 8;
 
-function sameEdit(a: Edit, b: Edit): boolean {
-  return a.start === b.start && a.end === b.end && a.lines.join('') === b.lines.join('');
-}
-
-/** What `base` to `ours` did, done to `theirs`. */
-function mergeLines(path: string, base: string[], ours: string[], theirs: string[]): string[] {
-  // A commit, or a file before an editor saved it, may differ from the working tree in every line ending.
-  const [was, ending] = [endingOf(base), endingOf(theirs)];
-  if (was && ending && was !== ending && endingOf(ours) !== ending) {
-    return mergeLines(path, withEnding(base, ending), withEnding(ours, ending), theirs);
-  }
-  const others = editsBetween(base, theirs);
-  const moved: Edit[] = [];
-  let next = 0;
-  let growth = 0;
-  for (const edit of editsBetween(base, ours)) {
-    let other = others[next];
-    for (; other && other.end <= edit.start && !collide(edit, other); other = others[++next]) {
-      growth += other.lines.length - (other.end - other.start);
-    }
-    if (other && sameEdit(edit, other)) continue;
-    const [start, end] = [edit.start + growth, edit.end + growth];
-    const wouldJoin =
-      (edit.lines.length > 0 && theirs[start - 1]?.endsWith('\n') === false) ||
-      (end < theirs.length && edit.lines.at(-1)?.endsWith('\n') === false);
-    if (other && collide(edit, other)) throw conflict(path, `has since changed at line ${other.start + growth + 1}`);
-    if (wouldJoin) throw conflict(path, `has since changed at line ${Math.min(start + 1, theirs.length)}`);
-    moved.push({ start, end, lines: edit.lines });
-  }
-  return applyEdits(theirs, moved);
-}
-
-function mergeFile(objects: Objects, { path, before, after }: Change, now: FileEntry | null): Content | null {
+async function mergeChange(
+  objects: Objects,
+  { path, before, after }: Change,
+  now: FileEntry | null,
+): Promise<Content | null> {
   if (sameEntry(now, before) || sameEntry(now, after)) {
     return after && { bytes: objects.get(after.hash), mode: after.mode };
   }
@@ -61,14 +32,26 @@ function mergeFile(objects: Objects, { path, before, after }: Change, now: FileE
   if (theirs.equals(base) || theirs.equals(ours)) return { bytes: ours, mode };
   if (ours.equals(base)) return { bytes: theirs, mode };
   if ([base, ours, theirs].some(isBinary)) throw conflict(path, 'is binary and has since changed');
-  return { bytes: bytesOf(mergeLines(path, linesOf(base), linesOf(ours), linesOf(theirs))), mode };
+  return {
+    bytes: bytesOf(await mergeLines(path, { base: linesOf(base), ours: linesOf(ours), theirs: linesOf(theirs) })),
+    mode,
+  };
 }
 
 /** Onto the changes' own snapshot this is exactly the candidate, and only its files are read. */
-export function merge(objects: Objects, trees: Trees, changes: Change[], onto: Snapshot): Overlay {
-  const overlay = new Map(
-    changes.map((change) => [change.path, mergeFile(objects, change, onto.files.get(change.path) ?? null)]),
-  );
+export async function merge(objects: Objects, trees: Trees, changes: Change[], onto: Snapshot): Promise<Overlay> {
+  const overlay = new Map<string, Content | null>();
+  for (let at = 0; at < changes.length; at += FILES_AT_ONCE) {
+    const merges = changes
+      .slice(at, at + FILES_AT_ONCE)
+      .map(
+        async (change) =>
+          [change.path, await mergeChange(objects, change, onto.files.get(change.path) ?? null)] as const,
+      );
+    // Of several conflicts, the one that is reported is always the first.
+    await Promise.allSettled(merges);
+    for (const merged of merges) overlay.set(...(await merged));
+  }
   const clash = clashOf(trees, onto, overlay);
   if (clash) throw conflict(clash, 'is now in the way');
   return overlay;

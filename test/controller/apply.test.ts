@@ -13,6 +13,18 @@ function commit(repo, files) {
   git(repo, 'commit', '--quiet', '--message=More');
 }
 
+test('a pasted copy of the function is left alone by apply and by undo', async () => {
+  const { job, decide, call, repo, read } = await startFeeRig();
+  const pasted = (fee, copy) => `import math\n\n${fee}\n\n${copy.replace('fee', 'fine')}`;
+  writeFiles(repo, { 'fee.py': pasted(FEE, FEE) });
+  expect((await decide(job, { apply: true })).error).toBeNull();
+  expect(read()).toBe(pasted(FEE_FIXED, FEE));
+
+  writeFiles(repo, { 'fee.py': `import os\n${pasted(FEE_FIXED, FEE_FIXED)}` });
+  await call('undo', { id: job.id, by });
+  expect(read()).toBe(`import os\n${pasted(FEE, FEE_FIXED)}`);
+});
+
 test('undo on a branch that lacks the change says so, and works where the change is', async () => {
   const { job, decide, call, repo, read, receipt } = await startFeeRig();
   const start = git(repo, 'rev-parse', 'HEAD').trim();
