@@ -66,8 +66,10 @@ export const requests = {
   }),
   job,
   log: job,
+  /** Secrets are masked. */
   diff: job,
-  patch: job,
+  /** Secrets are masked, unless it must be `exact` for `git apply`. */
+  patch: z.object({ id: text, exact: z.boolean().optional() }),
   cancel: job,
   /** A new, linked job. With `note`, it starts from this job's candidate, which is rejected. */
   retry: z.object({ id: text, model: text.optional(), note: text.max(4000).optional(), by, search_path, token }),

@@ -48,9 +48,12 @@ export function jobHandlers(services: Services, queue: Queue, stopping: AbortSig
     log: ({ id }) => store.events.of(store.jobs.receipt(id).id),
     async diff({ id }) {
       const { hash, changes } = candidateOf(id);
-      return { hash, files: await repos.diff(changes) };
+      return { hash, files: await repos.diff(changes, store.jobs.get(id).contract) };
     },
-    patch: async ({ id }) => (await repos.patch(candidateOf(id).changes)).toString('base64'),
+    async patch({ id, exact }) {
+      const maskedAs = exact ? undefined : store.jobs.get(id).contract;
+      return (await repos.patch(candidateOf(id).changes, maskedAs)).toString('base64');
+    },
     async inspectRepo({ dir }) {
       const project = await openProject(services, dir);
       const [check = null] = await checksOf(services, project).catch(() => []);

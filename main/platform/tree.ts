@@ -21,6 +21,8 @@ export interface Snapshot {
   changesSince(id: string): Change[] | null;
   /** Why a candidate may not hold this path (ignored, a secret, in a submodule, beyond a link), as a clause, or null. */
   barred(path: string): Promise<string | null>;
+  /** What the masks for its secrets are made with. The same for all snapshots of one home. */
+  maskKey(): Buffer;
 }
 
 /** Edits laid over a snapshot, in memory. Null deletes a file. */

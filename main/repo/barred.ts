@@ -6,9 +6,10 @@ import { fs, statOf } from './disk.ts';
 import type { GitView } from './git-view.ts';
 import { LIMITS } from './limits.ts';
 import { foldersOf, malformed } from './paths.ts';
-import { holdsSecret, isSecretName } from './secrets.ts';
+import { isCredentialName } from './secrets/files.ts';
+import { isSecretFile } from './secrets/find.ts';
 
-const SECRET = 'it is taken for a secret';
+export const SECRET = 'it is taken for a secret';
 
 function barredByFolder({ root, files }: Snapshot, folder: string): string | null {
   const mode = files.get(folder)?.mode;
@@ -21,7 +22,7 @@ async function barredIfNew(root: string, view: GitView, path: string): Promise<s
   const file = join(root, path);
   const stats = statOf(file);
   if (stats?.isDirectory()) return 'it is a folder';
-  if (stats?.isFile() && stats.size <= LIMITS.editBytes && holdsSecret(path, fs.readFileSync(file))) return SECRET;
+  if (stats?.isFile() && stats.size <= LIMITS.editBytes && isSecretFile(path, fs.readFileSync(file))) return SECRET;
   // Only an empty folder can be a submodule that was never fetched.
   const empty = foldersOf(path).filter((folder) => {
     return statOf(join(root, folder))?.isDirectory() && fs.readdirSync(join(root, folder)).length === 0;
@@ -41,7 +42,7 @@ export async function barred(
 ): Promise<string | null> {
   const flaw = malformed(path);
   if (flaw) return flaw;
-  if (isSecretName(path)) return SECRET;
+  if (isCredentialName(path)) return SECRET;
   if (isFolder) return 'it is a folder';
   for (const folder of foldersOf(path)) {
     const reason = barredByFolder(snapshot, folder);
@@ -52,7 +53,11 @@ export async function barred(
     const reason = await barredIfNew(snapshot.root, view, path);
     if (reason) return reason;
   } else if (entry.size > LIMITS.editBytes) return `it is larger than ${formatBytes(LIMITS.editBytes)}`;
-  else if (entry.size < 1024 && LFS_POINTER.test(String(await snapshot.read(path)))) return 'it is a Git LFS pointer';
+  else {
+    const bytes = await snapshot.read(path);
+    if (LFS_POINTER.test(bytes.toString('latin1', 0, 200)) && bytes.length < 1024) return 'it is a Git LFS pointer';
+    if (entry.mode !== 'symlink' && isSecretFile(path, bytes)) return SECRET;
+  }
   // A tracked file is never ignored, but the index is slow to read, so it is asked only when a rule matches.
   return (await view.matchesIgnore(path)) && !(await view.indexed(path)) ? 'git ignores it' : null;
 }

@@ -7,10 +7,12 @@ import { git, gitArguments, gitEnvironment, gitLine, recordsOf } from './git.ts'
 import { emptyListing, folderAt, type Source, Tally } from './listing.ts';
 import type { Objects, Stored } from './objects.ts';
 import { malformed, nameOf } from './paths.ts';
-import { HEAD_BYTES, holdsSecret } from './secrets.ts';
 import { listIgnored, storeFile, takeFile, unreadable } from './working-tree.ts';
 
 export const LFS_POINTER = /^version https:\/\/git-lfs\.github\.com\/spec\/v1\r?\noid sha256:([0-9a-f]{64})\r?\n/;
+
+/** A larger blob is streamed. */
+const HELD_BYTES = 64 * 1024;
 
 function badBase(cause: string, remedy: string): Fault {
   return new Fault('bad-base', 'task', cause, remedy);
@@ -80,21 +82,17 @@ interface Blob {
   size: number;
 }
 
-async function storeBlob(objects: Objects, path: string, { from, id, size }: Blob): Promise<Stored | null> {
+async function storeBlob(objects: Objects, { from, id, size }: Blob): Promise<Stored | null> {
   const chunks = from.read(id, size);
   const first: Buffer[] = [];
-  for (let held = 0; held <= HEAD_BYTES; ) {
+  for (let held = 0; held <= HELD_BYTES; ) {
     const next = await chunks.next();
     if (next.done) break;
     first.push(next.value);
     held += next.value.length;
   }
   const head = Buffer.concat(first);
-  if (holdsSecret(path, head)) {
-    while (!(await chunks.next()).done);
-    return null;
-  }
-  if (head.length > HEAD_BYTES) {
+  if (head.length > HELD_BYTES) {
     return objects.putChunks(
       (async function* () {
         yield head;
@@ -106,7 +104,7 @@ async function storeBlob(objects: Objects, path: string, { from, id, size }: Blo
   if (!large) return objects.put(head);
   const gitDir = resolve(from.dir, await gitLine(from.dir, ['rev-parse', '--git-common-dir']));
   const file = join(gitDir, 'lfs', 'objects', large.slice(0, 2), large.slice(2, 4), large);
-  return statOf(file) ? storeFile(objects, file, path) : objects.put(head);
+  return statOf(file) ? storeFile(objects, file) : objects.put(head);
 }
 
 /** The files of the commit that `base` names, with its submodules, and the ignored files that were asked for. */
@@ -157,8 +155,8 @@ export async function openCommit(objects: Objects, root: string, base: string, i
     listing,
     async take(path): Promise<FileEntry | null> {
       const blob = blobs.get(path);
-      if (!blob) return takeFile(objects, root, path);
-      const stored = await storeBlob(objects, path, blob);
+      if (!blob) return takeFile(objects, root, path, false);
+      const stored = await storeBlob(objects, blob);
       return stored && { hash: stored.hash, mode: blob.mode, size: stored.size };
     },
     close() {

@@ -7,7 +7,10 @@ import { encodeLiteral, GIT_MODES, quote } from './patch-format.ts';
 
 const CONTEXT = 3;
 
-function contentOf(objects: Objects, entry: FileEntry | null): Buffer {
+/** The stored bytes, or a view of them. */
+export type Contents = Pick<Objects, 'get'>;
+
+function contentOf(objects: Contents, entry: FileEntry | null): Buffer {
   return entry ? objects.get(entry.hash) : Buffer.alloc(0);
 }
 
@@ -44,7 +47,7 @@ function count(hunks: Hunk[], signs: string): number {
   return hunks.reduce((sum, { lines }) => sum + lines.filter((line) => signs.includes(line.charAt(0))).length, 0);
 }
 
-export function diffOf(objects: Objects, { path, before, after }: Change): FileDiff {
+export function diffOf(objects: Contents, { path, before, after }: Change): FileDiff {
   const [old, next] = [contentOf(objects, before), contentOf(objects, after)];
   const binary = isBinary(old) || isBinary(next);
   const hunks = binary ? [] : hunksBetween(old, next);
@@ -64,7 +67,7 @@ function modeLines({ before, after }: Change): string {
 }
 
 /** Files in other encodings travel as binary, so the patch is UTF-8 throughout and survives being handled as text. */
-export function patchOf(objects: Objects, change: Change): string {
+export function patchOf(objects: Contents, change: Change): string {
   const { path, before, after } = change;
   if (before && after && (before.mode === 'symlink') !== (after.mode === 'symlink')) {
     return patchOf(objects, { path, before, after: null }) + patchOf(objects, { path, before: null, after });

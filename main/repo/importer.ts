@@ -5,7 +5,6 @@ import { sha256 } from '../platform/hash.ts';
 import { Turns } from '../platform/turns.ts';
 import { breathe, fs, loadJson, namesIn, saveJson } from './disk.ts';
 import type { Listing, Source } from './listing.ts';
-import { isSecretName } from './secrets.ts';
 import type { FolderEntry, Trees } from './trees.ts';
 
 /** What a folder was when it was last read. It stays true however old it is. */
@@ -23,6 +22,8 @@ interface Memory {
   unsaved: number;
 }
 
+/** Goes up when sources take in files that they used to leave out, so that no remembered folder lacks those. */
+const RULES = 2;
 const REMEMBERED_SOURCES = 4;
 /** Opening a file costs about as much as reading this much of it. */
 const OPEN_BYTES = 16 * 1024;
@@ -75,7 +76,9 @@ export class Importer {
   async #folder(source: Source, listing: Listing, old: Memory, memory: Memory): Promise<FolderEntry> {
     const { prefix, names, stamps } = listing;
     const entries = new Map<string, FileEntry | FolderEntry>();
-    const digest = createHash('sha256').update(names.join('/')).update(new Float64Array(stamps));
+    const digest = createHash('sha256')
+      .update(`${RULES}/${names.join('/')}`)
+      .update(new Float64Array(stamps));
     for (const [name, inner] of listing.folders) {
       const tree = await this.#folder(source, inner, old, memory);
       if (tree.size > 0) entries.set(name, tree);
@@ -89,7 +92,7 @@ export class Importer {
       const stampsNow = new Map(names.map((name, index) => [name, stamps[index] ?? 0]));
       for (const [name, stamp] of stampsNow) {
         let entry = stamp !== 0 && stampsBefore.get(name) === stamp ? before.get(name) : null;
-        if (!entry && !isSecretName(prefix + name)) {
+        if (!entry) {
           entry = await source.take(prefix + name);
           if (entry && stamp !== 0) memory.unsaved += OPEN_BYTES + entry.size;
           await breathe();

@@ -2,6 +2,12 @@ import type { Candidate, Change, FileDiff } from '../../shared/candidate.ts';
 import type { Head } from '../../shared/head.ts';
 import type { Overlay, Snapshot } from '../platform/tree.ts';
 
+/** Where a candidate was made. */
+export interface Origin {
+  repo: string;
+  snapshot: string;
+}
+
 /** Users' repositories and our own store of their bytes. Only `write` and `recover` ever touch a repository. */
 export interface Repos {
   /** The root of the repository around `dir`. */
@@ -18,9 +24,10 @@ export interface Repos {
   freeze(snapshot: Snapshot, overlay: Overlay): Promise<Candidate>;
   /** The changes, hunks unaltered, on a tree that may have moved on. Throws `conflict`, naming file and line. */
   merge(changes: Change[], onto: Snapshot): Promise<Overlay>;
-  diff(changes: Change[]): Promise<FileDiff[]>;
-  /** A patch that `git apply` takes. */
-  patch(changes: Change[]): Promise<Buffer>;
+  /** With `maskedAs`, that snapshot's secrets are masked. */
+  diff(changes: Change[], maskedAs?: Origin): Promise<FileDiff[]>;
+  /** A patch that `git apply` takes, unless a secret in it was masked. */
+  patch(changes: Change[], maskedAs?: Origin): Promise<Buffer>;
   /** What a unified diff makes of a snapshot. Throws `bad-patch`. */
   readPatch(snapshot: Snapshot, patch: string): Promise<Overlay>;
   /**

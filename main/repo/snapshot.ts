@@ -6,13 +6,20 @@ import { LIMITS, tooLarge } from './limits.ts';
 import type { Objects } from './objects.ts';
 import { TreeFiles, type Trees } from './trees.ts';
 
-export function openSnapshot(objects: Objects, trees: Trees, root: string, id: string): Snapshot {
+export function openSnapshot(
+  objects: Objects,
+  trees: Trees,
+  maskKey: () => Buffer,
+  root: string,
+  id: string,
+): Snapshot {
   const files = new TreeFiles(trees, id);
   const view = gitViewOf(root);
   const snapshot: Snapshot = {
     id,
     root,
     files,
+    maskKey,
     where: (test) => trees.where(id, test),
     async read(path) {
       const entry = files.get(path);

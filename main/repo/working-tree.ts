@@ -8,7 +8,7 @@ import { lsFiles } from './git.ts';
 import { LIMITS, tooManyFiles } from './limits.ts';
 import { emptyListing, folderAt, type Listing, type Source, Tally } from './listing.ts';
 import type { Objects, Stored } from './objects.ts';
-import { holdsSecret } from './secrets.ts';
+import { holdsCredential, isCredentialName } from './secrets/files.ts';
 
 const fields = new Float64Array(5);
 const words = new Int32Array(fields.buffer);
@@ -72,8 +72,12 @@ async function listExecutables(root: string): Promise<Set<string>> {
 const CHUNK_BYTES = 2 ** 20;
 const { O_RDONLY, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
 
-/** Null for a secret. A large file passes through one small buffer. */
-export async function storeFile(objects: Objects, file: string, path: string): Promise<Stored | null> {
+/** Null if `isLeftOut` says so of its first bytes. A large file passes through one small buffer. */
+export async function storeFile(
+  objects: Objects,
+  file: string,
+  isLeftOut?: (head: Buffer) => boolean,
+): Promise<Stored | null> {
   // The file may have become a link or a pipe since it was listed.
   const descriptor = fs.openSync(file, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
   try {
@@ -81,7 +85,7 @@ export async function storeFile(objects: Objects, file: string, path: string): P
     const buffer = Buffer.allocUnsafe(Math.min(fs.fstatSync(descriptor).size + 1, CHUNK_BYTES));
     const next = (): Buffer => buffer.subarray(0, fs.readSync(descriptor, buffer));
     const head = next();
-    if (holdsSecret(path, head)) return null;
+    if (isLeftOut?.(head)) return null;
     if (head.length === buffer.length - 1 && buffer.length < CHUNK_BYTES) return objects.put(head);
     return await objects.putChunks(
       (async function* () {
@@ -93,14 +97,21 @@ export async function storeFile(objects: Objects, file: string, path: string): P
   }
 }
 
-/** Copies one file of the working tree into the store. Null for a secret, or what is gone by now. */
-export async function takeFile(objects: Objects, root: string, path: string): Promise<FileEntry | null> {
+/** Copies one file of the working tree into the store. Null for untracked credentials, or what is gone by now. */
+export async function takeFile(
+  objects: Objects,
+  root: string,
+  path: string,
+  isTracked: boolean,
+): Promise<FileEntry | null> {
+  if (!isTracked && isCredentialName(path)) return null;
   const file = `${root}/${path}`;
+  const isLeftOut = (head: Buffer): boolean => !isTracked && holdsCredential(path, head);
   try {
     const mode = modeOf(fs.lstatSync(file).mode);
     if (!mode) return null;
     const stored =
-      mode === 'symlink' ? objects.put(fs.readlinkSync(file, 'buffer')) : await storeFile(objects, file, path);
+      mode === 'symlink' ? objects.put(fs.readlinkSync(file, 'buffer')) : await storeFile(objects, file, isLeftOut);
     return stored && { hash: stored.hash, mode, size: stored.size };
   } catch (error) {
     if ((error as NodeJS.ErrnoException).path !== file) throw error;
@@ -114,6 +125,13 @@ export async function openWorkingTree(objects: Objects, root: string, includeIgn
   const listing = emptyListing();
   const tally = new Tally();
   const nowMs = Date.now();
+  const untracked = new Set<string>();
+
+  async function listFiles(under: string): Promise<string[]> {
+    const rows = await lsFiles(`${root}/${under}`, ['-t', '--cached', '--others', '--exclude-standard']);
+    for (const row of rows) if (row.startsWith('?')) untracked.add(under + row.slice(2));
+    return rows.map((row) => row.slice(2));
+  }
 
   async function stamp(folder: Listing): Promise<void> {
     const listed = folder.names;
@@ -124,9 +142,11 @@ export async function openWorkingTree(objects: Objects, root: string, includeIgn
       if (stats && modeOf(stats.mode)) {
         tally.add(path, stats.size);
         folder.names.push(name);
-        if (folder.stamps.push(stampOf(stats, nowMs)) % 1024 === 0) await breathe();
+        // `git add` changes whether credentials are taken, and nothing that `lstat` says.
+        const seen = stampOf(stats, nowMs) * (untracked.has(path) ? -1 : 1);
+        if (folder.stamps.push(seen) % 1024 === 0) await breathe();
       } else if (stats?.isDirectory() && statOf(`${root}/${path}/.git`)) {
-        addPaths(listing, `${path}/`, await listFiles(`${root}/${path}`));
+        addPaths(listing, `${path}/`, await listFiles(`${path}/`));
       } else if (!stats && name.includes('\ufffd')) throw unreadable(path, 'its name is not UTF-8');
     }
     await breathe();
@@ -139,22 +159,19 @@ export async function openWorkingTree(objects: Objects, root: string, includeIgn
   }
 
   const [files, ignored, executables] = await Promise.all([
-    listFiles(root),
+    listFiles(''),
     listIgnored(root, includeIgnored),
     listExecutables(root),
   ]);
   addPaths(listing, '', files);
   addPaths(listing, '', ignored);
+  for (const path of ignored) untracked.add(path);
   await stamp(listing);
   return {
     listing,
     async take(path) {
-      const entry = await takeFile(objects, root, path);
+      const entry = await takeFile(objects, root, path, !untracked.has(path));
       return entry?.mode === 'file' && executables.has(path) ? { ...entry, mode: 'executable' } : entry;
     },
   };
-}
-
-function listFiles(dir: string): Promise<string[]> {
-  return lsFiles(dir, ['--cached', '--others', '--exclude-standard']);
 }

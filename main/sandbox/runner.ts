@@ -36,6 +36,7 @@ interface Outcome {
 
 /** A job's sandbox on any engine: a pristine cell for each run, with limits that follow from the first. */
 export class Runner implements Sandbox {
+  readonly snapshot: Sandbox['snapshot'];
   readonly paths: Sandbox['paths'];
   readonly #setup: Setup;
   readonly #running = new Set<Cell>();
@@ -46,6 +47,7 @@ export class Runner implements Sandbox {
   constructor(setup: Setup) {
     this.#setup = setup;
     this.#order = setup.order;
+    this.snapshot = setup.order.snapshot;
     this.paths = { work: setup.order.spec.work, aux: `${setup.order.spec.temp}/.understudy` };
   }
 

@@ -37,6 +37,7 @@ export interface RunResult {
 
 /** Runs commands on one snapshot. Every run starts pristine, and nothing that it writes comes back unasked. */
 export interface Sandbox {
+  readonly snapshot: Snapshot;
   readonly report: SandboxReport;
   /** As commands see them. */
   readonly paths: { work: string; aux: string };

@@ -8,6 +8,7 @@ import { settleKind } from './kind.ts';
 import { probe } from './probe.ts';
 import { reportOf } from './problem.ts';
 import { protect } from './scope/protection.ts';
+import { maskFlags } from './secrets.ts';
 import { openSuite, type Suite } from './suite.ts';
 import { decide } from './verdict.ts';
 
@@ -30,7 +31,7 @@ function flakiness(visible: Suite, runs: number): Case['flakyAmong'] {
 }
 
 function createJudge(context: Case): Judge {
-  const { kind, scope, visible } = context;
+  const { setup, kind, scope, visible } = context;
   // The same bytes are never given a second chance: running a flaky candidate until it is green proves nothing.
   const examined = new Map<string, Examination>();
 
@@ -56,9 +57,10 @@ function createJudge(context: Case): Judge {
       const first = await firstLook(overlay, 'replication', signal);
       const { problems, ...verdict } = await decide(overlay, first, context, signal);
       examined.set(fingerprint(overlay), { ...first, problems });
-      return verdict;
+      return { ...verdict, evidence: await maskFlags(verdict.evidence, setup.snapshot) };
     },
-    probe: (overlay, evidence, signal) => probe(context, overlay, evidence, signal),
+    probe: async (overlay, evidence, signal) =>
+      maskFlags(await probe(context, overlay, evidence, signal), setup.snapshot),
   };
 }
 

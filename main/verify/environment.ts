@@ -10,6 +10,7 @@ import { readText } from './reading/edits.ts';
 import { type CheckRun, hasPassed, isFailure, isNamedBy, type Observation } from './runs/results.ts';
 import { describeEnding, tidy } from './runs/wording.ts';
 import type { Reach } from './scope/commands.ts';
+import { missingCredential } from './secrets.ts';
 
 interface Project {
   task: Pick<FrozenTask, 'objective' | 'write' | 'targets'>;
@@ -113,6 +114,12 @@ async function failureFault(check: CheckRun, project: Project): Promise<Fault | 
   if (!hasRunTests && NO_SUCH_CHECK.test(text)) {
     const cause = `${command} could not start: ${quote(NO_SUCH_CHECK)}`;
     return new Fault('check-not-started', 'task', cause, 'Give a check that runs in this repository.');
+  }
+  const leftOut = await missingCredential(text, project.snapshot);
+  if (leftOut) {
+    const cause = `${command} needs ${leftOut}, which is taken for a secret and stays out unless git tracks it.`;
+    const remedy = 'If it holds only test values, `git add` it: the checks can then read it, and a model still cannot.';
+    return new Fault('missing-secret', 'task', cause, remedy);
   }
   const dependency = await missingDependency(text, project);
   if (dependency) {

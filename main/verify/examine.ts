@@ -10,6 +10,7 @@ import { writtenCode } from './reading/flags.ts';
 import { editsInlineTests } from './reading/inline-tests.ts';
 import type { Observation } from './runs/results.ts';
 import { onlyLints } from './scope/commands.ts';
+import { findMasks } from './secrets.ts';
 
 async function breaches(edits: Edit[], { setup, scope, protection }: Case): Promise<Problem[]> {
   if (edits.length === 0) return [problem('no-change', DISTANCE.worthless, 'Nothing changed.')];
@@ -39,7 +40,7 @@ export async function examine(
   const { setup, kind, scope, visible } = context;
   const { baseline } = visible.expectation;
   const edits = await readEdits(setup.snapshot, overlay);
-  const refused = await breaches(edits, context);
+  const refused = [...(await breaches(edits, context)), ...(await findMasks(setup.snapshot, overlay))];
   if (refused.length > 0) return { edits, run: null, onOldCode: null, problems: refused };
 
   const { run, problems } = await visible.attempt(overlay, phase, signal);

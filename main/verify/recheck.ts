@@ -13,6 +13,7 @@ import { hasPassed, isFailure, type Observation, testsOf } from './runs/results.
 import { listNames } from './runs/wording.ts';
 import { followChecks } from './scope/commands.ts';
 import { isTestPath } from './scope/names.ts';
+import { maskNames } from './secrets.ts';
 import { emitRun, resultsOf } from './suite.ts';
 import { BASELINE_SECONDS } from './time-limit.ts';
 
@@ -70,7 +71,9 @@ function blamesNoChange(run: Observation, baseline: Observation, { fixed, keepsB
 }
 
 /** Why verified changes do not hold on a tree that has moved on, or null. Failures that it has without them may stay. */
-export async function recheck(merge: Merge, signal: AbortSignal): Promise<Reason | null> {
+export async function recheck(given: Merge, signal: AbortSignal): Promise<Reason | null> {
+  // An earlier version stored the names unmasked.
+  const merge = { ...given, fixed: await maskNames(given.fixed, given.snapshot) };
   const { checks, sandbox, overlay, fixed, keepsBehaviour, timeoutMs, emit } = merge;
   const run = (edits: Overlay): Promise<Observation> => {
     const witness = [...edits].flatMap(([path, file]) => (file ? path : []));

@@ -12,6 +12,7 @@ import { countTests, hasPassed, isFailure, type Observation, testsOf } from './r
 import { followChecks } from './scope/commands.ts';
 import { isTestPath } from './scope/names.ts';
 import type { Protection } from './scope/protection.ts';
+import { maskNames } from './secrets.ts';
 import { BASELINE_SECONDS, mayHaveStoppedEarly, secondsAfterPartialRun, secondsAfterWholeRun } from './time-limit.ts';
 
 const DECLARES_TESTS = /^\s*((async )?def test|(await )?(test|it)(\.\w+)?\()/m;
@@ -92,7 +93,7 @@ export async function openSuite(
 
   const expectation: Expectation = {
     baseline,
-    targets: isVisible ? task.targets : [],
+    targets: isVisible ? await maskNames(task.targets, snapshot) : [],
     unloaded: await readUnloaded(baseline, snapshot),
     mustReport: await Promise.all(
       checks.map(async (check, index) => {

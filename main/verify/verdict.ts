@@ -8,6 +8,7 @@ import { conceal } from './held-out.ts';
 import type { Verdict } from './judge.ts';
 import { DISTANCE, flakyTests, type Problem, problem, reportOf } from './problem.ts';
 import { findFlags } from './reading/flags.ts';
+import { lostSecrets } from './secrets.ts';
 
 const REMEDIES: Record<string, string> = {
   'flaky-tests': 'Fix those tests or leave them out of the check, then retry.',
@@ -64,7 +65,7 @@ export async function decide(
     replications: { passed: replicated.passed, required: setup.task.limits.replications },
     protected_intact: !problems.some(({ code }) => code === 'protected-changed' || code === 'files-altered'),
     held_out,
-    flags: await findFlags(first.edits, setup, protection),
+    flags: [...lostSecrets(first.edits), ...(await findFlags(first.edits, setup, protection))],
   });
   const decisive = problems.find(({ inconclusive }) => !inconclusive) ?? problems[0];
   if (!decisive) return { verification: 'passed', reason: null, evidence, report: '', problems };

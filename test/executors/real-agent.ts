@@ -7,8 +7,10 @@ import { installedPath } from '../../main/platform/install.ts';
 import { removeFolder } from '../../main/sandbox/host/folders.ts';
 import { exampleSuite } from '../evaluation/cases.ts';
 import { removeVolumes } from '../sandbox/engine.ts';
+import { manyFiles } from '../sandbox/support.ts';
+import { githubToken, password, pieceOf, privateKey } from '../secrets/made-up.ts';
 import { testDocker } from '../support/docker.ts';
-import { CHECK, exampleRepo, FIX, FIXED_LINE, OBJECTIVE, STALL } from '../support/example.ts';
+import { CHECK, EXAMPLE, exampleRepo, FIX, FIXED_LINE, OBJECTIVE, STALL } from '../support/example.ts';
 import { tempFolder } from '../support/repo.ts';
 import { busyFor, startScriptedModel } from '../support/scripted-model.ts';
 import { newUser } from '../support/user.ts';
@@ -17,6 +19,7 @@ import { call, type Moves, shortestFix } from './moves.ts';
 
 /** Long enough for an install on a busy machine. */
 const timeout = 900_000;
+
 const SECRET = 'held-out-marker';
 
 export function testRealAgent(moves: Moves) {
@@ -119,6 +122,31 @@ export function testRealAgent(moves: Moves) {
         { content: 'The checks pass.' },
       ]);
       expect(model.requests.at(-1).prompt).not.toMatch(new RegExp(`${SECRET}|/work/secret/check.py:`));
+    });
+
+    test('shows the model no secret, and edits a line that holds one', async () => {
+      const [token, key] = [githubToken(), privateKey()];
+      const line = `TOKEN = "${token}"`;
+      const files = {
+        ...manyFiles(),
+        'clock.py': `${EXAMPLE['clock.py']}${line}\n`,
+        'signing.py': `KEY = '''${key}'''\n`,
+        '.env.test': `DB_PASSWORD=${password('env')}\n`,
+      };
+      const looking = [moves.read('/work/.env.test'), moves.search('PASSWORD|^[A-Za-z0-9+/]{64}'), whole[0]];
+      const script = ({ prompt }, index) => {
+        const seen = /TOKEN = "\[MASKED:\w+\]"/.exec(prompt)?.[0];
+        return [...looking, moves.edit('/work/clock.py', seen, `GITHUB_${seen}`), ...whole.slice(1)][index];
+      };
+      const { model, cli, start } = await session(user, script, { files, task: { executor } });
+      const { json } = await start('run');
+
+      expect(json).toMatchObject({ verification: 'passed', candidate: { files: ['clock.py'] } });
+      expect((await cli('diff', json.id)).stdout).toContain(`+GITHUB_${line}`);
+      const seen = JSON.stringify([model.requests.map(({ body }) => body), await cli('log', json.id, '--json')]);
+      expect(model.requests[2].prompt).toContain('signing.py');
+      expect(seen).not.toContain('DB_PASSWORD');
+      expect([token, key].flatMap((secret) => pieceOf(secret, seen) ?? [])).toEqual([]);
     });
 
     test('takes a clumsy model in its stride, and runs the calls of one reply in order', async () => {

@@ -84,7 +84,7 @@ test('a submodule is there for the checks, and cannot be changed', async () => {
   git(root, 'commit', '-qm', 'Add');
   writeFiles(root, { 'vendor/sub/src/lib': 'dirty' });
   const taken = await roundTrip(root, 'a');
-  expect([...taken.files.keys()]).toEqual(['.gitmodules', 'a', 'vendor/sub/src/lib']);
+  expect([...taken.files.keys()]).toEqual(['.gitmodules', 'a', 'vendor/sub/.env', 'vendor/sub/src/lib']);
   expect(String(await taken.read('vendor/sub/src/lib'))).toBe('dirty');
   expect(await taken.barred('vendor/sub/src/lib')).toContain('submodule');
   const { snapshot, paths } = workbench(root);

@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import { readdirSync, readFileSync, rmSync, statSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
@@ -88,12 +88,44 @@ const HARMLESS = {
   'parse.py': `MARKER = "${marker('')}"\n`,
 };
 
-test.each([undefined, 'HEAD'])('secrets never reach the store (base %s)', async (base) => {
-  const { home, snapshot } = workbench({ ...SECRETS, ...HARMLESS });
-  const taken = await snapshot({ base, includeIgnored: ['**'] });
+test.each([false, true])('untracked credentials never reach the store (ignored: %s)', async (isIgnored) => {
+  const { home, root, snapshot } = workbench(HARMLESS);
+  writeFiles(root, { ...SECRETS, ...(isIgnored && { '.git/info/exclude': '*' }) });
+  const taken = await snapshot({ includeIgnored: ['**'] });
   expect([...taken.files.keys()]).toEqual(Object.keys(HARMLESS));
   expect(stored(home).filter((file) => readFileSync(file).includes('hunter2'))).toEqual([]);
   for (const path of Object.keys(SECRETS)) expect(await taken.barred(path), path).toContain('secret');
+});
+
+test.each([undefined, 'HEAD'])('tracked credentials are there for the checks, and barred (base %s)', async (base) => {
+  const taken = await workbench({ ...SECRETS, ...HARMLESS }).snapshot({ base });
+  for (const [path, text] of Object.entries(SECRETS)) {
+    expect(String(await taken.read(path)) === text, path).toBe(true);
+    expect(await taken.barred(path), path).toContain('secret');
+  }
+  for (const path of Object.keys(HARMLESS)) expect(await taken.barred(path), path).toBeNull();
+});
+
+test('takes tracked credentials from a folder that an earlier version remembers without them', async () => {
+  const { home, root, paths } = workbench({ '.env.test': 'A=1', code: '' });
+  later();
+  const without = await snapshotOf({ code: '' }, home);
+  const stamps = ['.env.test', 'code'].map((name) => stampOf(statSync(join(root, name)), Date.now()));
+  const signature = createHash('sha256').update('.env.test/code').update(new Float64Array(stamps)).digest('base64');
+  const seen = { signature, tree: { hash: without.id, mode: 'folder', size: 1 }, stamps: stamps.slice(1) };
+  writeFiles(home.dir, { [`repo/seen/${sha256(`tree ${root}`)}`]: JSON.stringify([['', seen]]) });
+  expect(await paths()).toEqual(['.env.test', 'code']);
+});
+
+test('follows credentials into and out of the index, though the files stay as they are', async () => {
+  const { root, paths } = workbench({ code: '' });
+  writeFiles(root, { '.env.test': 'A=1', deploy: SECRETS.deploy });
+  later();
+  expect(await paths()).toEqual(['code']);
+  git(root, 'add', '.');
+  expect(await paths()).toEqual(['.env.test', 'code', 'deploy']);
+  git(root, 'rm', '--cached', '.env.test', 'deploy');
+  expect(await paths()).toEqual(['code']);
 });
 
 test.each([undefined, 'HEAD'])('takes ignored files only when asked, and never for editing (base %s)', async (base) => {

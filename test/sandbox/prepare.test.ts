@@ -5,10 +5,12 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
 import { createRepos } from '../../main/repo/index.ts';
+import { password, pieceOf } from '../secrets/made-up.ts';
 import { gitRepo, overlayOf, tempFolder, tempHome, writeFiles } from '../support/repo.ts';
 import { never, openOn, requestFor, runOne, testSandboxes } from './support.ts';
 
 const TOKEN = 'private-token';
+const REVOKED = password('registry');
 const CHECK = ['node', '-p', 'require("dep") + require("lib")'];
 /** The package's install script notes what it can see. */
 const LOOK = 'cat $HOME/.npmrc > seen; env >> seen; ls -A $INIT_CWD >> seen; echo looked >> seen';
@@ -16,7 +18,9 @@ const LOOK = 'cat $HOME/.npmrc > seen; env >> seen; ls -A $INIT_CWD >> seen; ech
 const requests: string[] = [];
 const registry = createServer((request, response) => {
   requests.push(request.url ?? '');
-  if (request.headers.authorization !== `Bearer ${TOKEN}`) response.writeHead(401).end('{}');
+  const { authorization = '' } = request.headers;
+  if (authorization.includes(REVOKED)) response.writeHead(403).end(JSON.stringify({ error: `${REVOKED} is revoked` }));
+  else if (authorization !== `Bearer ${TOKEN}`) response.writeHead(401).end('{}');
   else response.end(tarball);
 });
 let tarball: Buffer;
@@ -102,4 +106,13 @@ test("reports a registry's refusal as a fault of the environment, unless told to
   });
   const bare = await openOn(sandboxes, 'bubblewrap', await snapshot(), { checks: [CHECK], prepare: false });
   expect((await runOne(bare, CHECK)).output).toContain("Cannot find module 'dep'");
+});
+
+test("masks the user's token where a registry's refusal quotes it", async () => {
+  const { home, snapshot } = project(`${url.slice('http:'.length)}:_authToken=${REVOKED}`);
+  const { reason } = await openOn(testSandboxes(home), 'bubblewrap', await snapshot(), { checks: [CHECK] }).catch(
+    (error) => error,
+  );
+  expect(reason.message).toMatch(/\[MASKED:\w+\] is revoked/);
+  expect(pieceOf(REVOKED, reason.message)).toBeUndefined();
 });

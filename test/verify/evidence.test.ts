@@ -45,7 +45,7 @@ async function judgeWithRunNumbers(tests: string, replications = 2) {
     const RUN = String(++runs);
     return sandbox.run({ ...rest, commands: commands.map(({ argv, env }) => ({ argv, env: { ...env, RUN } })) }, stop);
   };
-  const numbered = { paths: sandbox.paths, run } as Sandbox;
+  const numbered = { snapshot, paths: sandbox.paths, run } as Sandbox;
   return runBaseline({ task, snapshot, sandbox: numbered, risky: [], emit: () => {} }, signal);
 }
 

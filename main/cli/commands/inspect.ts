@@ -21,10 +21,10 @@ async function diff({ call, arg: id, options, print }: Context): Promise<void> {
   const { candidate } = (await call('job', { id })).receipt;
   if (!candidate?.files.length)
     refuse('empty-diff', `Job ${id} has changed no file.`, `\`understudy show ${id}\` says why.`);
-  const patch = async (): Promise<Buffer> => Buffer.from(await call('patch', { id }), 'base64');
-  if (!options.json && !process.stdout.isTTY) return void process.stdout.write(await patch());
+  const patch = async (exact: boolean): Promise<Buffer> => Buffer.from(await call('patch', { id, exact }), 'base64');
+  if (!options.json && !process.stdout.isTTY) return void process.stdout.write(await patch(true));
   const { hash, files } = await call('diff', { id });
-  print({ id, hash, patch: options.json && String(await patch()), files }, () => diffView(files));
+  print({ id, hash, patch: options.json && String(await patch(false)), files }, () => diffView(files));
 }
 
 export function addInspectCommands(program: Command): void {

@@ -1,6 +1,8 @@
 import { answerQuestion } from '../../agent/index.ts';
 import { sha256 } from '../../platform/hash.ts';
 import type { JobRun } from './job-run.ts';
+import { MaskedView } from './masked-view.ts';
+import { maskedModel } from './masking.ts';
 import { Meter } from './meter.ts';
 import { baseOf } from './workbench.ts';
 
@@ -8,10 +10,11 @@ import { baseOf } from './workbench.ts';
 export async function advise(run: JobRun): Promise<null> {
   const { services, job, emit } = run;
   run.step('Loading the model');
-  const snapshot = await baseOf(services, job);
+  const { snapshot, masker } = await MaskedView.of(await baseOf(services, job));
   await run.load();
   const answer = await run.attempt(
-    (signal) => answerQuestion({ task: job.contract.task, snapshot, model: new Meter(run, signal), emit }),
+    (signal) =>
+      answerQuestion({ task: job.contract.task, snapshot, model: maskedModel(new Meter(run, signal), masker), emit }),
     () => null,
   );
   run.result = { receipt: { answer, candidate: { hash: sha256(answer), files: [] } }, work: {} };

@@ -5,6 +5,7 @@ import { runAttempt } from '../../agent/index.ts';
 import { AGENTS } from '../../executors/index.ts';
 import type { Overlay, Snapshot } from '../../platform/tree.ts';
 import type { JobRun } from './job-run.ts';
+import { behindMaskedRelay, onMaskedView } from './masking.ts';
 
 /** `onCollected` gets edits that may never have been checked. Our own loop checks every edit, and leaves none. */
 export type Execute = (attempt: Attempt, onCollected: (overlay: Overlay) => void) => Promise<Outcome>;
@@ -21,7 +22,7 @@ function habitMemory({ services: { store }, profile }: JobRun): HabitMemory {
 /** What runs this job's attempts. An outside agent is installed here, before any attempt's clock starts. */
 export async function openExecutor(run: JobRun, snapshot: Snapshot): Promise<Execute> {
   const executor = outsideExecutorOf(run.profile);
-  if (!executor) return (attempt) => runAttempt(attempt, habitMemory(run));
+  if (!executor) return (attempt) => onMaskedView(attempt, (masked) => runAttempt(masked, habitMemory(run)));
   const { sandboxes, journal } = run.services;
   const [agent, plan] = [AGENTS[executor](), run.job.contract.quarters?.[executor]];
   if (!plan) throw new Error(`Job ${run.id} has no sandbox for ${executor}.`);
@@ -34,6 +35,6 @@ export async function openExecutor(run: JobRun, snapshot: Snapshot): Promise<Exe
   return (attempt, onCollected) => {
     run.emit({ type: 'note', message: `${agent.recipe.title} drives the model, in ${plan.image ?? plan.engine}.` });
     run.step(`Starting ${agent.recipe.title}`);
-    return runOutside({ ...attempt, agent, quarters, onCollected });
+    return behindMaskedRelay(attempt, (masked) => runOutside({ ...masked, agent, quarters, onCollected }));
   };
 }

@@ -1,10 +1,11 @@
 import type { Contract } from '../../../shared/contract.ts';
 import type { Emit } from '../../../shared/events.ts';
+import { Fault } from '../../../shared/fault.ts';
 import type { SandboxPlan } from '../../../shared/sandbox.ts';
 import type { Overlay, Snapshot } from '../../platform/tree.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import type { Job } from '../../store/job-store.ts';
-import { runBaseline } from '../../verify/index.ts';
+import { findMasks, runBaseline } from '../../verify/index.ts';
 import type { Judge } from '../../verify/judge.ts';
 import type { Services } from '../services.ts';
 
@@ -54,6 +55,8 @@ export async function openWorkbench(services: Services, job: Job, emit: Emit, si
   if (!plan) throw new Error(`Job ${job.receipt.id} has no sandbox.`);
   const base = await baseOf(services, job);
   const supplied = suppliedBy(job.contract, base);
+  const [mask] = await findMasks(base, supplied);
+  if (mask) throw new Fault('bad-task', 'task', mask.message, 'Supply the file with no mask in it.');
   const snapshot = supplied.size > 0 ? await services.repos.derive(base, supplied) : base;
   const sandbox = await openSandbox(services, plan, snapshot, signal);
   try {

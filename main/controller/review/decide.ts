@@ -11,6 +11,7 @@ import {
 } from '../../../shared/receipt.ts';
 import type { Overlay } from '../../platform/tree.ts';
 import type { Turns } from '../../platform/turns.ts';
+import { unmaskPatch } from '../../repo/secrets/masked-changes.ts';
 import type { Job } from '../../store/job-store.ts';
 import { resultOf } from '../pipeline/result.ts';
 import { openWorkbench, type Workbench } from '../pipeline/workbench.ts';
@@ -74,8 +75,9 @@ export async function turnDown(
 }
 
 /** A patch is read against the candidate if it fits there, and otherwise replaces it. */
-async function repairedEdits({ repos }: Services, { work }: Job, bench: Workbench, patch: string): Promise<Overlay> {
+async function repairedEdits({ repos }: Services, { work }: Job, bench: Workbench, given: string): Promise<Overlay> {
   const candidate = await repos.merge(work.candidate?.changes ?? [], bench.base);
+  const patch = await unmaskPatch(given, bench.base, [...candidate.keys()]);
   const whole = await repos.readPatch(await repos.derive(bench.base, candidate), patch).then(
     (further) => new Map([...candidate, ...further]),
     () => repos.readPatch(bench.base, patch),

@@ -3,6 +3,7 @@ import { Fault } from '../../../shared/fault.ts';
 import { reveal } from '../../../shared/format.ts';
 import type { CommandResult } from '../../../shared/sandbox.ts';
 import { sha256 } from '../../platform/hash.ts';
+import { secretsOf } from '../../repo/secrets/survey.ts';
 import { runCommand } from '../cell/command.ts';
 import { putFiles, removeFiles, textFiles } from '../cell/files.ts';
 import type { Context } from '../context.ts';
@@ -110,8 +111,15 @@ function filesOf({ manifests, stubs = [] }: Recipe): Record<string, string> {
   return { ...Object.fromEntries(inside.map((path) => [path, ''])), ...manifests };
 }
 
-function perform(context: Context, recipe: Recipe, { spec, files, script, access }: Step): Promise<CommandResult> {
+async function perform(
+  context: Context,
+  recipe: Recipe,
+  { spec, files, script, access }: Step,
+): Promise<CommandResult> {
   const { pool, driver, signal } = context;
+  // A package manager may quote the repository's settings, and the user's own.
+  const masker = (await secretsOf(context.snapshot)).masker.fork();
+  for (const [path, text] of Object.entries(access.files)) masker.learn(path, Buffer.from(text));
   let shownAt = 0;
   const onOutput = (chunk: Buffer): void => {
     const line = chunk
@@ -120,7 +128,7 @@ function perform(context: Context, recipe: Recipe, { spec, files, script, access
       .findLast((each) => /\w/.test(each));
     if (!spec.network || !line || Date.now() - shownAt < PROGRESS_MS) return;
     shownAt = Date.now();
-    context.onProgress({ message: `Preparing ${recipe.title}: ${reveal(line.trim()).slice(0, 80)}` });
+    context.onProgress({ message: `Preparing ${recipe.title}: ${reveal(masker.mask(line.trim())).slice(0, 80)}` });
   };
   return pool.use(driver, spec, signal, async (cell) => {
     await putFiles(cell.shell, spec.work, textFiles(files));
@@ -136,7 +144,7 @@ function perform(context: Context, recipe: Recipe, { spec, files, script, access
     const result = await runCommand({ driver, spec, cell, peak }, { ...command, onOutput });
     // Left in the store, a stub or an old manifest would show through wherever a candidate has no such file.
     if (result.exit_code === 0) await removeFiles(cell.shell, spec.work, Object.keys(files));
-    return result;
+    return { ...result, output: masker.mask(result.output) };
   });
 }
 

@@ -4,10 +4,12 @@ import { stripVTControlCharacters } from 'node:util';
 import type { CommandResult } from '../../../shared/sandbox.ts';
 import type { Argv } from '../../../shared/task.ts';
 import { installedPath } from '../../platform/install.ts';
-import type { Overlay } from '../../platform/tree.ts';
+import type { Overlay, Snapshot } from '../../platform/tree.ts';
+import { findInText } from '../../repo/secrets/find.ts';
+import { learnNamed, secretsOf } from '../../repo/secrets/survey.ts';
 import type { Run, RunResult, Sandbox } from '../../sandbox/sandbox.ts';
 import { readJsonReport } from './json-report.ts';
-import type { CheckRun, Observation, Report } from './results.ts';
+import type { CheckRun, Observation, Report, TestResult } from './results.ts';
 import { readGoOutput, readTextReport } from './text-report.ts';
 
 type Paths = Sandbox['paths'];
@@ -67,6 +69,26 @@ function readCheck(result: CommandResult, report: string, { collected }: RunResu
   return { result: { ...result, output }, report: parts.length > 0 ? merged : null };
 }
 
+/** Nothing that a run printed goes further than this unmasked. */
+async function masked({ result, report }: CheckRun, snapshot: Snapshot): Promise<CheckRun> {
+  const { masker } = await secretsOf(snapshot);
+  const said = [result.output, ...(report?.tests ?? []).map(({ message }) => message)].join('\n');
+  const informed = masker.fork();
+  await learnNamed(informed, snapshot, said);
+  // One failure may spell out a value that another cuts short.
+  informed.add(findInText(said));
+  // A test's name must come out the same in every run, whatever else that run printed.
+  const maskTest = (test: TestResult): TestResult => ({
+    ...test,
+    id: masker.mask(test.id),
+    message: informed.maskKnown(test.message),
+  });
+  return {
+    result: { ...result, output: informed.maskKnown(result.output) },
+    report: report && { ...report, tests: report.tests.map(maskTest) },
+  };
+}
+
 export interface Request {
   checks: Argv[];
   overlay: Overlay;
@@ -88,11 +110,12 @@ export async function observe(sandbox: Sandbox, request: Request, signal: AbortS
     },
     signal,
   );
+  const read = ran.results.map((result, index) => {
+    const argv = (!ran.buildFailed && checks[index]) || result.argv;
+    return readCheck({ ...result, argv }, reportOf(index), ran, sandbox.paths.work);
+  });
   return {
-    checks: ran.results.map((result, index) => {
-      const argv = (!ran.buildFailed && checks[index]) || result.argv;
-      return readCheck({ ...result, argv }, reportOf(index), ran, sandbox.paths.work);
-    }),
+    checks: await Promise.all(read.map((check) => masked(check, sandbox.snapshot))),
     buildFailed: ran.buildFailed,
     altered: ran.altered,
   };
