@@ -6,7 +6,6 @@ import { Controller } from './controller/controller.ts';
 import { createModels } from './models/index.ts';
 import { createMonitor } from './monitor/index.ts';
 import type { Home } from './platform/home.ts';
-import { Claims } from './repo/claims.ts';
 import { createRepos } from './repo/index.ts';
 import { createSandboxes } from './sandbox/index.ts';
 import { explainDamage, takeLock } from './store/database.ts';
@@ -27,15 +26,7 @@ export async function startHost(home: Home, kind: Status['host']): Promise<Host 
     const monitor = createMonitor();
     const models = createModels(home, async () => (await monitor.samples()).at(-1) as Sample);
     const controller = new Controller(
-      {
-        home,
-        store,
-        monitor,
-        models,
-        repos: createRepos(home),
-        claims: new Claims(home),
-        sandboxes: createSandboxes(home),
-      },
+      { home, store, monitor, models, repos: createRepos(home), sandboxes: createSandboxes(home) },
       kind,
     );
     await controller.start().catch((error: unknown) => {

@@ -8,29 +8,29 @@ import type { Services } from './services.ts';
 const CLAIMING: JobEvent['type'][] = ['submitted', 'ended', 'reviewed', 'integrated'];
 
 /** A store from before there were claims is this home's if each of its jobs finds its files here. */
-function isFirstStore({ store, claims }: Services): boolean {
+function isFirstStore({ store, repos }: Services): boolean {
   const ids = store.jobs.allIds();
   const findsItsFiles = (id: string): boolean => {
     const { contract, work } = store.jobs.get(id);
     const changes = work.candidate?.changes ?? [];
-    return work.expired || claims.has({ snapshots: changes.length > 0 ? [] : [contract.snapshot], changes });
+    return work.expired || repos.has({ snapshots: changes.length > 0 ? [] : [contract.snapshot], changes });
   };
   return ids.length > 0 && ids.every(findsItsFiles);
 }
 
 /** Has the store claim the home's copies, from now on. */
 export function claimCopies(services: Services): void {
-  const { store, claims, journal } = services;
-  const upTos = claims.all();
+  const { store, repos, journal } = services;
+  const claims = repos.claims.all();
   const { name: stored, seq } = store.events.position();
   const known = stored ?? (isFirstStore(services) ? FIRST_STORE : null);
   // An older copy goes on under a new name, or it would pass for the newer one once it had caught up.
-  const name = known === null || (upTos.get(known) ?? 0) > seq ? randomBytes(8).toString('hex') : known;
+  const name = known === null || (claims.get(known) ?? 0) > seq ? randomBytes(8).toString('hex') : known;
   if (name !== stored) store.events.rename(name);
 
   const claim = (upTo: number): void => {
     try {
-      claims.set(name, upTo);
+      repos.claims.set(name, upTo);
     } catch (error) {
       // What was recorded stands all the same, and the next event claims it too.
       console.error(error);
@@ -43,8 +43,8 @@ export function claimCopies(services: Services): void {
 }
 
 /** The files of claims that this store cannot answer for. While there is one, nothing may be freed. */
-export function otherClaims({ store, claims }: Services): string[] {
+export function otherClaims({ store, repos }: Services): string[] {
   const { name, seq } = store.events.position();
-  const others = [...claims.all()].filter(([other, upTo]) => other !== name || upTo > seq);
-  return others.map(([other]) => claims.locate(other));
+  const others = [...repos.claims.all()].filter(([other, upTo]) => other !== name || upTo > seq);
+  return others.map(([other]) => repos.claims.locate(other));
 }

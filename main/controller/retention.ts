@@ -1,7 +1,7 @@
 import type { Change } from '../../shared/candidate.ts';
 import { hasEnded, type Receipt } from '../../shared/receipt.ts';
 import { readConfig } from '../config/settings.ts';
-import type { Needs } from '../repo/claims.ts';
+import type { Needs } from '../repo/repos.ts';
 import { damageOf } from '../store/database.ts';
 import type { Job } from '../store/job-store.ts';
 import { otherClaims } from './claims.ts';

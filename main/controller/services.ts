@@ -1,7 +1,6 @@
 import type { Models } from '../models/model.ts';
 import type { Monitor } from '../monitor/monitor.ts';
 import type { Home } from '../platform/home.ts';
-import type { Claims } from '../repo/claims.ts';
 import type { Repos } from '../repo/repos.ts';
 import type { Sandboxes } from '../sandbox/sandbox.ts';
 import type { Store } from '../store/store.ts';
@@ -13,7 +12,6 @@ export interface Services {
   store: Store;
   journal: Journal;
   repos: Repos;
-  claims: Claims;
   sandboxes: Sandboxes;
   models: Models;
   monitor: Monitor;

@@ -14,11 +14,11 @@ function problem(message: string, remedy: string): Finding {
 }
 
 /** Jobs that could not be applied or undone, for want of a file. */
-function lostCopies({ store, claims, home }: Services): Finding[] {
+function lostCopies({ store, repos, home }: Services): Finding[] {
   const ids = store.jobs.allIds().filter((id) => {
     const job = store.jobs.get(id);
     const isNeeded = job.receipt.integration === 'applied' || isUnsettled(job.receipt);
-    return isNeeded && !claims.has({ snapshots: [], changes: changesOf(job) });
+    return isNeeded && !repos.has({ snapshots: [], changes: changesOf(job) });
   });
   if (ids.length === 0) return [];
   const named = ids.slice(0, NAMED_JOBS).join(', ') + (ids.length > NAMED_JOBS ? ', …' : '');
@@ -39,7 +39,7 @@ export function surveyStore(services: Services): Finding[] {
   const others = otherClaims(services);
   if (others.length > 0) {
     const message = `The home folder holds files of jobs that ${file} does not know: it was moved away, emptied or replaced. Nothing is freed meanwhile.`;
-    const remedy = `Run \`understudy stop\` and put the old store back. Or, to give those jobs up with their undo, remove ${others.join(' and ')}`;
+    const remedy = `Run \`understudy stop\` and put the old store back, setting this one aside. Or, to give those jobs up with their undo, remove ${others.join(' and ')}`;
     findings.push(problem(message, remedy));
   }
   findings.push(...lostCopies(services));

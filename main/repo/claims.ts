@@ -1,10 +1,5 @@
 import { join } from 'node:path';
-import type { Home } from '../platform/home.ts';
 import { flush, fs, namesIn, statOf } from './disk.ts';
-import { Objects } from './objects.ts';
-import type { Repos } from './repos.ts';
-
-export type Needs = Parameters<Repos['collect']>[0];
 
 /** Stands for whichever store filled a home before there were claims. */
 export const FIRST_STORE = 'first';
@@ -17,9 +12,9 @@ export class Claims {
   readonly #dir: string;
   readonly #objectsDir: string;
 
-  constructor(home: Home) {
-    this.#dir = join(home.dir, 'repo', 'claims');
-    this.#objectsDir = join(home.dir, 'repo', 'objects');
+  constructor(dir: string, objectsDir: string) {
+    this.#dir = dir;
+    this.#objectsDir = objectsDir;
   }
 
   all(): Map<string, number> {
@@ -35,13 +30,6 @@ export class Claims {
     const isNew = !statOf(file);
     fs.writeFileSync(file, String(seq), { flag: isNew ? 'w' : 'r+', flush: isNew });
     if (isNew) flush(this.#dir);
-  }
-
-  /** Whether these snapshots, and both sides of these changes, are stored. */
-  has({ snapshots, changes }: Needs): boolean {
-    const objects = new Objects(this.#objectsDir, () => {});
-    const hashes = changes.flatMap(({ before, after }) => [before, after]).flatMap((entry) => entry?.hash ?? []);
-    return [...snapshots, ...hashes].every((hash) => objects.has(hash));
   }
 
   locate(store: string): string {

@@ -3,6 +3,7 @@ import type { Change } from '../../shared/candidate.ts';
 import type { Home } from '../platform/home.ts';
 import type { Snapshot } from '../platform/tree.ts';
 import { freeze } from './candidates.ts';
+import { Claims } from './claims.ts';
 import { openCommit } from './commit.ts';
 import { type Contents, diffOf, patchOf } from './diff.ts';
 import { findRoot } from './git.ts';
@@ -77,6 +78,8 @@ export function createRepos(home: Home): Repos {
       writer.write(root, changes, key, record);
     },
     recover: async (wasRecorded) => writer.recover(wasRecorded),
+    has: ({ snapshots, changes }) => [...snapshots, ...hashesOf(changes)].every((hash) => objects.has(hash)),
+    claims: new Claims(join(dir, 'claims'), join(dir, 'objects')),
     async collect({ snapshots, changes }) {
       const [hashes, folders] = [new Set<string>(), new Set<string>()];
       for (const id of snapshots) await trees.mark(id, hashes, folders);

@@ -1,11 +1,18 @@
 import type { Candidate, Change, FileDiff } from '../../shared/candidate.ts';
 import type { Head } from '../../shared/head.ts';
 import type { Overlay, Snapshot } from '../platform/tree.ts';
+import type { Claims } from './claims.ts';
 
 /** Where a candidate was made. */
 export interface Origin {
   repo: string;
   snapshot: string;
+}
+
+/** Stored bytes that jobs need. */
+export interface Needs {
+  snapshots: string[];
+  changes: Change[];
 }
 
 /** Users' repositories and our own store of their bytes. Only `write` and `recover` ever touch a repository. */
@@ -38,5 +45,8 @@ export interface Repos {
   /** Rolls back each interrupted `write` that was not recorded under its key. */
   recover(wasRecorded: (key: string) => boolean): Promise<void>;
   /** Frees all stored bytes that these do not need. Only called while nothing else here runs. */
-  collect(keep: { snapshots: string[]; changes: Change[] }): Promise<void>;
+  collect(keep: Needs): Promise<void>;
+  /** Whether these snapshots, and both sides of these changes, are stored. */
+  has(needs: Needs): boolean;
+  readonly claims: Claims;
 }

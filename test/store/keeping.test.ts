@@ -5,7 +5,6 @@ import { expect, test, vi } from 'vitest';
 import { claimCopies } from '../../main/controller/claims.ts';
 import { Journal } from '../../main/controller/journal.ts';
 import { collect } from '../../main/controller/retention.ts';
-import { Claims } from '../../main/repo/claims.ts';
 import { createRepos } from '../../main/repo/index.ts';
 import { Store } from '../../main/store/store.ts';
 import { by, startRig } from '../controller/rig.ts';
@@ -22,7 +21,7 @@ const storeOf = (home) => join(home.dir, 'store.db');
 /** The daily collection as it would run in so many days, on a home whose controller has stopped. */
 async function collectIn(home, days: number) {
   const store = new Store(home);
-  const services = { home, store, repos: createRepos(home), claims: new Claims(home), journal: new Journal(store) };
+  const services = { home, store, repos: createRepos(home), journal: new Journal(store) };
   try {
     claimCopies(services);
     await collect(services, Date.now() + days * DAY_MS);
