@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { exampleRepo, FIXED_LINE, OBJECTIVE } from '../test/support/example.ts';
+import { git } from '../test/support/repo.ts';
 import { openJobs } from './pages/strip.ts';
 import { awkwardJob, largeJob, MARKUP } from './scenes/work.ts';
 import { expect, test } from './support/dock.ts';
@@ -76,6 +77,39 @@ test('rejects with one click or with a reason, and sends back with a note', asyn
   await expect.poll(() => dock.model.requests.at(-1)?.prompt).toContain('Add a comment on why');
   await expect.poll(() => dock.receipt(noted.id)).toMatchObject({ review: 'rejected' });
   expect([plain, reasoned, noted].map(clockOf).join()).not.toContain(FIXED_LINE);
+});
+
+test('asks before it writes on another branch, and says when there is nothing to undo', async ({ dock }) => {
+  const job = await dock.finishedJob();
+  git(job.repo, 'switch', '--quiet', '--create', 'next');
+  const review = await (await openJobs(dock)).review(OBJECTIVE);
+  const question = dock.page.getByRole('dialog');
+
+  await review.press('Accept and apply');
+  await expect(question).toContainText('on branch next');
+  await review.press('Not now');
+  await expect(review.standing).toHaveText('Accepted');
+  expect(clockOf(job)).not.toContain(FIXED_LINE);
+  await review.press('Apply');
+  await review.press('Go ahead anyway');
+  await expect(review.content).toContainText(/1 file changed in .*, on branch next/);
+
+  git(job.repo, 'checkout', '.');
+  await review.press('Undo');
+  await expect(question).toContainText('is not in');
+  await review.press('Not now');
+  await expect(review.standing).toHaveText('Applied');
+  await review.press('Apply');
+  await expect.poll(() => clockOf(job)).toContain(FIXED_LINE);
+});
+
+test('takes a rejection back', async ({ dock }) => {
+  await dock.finishedJob();
+  const review = await (await openJobs(dock)).review(OBJECTIVE);
+  await review.press('Reject');
+  await review.press('Reopen');
+  await review.press('Accept and apply');
+  await expect(review.standing).toHaveText('Applied');
 });
 
 test('accepts an answer, and shows why a task was handed back', async ({ dock }) => {

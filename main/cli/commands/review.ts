@@ -26,10 +26,7 @@ interface Writing {
   anyway?: boolean;
 }
 
-const ANYWAY = [
-  '--anyway',
-  'write even though the branch or the worktree has changed, or git is in mid-operation',
-] as const;
+const ANYWAY = 'write even on another branch, from another worktree, or in the middle of a git operation';
 
 /** Prints what `work` leaves. A person is asked about a refusal that `method` can be told to overrule. */
 async function change(
@@ -81,7 +78,7 @@ export function addReviewCommands(program: Command): void {
     .description('accept a verified candidate')
     .option('--hash <hash>', "the candidate's hash, or its first characters; a terminal asks instead")
     .option('--apply', 'also write it into your files')
-    .option(...ANYWAY)
+    .option('--anyway', ANYWAY)
     .action(
       connected<Writing & { hash?: string }>(async (context) => {
         const {
@@ -115,7 +112,7 @@ export function addReviewCommands(program: Command): void {
     .requiredOption('--patch <file>', 'a diff against the candidate, or one that replaces it; - for standard input')
     .option('--hash <hash>', 'the hash of the candidate that you repaired')
     .option('--apply', 'also write it into your files')
-    .option(...ANYWAY)
+    .option('--anyway', ANYWAY)
     .action(
       connected<Writing & { patch: string; hash?: string }>(async (context) => {
         const {
@@ -133,7 +130,7 @@ export function addReviewCommands(program: Command): void {
     program
       .command(`${method} <id>`)
       .description(description)
-      .option(...ANYWAY)
+      .option('--anyway', method === 'undo' ? `${ANYWAY}; record a change that is not there as undone` : ANYWAY)
       .action(
         connected<Writing>((context) => {
           const { call, by, arg: id, repo: from, options } = context;
