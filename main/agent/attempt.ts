@@ -39,7 +39,7 @@ export interface Attempt {
   snapshot: Snapshot;
   head: Head | null;
   model: MeteredModel;
-  judge: Pick<Judge, 'kind' | 'scope' | 'baselineReport' | 'check'>;
+  judge: Pick<Judge, 'kind' | 'scope' | 'baselineReport' | 'baselineDistance' | 'check'>;
   emit: Emit;
   signal: AbortSignal;
 }

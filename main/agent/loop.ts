@@ -40,7 +40,7 @@ class Loop {
   readonly #tries: Tries;
   readonly #habit: Habit;
   /** How far from green the changes that stand are. */
-  #distance = 0;
+  #distance: number;
   #toolCalls = 0;
   #setbacks = 0;
   #warned = false;
@@ -50,6 +50,7 @@ class Loop {
     this.#workspace = workspace;
     this.#tries = tries;
     this.#habit = habit;
+    this.#distance = attempt.judge.baselineDistance;
   }
 
   /** Returns why it stopped short, or null once the work is done. */
@@ -111,7 +112,7 @@ class Loop {
 
   #keep({ effects, feedback }: Round): void {
     this.#tries.keep(effects, feedback);
-    this.#distance = feedback?.distance ?? 0;
+    this.#distance = feedback?.distance ?? this.#attempt.judge.baselineDistance;
   }
 
   /** Green ends a fix unless the reply shows that there is more to it. Other work is green from the start. */

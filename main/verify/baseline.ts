@@ -6,7 +6,7 @@ import { examine } from './examine.ts';
 import type { Judge, JudgeSetup } from './judge.ts';
 import { settleKind } from './kind.ts';
 import { probe } from './probe.ts';
-import { reportOf } from './problem.ts';
+import { distanceOf, reportOf } from './problem.ts';
 import { protect } from './scope/protection.ts';
 import { maskFlags } from './secrets.ts';
 import { openSuite, type Suite } from './suite.ts';
@@ -42,15 +42,16 @@ function createJudge(context: Case): Judge {
     return found;
   }
 
+  const atBaseline = kind === 'fix' ? compare(visible.expectation.baseline, visible.expectation) : [];
   return {
     kind,
     scope,
-    baselineReport: kind === 'fix' ? reportOf(compare(visible.expectation.baseline, visible.expectation)) : '',
+    baselineReport: reportOf(atBaseline),
+    baselineDistance: distanceOf(atBaseline),
     async check(overlay, signal) {
       const { problems } = await firstLook(new Map(overlay), 'edit', signal);
       const own = problems.filter(({ code }) => code !== 'flaky-tests');
-      const distance = problems.reduce((sum, found) => sum + found.distance, 0);
-      return { green: own.length === 0, report: reportOf(own), distance };
+      return { green: own.length === 0, report: reportOf(own), distance: distanceOf(problems) };
     },
     async verify(edits, signal) {
       const overlay = new Map(edits);

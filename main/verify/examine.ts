@@ -3,7 +3,7 @@ import type { Overlay } from '../platform/tree.ts';
 import type { Case, Examination } from './case.ts';
 import { turnedRed } from './compare.ts';
 import { checkNewTests } from './new-tests.ts';
-import { DISTANCE, flakyTests, type Problem, problem } from './problem.ts';
+import { DISTANCE, distanceOf, flakyTests, type Problem, problem } from './problem.ts';
 import { findCheats } from './reading/cheats.ts';
 import { type Edit, readEdits } from './reading/edits.ts';
 import { writtenCode } from './reading/flags.ts';
@@ -54,7 +54,7 @@ export async function examine(
   }
 
   const broken = turnedRed(baseline, run);
-  const isOnlyRegression = problems.reduce((sum, { distance }) => sum + distance, 0) === broken.length;
+  const isOnlyRegression = distanceOf(problems) === broken.length;
   const flaky = isOnlyRegression ? await context.flakyAmong(broken, signal) : [];
   if (flaky.length === 0 || flaky.length < broken.length) return found;
   return { ...found, problems: [flakyTests(flaky)] };

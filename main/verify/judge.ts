@@ -51,6 +51,8 @@ export interface Judge {
   readonly scope: Scope;
   /** The baseline's failure, as in `Feedback`. Empty when the baseline passed. */
   readonly baselineReport: string;
+  /** As in `Feedback`. */
+  readonly baselineDistance: number;
   check(overlay: Overlay, signal: AbortSignal): Promise<Feedback>;
   /** Trusts nothing about the overlay. A `check` of these very bytes counts as the first replication. */
   verify(overlay: Overlay, signal: AbortSignal): Promise<Verdict>;

@@ -34,3 +34,7 @@ export function flakyTests(ids: string[]): Problem {
 export function reportOf(problems: readonly Problem[]): string {
   return [...new Set(problems.flatMap(({ message, detail }) => [message, detail]).filter(Boolean))].join('\n');
 }
+
+export function distanceOf(problems: readonly Problem[]): number {
+  return problems.reduce((sum, { distance }) => sum + distance, 0);
+}

@@ -376,6 +376,12 @@ describe('a code block that may be a quotation', () => {
     expect(run.told[0]).toMatch(/FAILED.*taken out again/s);
   });
 
+  it('stays when the checks come nearer to green', async () => {
+    const replies = [sketch, block('cart.py', '    return "..."', NEW)];
+    const run = await answer({ 'cart.py': CART }, '', { green, replies, baselineDistance: 2 });
+    expect(run.changed).toEqual({ 'cart.py': FIXED });
+  });
+
   it('is not tried when it is the old code, or stands beside a read', async () => {
     const run = await answer({ 'cart.py': CART }, '', { replies: [fence(CART), `${sketch}READ cart.py`] });
     expect(run.checked).toEqual([]);

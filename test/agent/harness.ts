@@ -55,6 +55,8 @@ export interface Play {
   kind?: Kind;
   profile?: Partial<Profile>;
   report?: string;
+  /** A red try's is 1. */
+  baselineDistance?: number;
   head?: Head;
   /** What is remembered of the model's habits. It is changed in place. */
   habit?: { score: number };
@@ -91,6 +93,7 @@ export async function play({ files, replies = [], kind = 'fix', green = () => tr
         kind,
         scope: { refusal, isTest, isHidden: matcher(task.held_out?.files ?? []) },
         baselineReport: rest.report ?? '',
+        baselineDistance: rest.baselineDistance ?? 1,
         async check(overlay) {
           checked.push(overlay);
           const passed = green(textOf(overlay));

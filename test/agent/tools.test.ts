@@ -103,6 +103,11 @@ describe('search', () => {
     expect((await play({ files, replies: [`GREP ${pattern}`] })).told).toEqual([result]);
   });
 
+  it('takes `*.py` for every folder', async () => {
+    const { told } = await play({ files, replies: [calls(['search', { pattern: 'rate', path: '*.py' }])] });
+    expect(told).toEqual(['billing/tax.py:1: rate = 1']);
+  });
+
   it('sees edits, and bounds its result', async () => {
     const run = await play({
       files,

@@ -1,5 +1,5 @@
 import { createContext, Script } from 'node:vm';
-import { matcher } from '../../platform/globs.ts';
+import { inEveryFolder, matcher } from '../../platform/globs.ts';
 import { Refusal } from '../action.ts';
 import { clip, isBinary, linesOf, MAX_FILE_BYTES } from '../excerpt.ts';
 import type { Workspace } from '../workspace.ts';
@@ -66,7 +66,9 @@ export async function search(
   const hits: string[] = [];
   // A model's glob becomes a regular expression too.
   const all = workspace.find(() => true);
-  const paths = under ? limited(() => all.filter(matcher([under]))) : all;
+  const paths = under
+    ? limited(() => all.filter(matcher([under.startsWith('*') ? inEveryFolder(under) : under])))
+    : all;
   for (const batch of batches(workspace, paths)) {
     signal.throwIfAborted();
     const files = await Promise.all(batch.map(async (path) => ({ path, bytes: await workspace.read(path) })));

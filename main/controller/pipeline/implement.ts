@@ -93,8 +93,8 @@ class Attempts {
   async #attempt(head: Head | null, profile?: Profile): Promise<Outcome> {
     const run = this.#run;
     const { snapshot, judge } = this.#bench;
-    const { kind, scope, baselineReport } = judge;
-    const watched = { kind, scope, baselineReport, check: this.#check.bind(this) };
+    const { kind, scope, baselineReport, baselineDistance } = judge;
+    const watched = { kind, scope, baselineReport, baselineDistance, check: this.#check.bind(this) };
     const given = { task: run.job.contract.task, snapshot, head, judge: watched, emit: run.emit };
     let collected: Overlay = new Map();
     const keep = (overlay: Overlay): void => {
