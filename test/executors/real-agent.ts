@@ -133,7 +133,11 @@ export function testRealAgent(moves: Moves) {
         'signing.py': `KEY = '''${key}'''\n`,
         '.env.test': `DB_PASSWORD=${password('env')}\n`,
       };
-      const looking = [moves.read('/work/.env.test'), moves.search('PASSWORD|^[A-Za-z0-9+/]{64}'), whole[0]];
+      const looking = [
+        moves.read('/work/.env.test'),
+        moves.search(key.split('\n')[3].match(/[a-z\d]{5}/i)[0]),
+        whole[0],
+      ];
       const script = ({ prompt }, index) => {
         const seen = /TOKEN = "\[MASKED:\w+\]"/.exec(prompt)?.[0];
         return [...looking, moves.edit('/work/clock.py', seen, `GITHUB_${seen}`), ...whole.slice(1)][index];
