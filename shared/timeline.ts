@@ -36,6 +36,7 @@ const TOOLS: Record<string, string> = {
   search: 'Searched',
   edit_file: 'Edited',
   write_file: 'Wrote',
+  write_code: 'Took a code block',
   move_file: 'Moved',
   delete_file: 'Deleted',
   finish: 'Declared the work finished',

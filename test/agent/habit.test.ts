@@ -33,6 +33,10 @@ it('asks afresh for functions once code has led nowhere, without showing it, and
   expect((await attempt(habit, [code(9)])).forms).toEqual(['functions']);
 });
 
+it('does not wait for a second reply that only copies the file out', async () => {
+  expect((await attempt({ score: 0 }, [code(1), code(9)])).forms).toEqual(['blocks', 'functions']);
+});
+
 it('learns from a right answer too', async () => {
   const habit = { score: 0 };
   await attempt(habit, [code(9)]);

@@ -17,7 +17,7 @@ export interface CatalogueEntry {
   /** Too weak to be offered to someone who has not asked for it. */
   onlyByName?: true;
   /** What holds where a profile does not say otherwise. */
-  settings?: Pick<ProfileSettings, 'temperature' | 'reasoning_effort'>;
+  settings?: Pick<ProfileSettings, 'temperature' | 'reasoning_effort' | 'edit_form'>;
 }
 
 export function downloadBytes({ sizeBytes }: CatalogueEntry, source: Source | undefined): number {
@@ -75,8 +75,8 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     ],
     sizeBytes: 2.32e9,
     note: 'A last resort, for small fixes. If its GGUF file is refused, a 5.7 GiB checkpoint is converted in its place.',
-    // The temperature is its makers'. Left to itself, it thinks for minutes on a processor.
-    settings: { temperature: 0.6, reasoning_effort: 'off' },
+    // The temperature is its makers'. Left to itself, it thinks for minutes on a processor, and it never keeps to blocks.
+    settings: { temperature: 0.6, reasoning_effort: 'off', edit_form: 'functions' },
   },
   {
     name: 'smollm2-1.7b',
