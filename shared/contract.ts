@@ -6,6 +6,8 @@ import type { FrozenTask } from './task.ts';
 /** All that decides a job's outcome, fixed when it is submitted. */
 export interface Contract {
   task: FrozenTask;
+  /** The task named no checks, so they are the repository's or a guess, and not all of their failures are its own. */
+  borrowed_checks?: boolean;
   repo: string;
   /** The project within the repository that the task is about; empty for the root. */
   folder: string;

@@ -46,7 +46,12 @@ export interface Evidence {
   fixed: string[];
   /** Tests that passed before and do not now. */
   broken: string[];
+  /** Tests that failed before, are not what the task is about, and fail now. */
   still_failing: string[];
+  /** Tests that no longer hold as they were written, or no longer run. A reviewer reads these first. */
+  changed_expectations?: string[];
+  /** For an unproved result: what was and was not shown, in a sentence. `summary` begins with it. */
+  unproved?: { code: string; message: string };
   /** `inconclusive`: no single test was seen to fail on the old code, as when it could not be imported. */
   contrast?: 'shown' | 'inconclusive' | null;
   /** Small deliberate bugs, and how many the checks noticed. Set by the probe that follows the verdict. */

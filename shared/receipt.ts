@@ -7,7 +7,8 @@ import type { Kind } from './task.ts';
 
 export type Lane = 'implementation' | 'advisory' | 'handoff';
 export type Execution = 'queued' | 'running' | 'finished' | 'failed' | 'refused' | 'cancelled' | 'interrupted';
-export type Verification = 'not_run' | 'passed' | 'failed' | 'inconclusive';
+/** `unproved`: the checks hold, and no test shows that the task is done. It is never counted as verified. */
+export type Verification = 'not_run' | 'passed' | 'unproved' | 'failed' | 'inconclusive';
 export type Review = 'none' | 'pending' | 'accepted' | 'repaired' | 'rejected' | 'escalated';
 export type Integration = 'none' | 'applied' | 'undone' | 'conflict';
 

@@ -32,6 +32,8 @@ export const taskSchema = z.strictObject({
   files: z.record(repoPath, z.string()).default({}),
   kind: oneOf(['fix', 'change', 'refactor', 'tests']).optional(),
   targets: listOf(z.string().min(1)).default([]),
+  /** Existing expectations may change, and the result can still be `passed`. */
+  update_tests: z.boolean().optional(),
   lane: oneOf(['implementation', 'advisory']).default('implementation'),
   max_words: count.optional(),
   held_out: z.strictObject({ files: listOf(glob).default([]), checks: commands }).optional(),

@@ -16,6 +16,8 @@ export interface JudgeSetup {
   environment?: Pick<Environment, 'cwd' | 'build'>;
   /** Globs that no candidate may touch, whatever the task says. */
   risky: string[];
+  /** As the contract's `borrowed_checks`. */
+  borrowsChecks?: boolean;
   emit: Emit;
 }
 
@@ -35,6 +37,8 @@ export interface Feedback {
   report: string;
   /** Ranks tries: the lower, the nearer to green. */
   distance: number;
+  /** For green work that nothing proves: what would. A model that has finished is asked this once. */
+  wish?: string;
 }
 
 export interface Verdict {

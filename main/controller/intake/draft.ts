@@ -51,6 +51,7 @@ export async function draftContract(
 
   const terms = {
     task,
+    borrowed_checks: !given.checks?.length,
     repo: snapshot.root,
     folder,
     snapshot: snapshot.id,

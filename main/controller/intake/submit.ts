@@ -203,7 +203,11 @@ export async function resubmit(
   if (note && !work.candidate) {
     throw new Fault('no-candidate', 'user', `Job ${id} has no candidate to send back.`, 'Retry it without a note.');
   }
-  const task = { ...contract.task, model: model ?? contract.task.model };
+  const task = {
+    ...contract.task,
+    checks: contract.borrowed_checks ? undefined : contract.task.checks,
+    model: model ?? contract.task.model,
+  };
   const link = { retry_of: id, revises: note ? { job: id, note } : contract.revises };
   if (link.revises) requireKept(services.store.jobs.get(link.revises.job));
   const [retried] = await submit(services, {

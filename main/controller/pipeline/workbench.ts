@@ -51,7 +51,7 @@ function suppliedBy({ task }: Contract, base: Snapshot): Overlay {
 }
 
 export async function openWorkbench(services: Services, job: Job, emit: Emit, signal: AbortSignal): Promise<Workbench> {
-  const { task, risky, sandbox: plan } = job.contract;
+  const { task, risky, borrowed_checks: borrowsChecks, sandbox: plan } = job.contract;
   if (!plan) throw new Error(`Job ${job.receipt.id} has no sandbox.`);
   const base = await baseOf(services, job);
   const supplied = suppliedBy(job.contract, base);
@@ -65,7 +65,10 @@ export async function openWorkbench(services: Services, job: Job, emit: Emit, si
       base,
       snapshot,
       sandbox,
-      judge: await runBaseline({ task, snapshot, sandbox, risky, environment: plan.environment, emit }, signal),
+      judge: await runBaseline(
+        { task, snapshot, sandbox, risky, borrowsChecks, environment: plan.environment, emit },
+        signal,
+      ),
       withSupplied: (edits) => new Map([...supplied, ...edits]),
       withoutSupplied: (candidate) =>
         new Map([...candidate].filter(([path, file]) => !(file && supplied.get(path)?.bytes.equals(file.bytes)))),
