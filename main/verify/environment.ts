@@ -7,7 +7,16 @@ import { nearest } from '../platform/nearest.ts';
 import type { Snapshot } from '../platform/tree.ts';
 import { missingGenerated } from './generated.ts';
 import { readText } from './reading/edits.ts';
-import { type CheckRun, hasPassed, isFailure, isNamedBy, type Observation } from './runs/results.ts';
+import {
+  type CheckRun,
+  hasPassed,
+  isFailure,
+  isNamedBy,
+  isPass,
+  type Observation,
+  type TestResult,
+  testsOf,
+} from './runs/results.ts';
 import { describeEnding, tidy } from './runs/wording.ts';
 import type { Reach } from './scope/commands.ts';
 import { missingCredential } from './secrets.ts';
@@ -17,6 +26,8 @@ interface Project {
   snapshot: Snapshot;
   reach: Reach;
 }
+
+type Relevance = (test: TestResult) => boolean;
 
 const INSTALL = 'Install it where the checks run, or name an image that has it in .understudy.toml.';
 const MANIFEST = /(^|\/)(requirements[^/]*\.txt|pyproject\.toml|setup\.(py|cfg)|Pipfile|package\.json)$/;
@@ -91,9 +102,9 @@ function endingFault({ result }: CheckRun): Fault | null {
   return new Fault(`baseline-${result.ending}`, 'infrastructure', cause, 'Use a smaller check, such as one test file.');
 }
 
-async function failureFault(check: CheckRun, project: Project): Promise<Fault | null> {
+async function failureFault(check: CheckRun, project: Project, counts: Relevance): Promise<Fault | null> {
   const command = `\`${formatCommand(check.result.argv)}\``;
-  const failures = check.report?.tests.filter(isFailure) ?? [];
+  const failures = check.report?.tests.filter(isFailure).filter(counts) ?? [];
   const targeted = failures.filter((test) => project.task.targets.some((target) => isNamedBy(target, test)));
   const relevant = targeted.length > 0 ? targeted : failures;
   const hasRunTests = check.report?.tests.some(({ stage }) => stage === 'test');
@@ -144,10 +155,18 @@ async function failureFault(check: CheckRun, project: Project): Promise<Fault | 
   return new Fault('needs-network', 'infrastructure', cause, 'Install what it fetches first, or use an offline check.');
 }
 
-/** Throws when no change to the code could make these checks pass. */
-export async function assertEnvironment(baseline: Observation, project: Project): Promise<void> {
+/**
+ * Throws when no change to the code could make these checks pass. Once some test has passed, only the failures that the
+ * task is about can stop it.
+ */
+export async function assertEnvironment(
+  baseline: Observation,
+  project: Project,
+  isRelevant: Relevance = () => true,
+): Promise<void> {
+  const counts = testsOf(baseline.checks).some(isPass) ? isRelevant : () => true;
   for (const check of baseline.checks.filter((run) => !hasPassed(run))) {
-    const fault = endingFault(check) ?? (await failureFault(check, project));
+    const fault = endingFault(check) ?? (await failureFault(check, project, counts));
     if (fault) throw fault;
   }
 }

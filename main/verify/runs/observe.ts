@@ -94,11 +94,13 @@ export interface Request {
   overlay: Overlay;
   witness: string[];
   timeoutMs: number;
+  /** A single test that runs for longer is stopped, and fails as `hung`. */
+  testSeconds?: number;
 }
 
 /** Runs the checks once and reads what their runners reported. */
 export async function observe(sandbox: Sandbox, request: Request, signal: AbortSignal): Promise<Observation> {
-  const { checks, ...rest } = request;
+  const { checks, testSeconds, ...rest } = request;
   const reportOf = (index: number): string => `report-${index}`;
   reporters ??= readReporters();
   const ran = await sandbox.run(

@@ -11,6 +11,8 @@ export interface TestResult {
   stage: 'test' | 'load' | 'unfinished';
   status: Status;
   message: string;
+  /** It failed by running past the request's `testSeconds`. */
+  hung?: true;
 }
 
 /** What the reporters saw of one check. */
