@@ -100,3 +100,12 @@ export function isTurnedDown({ review }: Receipt): boolean {
 export function hasSucceeded(receipt: Receipt): boolean {
   return receipt.verification === 'passed' || (receipt.execution === 'finished' && receipt.answer !== null);
 }
+
+export function isUnproved({ verification }: Receipt): boolean {
+  return verification === 'unproved';
+}
+
+/** It has a result that a reviewer may accept: verified, answered or unproved. */
+export function isReviewable(receipt: Receipt): boolean {
+  return hasSucceeded(receipt) || isUnproved(receipt);
+}

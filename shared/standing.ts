@@ -1,5 +1,5 @@
 import { plural } from './format.ts';
-import { hasEnded, hasSucceeded, type ModelRule, type Receipt } from './receipt.ts';
+import { hasEnded, hasSucceeded, isUnproved, type ModelRule, type Receipt } from './receipt.ts';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'accent' | 'quiet';
 
@@ -8,6 +8,7 @@ const STANDINGS = {
   waiting: ['Waiting', 'warn'],
   running: ['Running', 'accent'],
   review: ['Ready to review', 'accent'],
+  unproved: ['Unproved', 'warn'],
   answered: ['Answered', 'accent'],
   verified: ['Verified', 'good'],
   accepted: ['Accepted', 'good'],
@@ -57,6 +58,7 @@ function nameOf(job: Receipt): StandingName {
   if (review === 'rejected' || review === 'escalated') return review;
   if (integration !== 'none') return integration;
   if (review === 'accepted' || review === 'repaired') return review;
+  if (isUnproved(job)) return 'unproved';
   if (hasSucceeded(job)) return job.answer !== null ? 'answered' : review === 'pending' ? 'review' : 'verified';
   if (execution !== 'finished') return execution;
   return verification === 'inconclusive' ? verification : 'not-verified';
@@ -67,11 +69,15 @@ function detailOf(job: Receipt, name: StandingName): string | null {
   if (name === 'rejected') return job.decision?.note ?? null;
   if (name === 'accepted' || name === 'repaired') return job.lane === 'implementation' ? 'not applied' : null;
   if (job.reason) return job.reason.message;
+  if (name === 'unproved' && job.review === 'pending') return 'read the diff';
   return job.candidate?.files.length ? plural(job.candidate.files.length, 'file') : null;
 }
 
 export function standingOf(job: Receipt): Standing {
   const name = nameOf(job);
   const [word, tone]: [string, Tone] = STANDINGS[name];
+  // Accepting a change proves nothing about it.
+  if (tone === 'good' && isUnproved(job))
+    return { name, word: `${word}, unproved`, tone: 'quiet', detail: detailOf(job, name) };
   return { name, word: (!hasEnded(job) && job.step) || word, tone, detail: detailOf(job, name) };
 }

@@ -127,8 +127,9 @@ export function entryOf(event: LoggedEvent): Entry {
     case 'ended': {
       const { execution, verification, reason } = event;
       if (verification === 'passed') return { title: 'Verified', detail: reason?.message, tone: 'good' };
-      const unproved = verification === 'inconclusive' ? 'Inconclusive' : 'Not verified';
-      return { title: execution === 'finished' && reason ? unproved : capitalised(execution), detail: reason?.message };
+      if (verification === 'unproved') return { title: 'Unproved', detail: reason?.message, tone: 'warn' };
+      const verdict = verification === 'inconclusive' ? 'Inconclusive' : 'Not verified';
+      return { title: execution === 'finished' && reason ? verdict : capitalised(execution), detail: reason?.message };
     }
     case 'reviewed': {
       const title = event.review === 'pending' || event.review === 'none' ? 'Reopened' : capitalised(event.review);

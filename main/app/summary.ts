@@ -2,7 +2,7 @@
 import type { Status } from '../../shared/api.ts';
 import type { Reason } from '../../shared/fault.ts';
 import { oneLine, plural } from '../../shared/format.ts';
-import { hasSucceeded } from '../../shared/receipt.ts';
+import { isReviewable } from '../../shared/receipt.ts';
 
 export type TrayState = 'idle' | 'working' | 'review' | 'paused' | 'error';
 
@@ -23,7 +23,7 @@ export function summarise({ status, trouble, seenAt }: Facts): { state: TrayStat
   if (running[0]) return { state: 'working', line: oneLine(`Working: ${running[0].objective}`) };
   if (paused) return { state: 'paused', line: queued > 0 ? `Paused, ${plural(queued, 'job')} queued` : 'Paused' };
   if (queued > 0) return { state: 'working', line: `${plural(queued, 'job')} waiting` };
-  if (latest && latest.execution !== 'cancelled' && !hasSucceeded(latest) && (latest.ended_at ?? 0) > seenAt) {
+  if (latest && latest.execution !== 'cancelled' && !isReviewable(latest) && (latest.ended_at ?? 0) > seenAt) {
     return { state: 'error', line: oneLine(`Failed: ${latest.objective}`) };
   }
   return { state: 'idle', line: 'Idle' };

@@ -1,6 +1,7 @@
 import { flagText } from '../../shared/evidence.ts';
-import { hasSucceeded, type Receipt } from '../../shared/receipt.ts';
+import type { Receipt } from '../../shared/receipt.ts';
 import type { Context } from './context.ts';
+import { exitStatusOfJobs } from './exit-status.ts';
 import { showingProgress } from './live.ts';
 import { paint } from './terminal.ts';
 import { diffView } from './views/diff.ts';
@@ -39,6 +40,6 @@ export async function follow(context: Context, ids: string[]): Promise<Receipt[]
   });
   if (!context.options.json) console.error();
   await printJobs(context, receipts);
-  process.exitCode = receipts.every(hasSucceeded) ? 0 : 1;
+  process.exitCode = exitStatusOfJobs(receipts);
   return receipts;
 }

@@ -2,7 +2,7 @@ import type { Push } from '../../shared/api.ts';
 import type { Emit, JobEvent } from '../../shared/events.ts';
 import type { Reason } from '../../shared/fault.ts';
 import type { Progress } from '../../shared/machine.ts';
-import { type Execution, hasEnded, hasSucceeded, type Receipt } from '../../shared/receipt.ts';
+import { type Execution, hasEnded, isReviewable, type Receipt } from '../../shared/receipt.ts';
 import type { Store } from '../store/store.ts';
 
 /** Every change to a job goes through here: into the store first, then out to the clients. */
@@ -79,7 +79,7 @@ export class Journal {
       step: null,
       ended_at: Date.now(),
     };
-    const review = hasSucceeded(receipt) && !this.#store.jobs.get(id).contract.trial ? 'pending' : 'none';
+    const review = isReviewable(receipt) && !this.#store.jobs.get(id).contract.trial ? 'pending' : 'none';
     return this.record(
       id,
       { ...receipt, review },

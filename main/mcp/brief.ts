@@ -1,7 +1,7 @@
 import type { Call } from '../../shared/api.ts';
 import { flagText } from '../../shared/evidence.ts';
 import type { Reason } from '../../shared/fault.ts';
-import { hasEnded, hasSucceeded, type Receipt } from '../../shared/receipt.ts';
+import { hasEnded, isReviewable, type Receipt } from '../../shared/receipt.ts';
 import { forecaster, forecastOf } from './forecast.ts';
 
 /** In characters. Clients cut a result at about 10,000 tokens. */
@@ -57,7 +57,7 @@ export async function briefs(call: Call, receipts: Receipt[], diffFrom?: number)
       evidence: evidence ?? undefined,
       flags: flags?.length ? flags : undefined,
       answer: answer ?? undefined,
-      failure: hasSucceeded(receipt) ? undefined : detail.failure?.slice(0, FAILURE),
+      failure: isReviewable(receipt) ? undefined : detail.failure?.slice(0, FAILURE),
       ...(candidate?.files.length ? await diffOf(id) : {}),
     });
   }

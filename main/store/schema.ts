@@ -73,5 +73,12 @@ export const migrations = [
     DELETE FROM events WHERE job = OLD.id;
     DELETE FROM requests WHERE job = OLD.id;
   END;
+
+  -- An unproved job has not failed.
+  DROP INDEX jobs_in_order;
+  ALTER TABLE jobs DROP COLUMN failed;
+  ALTER TABLE jobs ADD COLUMN failed INTEGER AS (
+    ended_at IS NOT NULL AND receipt ->> 'verification' NOT IN ('passed', 'unproved') AND receipt ->> 'answer' IS NULL);
+  CREATE INDEX jobs_in_order ON jobs (rank, seq DESC, failed, words);
   `,
 ];

@@ -15,14 +15,15 @@ interface TaskOptions {
   task?: string;
   check?: string[];
   target?: string[];
+  updateTests?: boolean;
 }
 
 type Given = { model?: string } & Record<string, unknown>;
 
 /** Options on the command line override the same keys of a task file. */
 async function tasksOf({ args: [objective], options }: Context<TaskOptions>): Promise<Given[]> {
-  const { task, json, repo, check: checks, target: targets, ...namedAlike } = options;
-  const flags = Object.entries({ objective, checks, targets, ...namedAlike });
+  const { task, json, repo, check: checks, target: targets, updateTests: update_tests, ...namedAlike } = options;
+  const flags = Object.entries({ objective, checks, targets, update_tests, ...namedAlike });
   const given = Object.fromEntries(flags.filter(([, value]) => value !== undefined));
   if (task) {
     const { readTaskFile } = await import('../../config/task-file.ts');
@@ -91,7 +92,8 @@ function taskCommand(program: Command, name: string): Command {
     .option('--write <glob>', 'where the model may write (default: all that is not protected)', gather)
     .option('--context <glob>', 'more files to show the model', gather)
     .option('--protect <glob>', 'more files that it may not change', gather)
-    .option('--target <test>', 'a test that must turn green (default: all that fail)', gather)
+    .option('--target <test>', 'a test that must turn green (default: the failures that the task is about)', gather)
+    .option('--update-tests', 'existing tests may change what they expect, and the result still be verified')
     .option('--kind <kind>', 'fix, change, refactor or tests')
     .option('--base <revision>', 'start from a commit instead of the working tree')
     .option('--after <id>', 'build on the candidate of another job', gather)

@@ -15,8 +15,8 @@ export function reasonLine({ message, remedy }: Reason): string {
 
 /** To someone who has just waited for the verdict, a job that awaits review is first of all verified. */
 function headline(receipt: Receipt): Cell {
-  const { name, tone } = standingOf(receipt);
-  return name === 'review' ? ['green', 'verified'] : [TONES[tone], name.replace('-', ' ')];
+  const { name, word, tone } = standingOf(receipt);
+  return name === 'review' ? ['green', 'verified'] : [TONES[tone], hasEnded(receipt) ? word.toLowerCase() : name];
 }
 
 function nextCommand(receipt: Receipt): string | null {

@@ -1,5 +1,5 @@
 import type { Reason } from '../../../shared/fault.ts';
-import { hasEnded, hasSucceeded, type Receipt } from '../../../shared/receipt.ts';
+import { hasEnded, isReviewable, type Receipt } from '../../../shared/receipt.ts';
 
 /** Why nothing can be built on this job, or null while something still may be. */
 export function parentFailure(parent: Receipt): Reason | null {
@@ -13,7 +13,7 @@ export function parentFailure(parent: Receipt): Reason | null {
       remedy,
     };
   }
-  if (!hasEnded(parent) || hasSucceeded(parent)) return null;
+  if (!hasEnded(parent) || isReviewable(parent)) return null;
   return {
     code: 'parent-failed',
     blame: 'task',

@@ -3,9 +3,10 @@ import { type Reason, reasonOf, refuse } from '../../../shared/fault.ts';
 import {
   type Actor,
   hasEnded,
-  hasSucceeded,
   isPerson,
+  isReviewable,
   isTurnedDown,
+  isUnproved,
   type Receipt,
   type Review,
 } from '../../../shared/receipt.ts';
@@ -47,7 +48,7 @@ function reopen(services: Services, job: Job, by: Actor, note: string | null): v
     refuse('not-turned-down', `Job ${receipt.id} was neither rejected nor escalated.`, 'There is nothing to reopen.');
   requireNotTurnedDown(receipt, by);
   if (receipt.lane !== 'advisory') requireKept(job);
-  record(services, receipt.id, hasSucceeded(receipt) ? 'pending' : 'none', by, note, { decision: null });
+  record(services, receipt.id, isReviewable(receipt) ? 'pending' : 'none', by, note, { decision: null });
 }
 
 /** Rejects or escalates a job, and stops all that was built on it. */
@@ -85,7 +86,7 @@ async function repairedEdits({ repos }: Services, { work }: Job, bench: Workbenc
   return bench.withoutSupplied(whole);
 }
 
-/** The reviewer's version takes the candidate's place only once it is verified in its own right. */
+/** The reviewer's version takes the candidate's place only once it has passed the checks in its own right. */
 async function repair(
   services: Services,
   job: Job,
@@ -109,7 +110,7 @@ async function repair(
   try {
     const edits = await repairedEdits(services, job, bench, patch);
     const verdict = await bench.judge.verify(edits, signal);
-    if (verdict.verification !== 'passed') {
+    if (verdict.verification !== 'passed' && verdict.verification !== 'unproved') {
       const cause = `The repair of job ${id} was not verified: ${verdict.report || verdict.reason?.message}`;
       refuse('repair-failed', cause, 'The job is as it was; send another patch.');
     }
@@ -126,6 +127,11 @@ async function repair(
         written: undefined,
       });
     });
+    // Whoever repairs a job that was not unproved counts on a proof, so nothing is applied on the strength of less.
+    if (verdict.verification === 'unproved' && !isUnproved(job.receipt)) {
+      const cause = `The repair of job ${id} is accepted, but it is unproved. ${verdict.evidence.unproved?.message}`;
+      refuse('repair-unproved', cause, `Nothing was applied. To write it as it is: understudy apply ${id}`);
+    }
   } finally {
     await bench.sandbox.close();
   }

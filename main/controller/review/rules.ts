@@ -1,5 +1,5 @@
 import { refuse } from '../../../shared/fault.ts';
-import { type Actor, hasEnded, hasSucceeded, isPerson, type Receipt } from '../../../shared/receipt.ts';
+import { type Actor, hasEnded, isPerson, isReviewable, type Receipt } from '../../../shared/receipt.ts';
 import type { Job } from '../../store/job-store.ts';
 import { isObeyedByHost } from '../../verify/index.ts';
 
@@ -38,7 +38,10 @@ export function requireKept({ receipt: { id }, work }: Job): void {
 export function requireAcceptable(job: Job, hash: string | undefined): void {
   const { receipt } = job;
   const { id } = receipt;
-  if (!hasSucceeded(receipt)) refuse('not-verified', `Job ${id} has no verified candidate.`, 'Retry or repair it.');
+  if (!isReviewable(receipt)) {
+    const remedy = `Try again with \`understudy retry ${id}\`, or finish it with \`understudy repair ${id} --patch FILE\`.`;
+    refuse('not-verified', `Job ${id} has no candidate that passed its checks.`, remedy);
+  }
   requireHash(receipt, hash);
   if (receipt.lane !== 'advisory') requireKept(job);
 }
