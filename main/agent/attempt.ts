@@ -38,10 +38,19 @@ export interface Attempt {
   task: FrozenTask;
   snapshot: Snapshot;
   head: Head | null;
+  /** For a revision: the work that a reviewer sent back, which is no result as it is. The head's report has the note. */
+  sentBack?: Overlay;
+  /** Shared by a job's attempts, so that the judge's wish is put to the model once. */
+  wish: { isAsked: boolean };
   model: MeteredModel;
   judge: Pick<Judge, 'kind' | 'scope' | 'baselineReport' | 'baselineDistance' | 'check'>;
   emit: Emit;
   signal: AbortSignal;
+}
+
+/** A fix starts red, so green shows that it is done. Other work, and a revision, is done when the model says so. */
+export function endsOnGreen({ judge, sentBack }: Attempt): boolean {
+  return judge.kind === 'fix' && !sentBack;
 }
 
 /** Something that the model meant to be part of its work, and that is not. */

@@ -1,7 +1,7 @@
 // One opening prompt, in one form, and the replies to it.
 import type { EditForm } from '../../shared/models.ts';
 import type { Prompt, Reply } from '../models/model.ts';
-import type { Attempt } from './attempt.ts';
+import { type Attempt, endsOnGreen } from './attempt.ts';
 import { type Answer, Conversation } from './conversation.ts';
 import type { Excerpt } from './excerpt.ts';
 import { askForFix, END_OF_CODE } from './instructions.ts';
@@ -24,7 +24,7 @@ export class Exchange {
 
   static async open(attempt: Attempt, workspace: Workspace, form: EditForm): Promise<Exchange> {
     const { prompt, shown } = await openAttempt(attempt, workspace, form);
-    const exchange = new Exchange(form, prompt, new Toolbox(attempt, workspace, shown), attempt.judge.kind === 'fix');
+    const exchange = new Exchange(form, prompt, new Toolbox(attempt, workspace, shown), endsOnGreen(attempt));
     // One file needs one code block, and what follows that is talk.
     if (exchange.samples && (await writable(attempt, shown)) === 1) exchange.#stop = END_OF_CODE;
     return exchange;

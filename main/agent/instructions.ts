@@ -1,9 +1,10 @@
 // All that a model is taught. Each token costs up to 50 ms, so a word stays only if a small model needs it.
 import type { EditForm, Profile } from '../../shared/models.ts';
-import type { FrozenTask, Kind } from '../../shared/task.ts';
+import type { Kind } from '../../shared/task.ts';
 import type { ToolSchema } from '../models/model.ts';
 import { sha256 } from '../platform/hash.ts';
 import type { ToolName } from './action.ts';
+import { type Attempt, endsOnGreen } from './attempt.ts';
 import type { Workspace } from './workspace.ts';
 
 const TOOLS: Record<ToolName, { description: string; takes: string[]; command?: string }> = {
@@ -33,14 +34,25 @@ const FIX_REQUESTS = [
   'Say in one sentence what is wrong, then write the corrected function.',
 ];
 
-const DUTIES: Record<Kind, string> = {
+const DUTIES: Record<Brief, string> = {
   fix: '',
   change: 'Also add a test that fails without your change.',
   refactor: 'Keep the behaviour the same.',
   tests: 'Only add tests, which must pass.',
+  unstated: 'If behaviour changes, also add a test that fails without your change. Docs and tidy-ups need none.',
+  revision: 'Do what the reviewer asks.',
 };
 
-export function neededTools(task: FrozenTask, kind: Kind, workspace: Workspace, allShown: boolean): ToolName[] {
+/** `unstated` is a change that the task did not call one, and so may be any chore. */
+export type Brief = Kind | 'unstated' | 'revision';
+
+export function briefOf({ task, judge, sentBack }: Attempt): Brief {
+  if (sentBack) return 'revision';
+  return judge.kind === 'change' && !task.kind ? 'unstated' : judge.kind;
+}
+
+export function neededTools(attempt: Attempt, workspace: Workspace, allShown: boolean): ToolName[] {
+  const [{ task }, { kind }] = [attempt, attempt.judge];
   const mayCreate = task.write.length === 0 || task.write.some((path) => !workspace.has(path));
   const reshapes =
     kind === 'refactor' || /\b(mov|renam|delet|remov|merg|split|drop)(e|es|ed|ing)?\b/i.test(task.objective);
@@ -51,7 +63,7 @@ export function neededTools(task: FrozenTask, kind: Kind, workspace: Workspace, 
     write_file: mayCreate,
     move_file: reshapes && mayCreate,
     delete_file: reshapes,
-    finish: kind !== 'fix',
+    finish: !endsOnGreen(attempt),
     give_up: true,
   };
   return (Object.keys(TOOLS) as ToolName[]).filter((name) => needed[name]);
@@ -85,11 +97,10 @@ export function teach(form: EditForm, offered: ToolName[]): { system: string; to
 }
 
 /** Work that starts green cannot end on green alone, and saying so with the last edit saves a request. */
-export function duty(form: EditForm, kind: Kind, offered: ToolName[]): string {
+export function duty(form: EditForm, brief: Brief): string {
   const ending =
     form === 'tools' ? 'Call finish along with your last edit.' : 'After your last edit, add the line DONE.';
-  const where = kind !== 'refactor' && offered.includes('write_file') ? ' Tests go in a new file.' : '';
-  return kind === 'fix' ? '' : `${DUTIES[kind]}${where} ${ending}`;
+  return brief === 'fix' ? '' : `${DUTIES[brief]} ${ending}`;
 }
 
 export function askForFix(sample: number): string {
@@ -100,9 +111,11 @@ export function askForFix(sample: number): string {
 export function promptHash(form: Profile['edit_form']): string {
   if (form === 'auto') return sha256(promptHash('blocks') + promptHash('functions'));
   const all = Object.keys(TOOLS) as ToolName[];
-  const duties = (Object.keys(DUTIES) as Kind[]).map((kind) => duty(form, kind, all));
+  const duties = (Object.keys(DUTIES) as Brief[]).map((brief) => duty(form, brief));
   const requests = form === 'functions' ? FIX_REQUESTS : [];
-  return sha256(JSON.stringify([teach(form, all), duties, howToEdit(form), howToFinish(form), ...requests]));
+  return sha256(
+    JSON.stringify([teach(form, all), duties, howToEdit(form), howToFinish(form), howToDecline(form), ...requests]),
+  );
 }
 
 export function howToEdit(form: EditForm): string {
@@ -110,6 +123,15 @@ export function howToEdit(form: EditForm): string {
   return form === 'tools' ? 'Call edit_file to change a file.' : `To change a file, reply in this form:\n${BLOCK}`;
 }
 
-export function howToFinish(form: EditForm): string {
-  return `If the task is complete, ${form === 'tools' ? 'call finish' : 'reply DONE'}. If not, go on.`;
+function finishing(form: EditForm): string {
+  return form === 'tools' ? 'call finish' : 'reply DONE';
+}
+
+export function howToFinish(form: EditForm, isRevision = false): string {
+  return `If ${isRevision ? "the reviewer's note is met" : 'the task is complete'}, ${finishing(form)}. If not, go on.`;
+}
+
+/** Follows the judge's wish. */
+export function howToDecline(form: EditForm): string {
+  return `Then ${finishing(form)}. If no test fits, just ${finishing(form)}.`;
 }

@@ -1,11 +1,11 @@
 import { Fault, type Reason } from '../../shared/fault.ts';
 import type { Reply } from '../models/model.ts';
 import type { Feedback } from '../verify/judge.ts';
-import type { Attempt, Outcome } from './attempt.ts';
+import { type Attempt, endsOnGreen, type Outcome } from './attempt.ts';
 import { endings } from './endings.ts';
 import { Exchange } from './exchange.ts';
 import { conductOf, Habit, type HabitMemory } from './habit.ts';
-import { howToEdit, howToFinish } from './instructions.ts';
+import { howToDecline, howToEdit, howToFinish } from './instructions.ts';
 import { partialReply } from './partial-reply.ts';
 import { parseReply, type Turn } from './reply/parse.ts';
 import { meantPath } from './tools/paths.ts';
@@ -27,8 +27,10 @@ function saysFinished(text: string): boolean {
 interface Round {
   turn: Turn;
   effects: Effects;
-  /** On the files as the reply left them. Undefined while they are as they were at the start. */
+  /** On the files as the reply left them. Undefined while they hold no work. */
   feedback: Feedback | undefined;
+  /** The model says that the work is complete. */
+  finishes: boolean;
   /** It brought the files to a state that they had been in before. */
   revisited: boolean;
 }
@@ -80,7 +82,12 @@ class Loop {
       if (isTakenBack) exchange.toolbox.undo();
       else this.#keep(round);
 
-      if (!isTakenBack && this.#isDone(round)) return null;
+      if (!isTakenBack && this.#isDone(round)) {
+        if (this.#askWish(round, exchange)) continue;
+        return null;
+      }
+      // A new opening would ask for the finished work again.
+      if (switches && this.#tries.hasFinished) return endings.unfinished();
       if (effects.gaveUp !== null) return endings.gaveUp(effects.gaveUp);
       const ending = this.#answer(round, exchange, isTakenBack);
       if (ending) return ending;
@@ -102,7 +109,15 @@ class Loop {
       emit({ type: 'note', message });
     }
     const revisited = effects.edits.length > 0 && !this.#tries.isNew;
-    return { turn, effects, revisited, feedback: await this.#tries.check() };
+    const finishes =
+      effects.gaveUp === null && (effects.finished || (turn.steps.length === 0 && saysFinished(turn.text)));
+    return {
+      turn,
+      effects,
+      finishes,
+      revisited,
+      feedback: await this.#tries.check(finishes || this.#tries.hasFinished),
+    };
   }
 
   /** Under 1, no test fails, and all that is missing is something such as a new test. */
@@ -116,10 +131,21 @@ class Loop {
   }
 
   /** Green ends a fix unless the reply shows that there is more to it. Other work is green from the start. */
-  #isDone({ turn, effects, feedback }: Round): boolean {
+  #isDone({ effects, feedback, finishes }: Round): boolean {
     if (!feedback?.green || effects.refused.length > 0) return false;
-    if (this.#attempt.judge.kind === 'fix') return effects.finished || !effects.looksOn;
-    return effects.gaveUp === null && (effects.finished || (turn.steps.length === 0 && saysFinished(turn.text)));
+    return finishes || (endsOnGreen(this.#attempt) && !effects.looksOn);
+  }
+
+  /** Asks a model that has finished for what would prove its work, if the job has not asked yet. */
+  #askWish({ turn, effects, feedback }: Round, exchange: Exchange): boolean {
+    const { wish, emit } = this.#attempt;
+    if (!feedback?.wish || wish.isAsked || effects.gaveUp !== null) return false;
+    wish.isAsked = true;
+    this.#setbacks = 0;
+    this.#tries.standBy(true);
+    emit({ type: 'note', message: 'No test shows the change, so the model is asked once whether one fits.' });
+    exchange.goOn(turn, [...effects.answers, { call: null, text: `${feedback.wish} ${howToDecline(exchange.form)}` }]);
+    return true;
   }
 
   /** Tells the model what came of its reply, or returns why the attempt ends instead. */
@@ -138,7 +164,8 @@ class Loop {
     const repeating = revisited || (!edited && effects.repeated && !effects.learned);
     if (repeating && this.#warned) return endings.stuck();
     if (repeating || edited || effects.learned) this.#warned = repeating;
-    const notes = [repeating ? REPEATING : '', ...notesOn(round, exchange, idle, isTakenBack)].filter(Boolean);
+    const standing = { idle, isTakenBack, isRevision: this.#attempt.sentBack !== undefined };
+    const notes = [repeating ? REPEATING : '', ...notesOn(round, exchange, standing)].filter(Boolean);
     if (idle && exchange.form === 'functions')
       exchange.askAfresh([...effects.answers.map(({ text }) => text), ...notes]);
     else exchange.goOn(turn, [...effects.answers, ...notes.map((text) => ({ call: null, text }))]);
@@ -150,13 +177,19 @@ class Loop {
   }
 }
 
-function notesOn({ effects, feedback }: Round, { form }: Exchange, idle: boolean, isTakenBack: boolean): string[] {
+function notesOn(
+  { effects, feedback }: Round,
+  { form }: Exchange,
+  { idle, isTakenBack, isRevision }: Record<'idle' | 'isTakenBack' | 'isRevision', boolean>,
+): string[] {
   const [edited, refused] = [effects.changed.length > 0, effects.refused.length > 0];
   if (edited && isTakenBack) return [feedback?.report ?? '', NOT_KEPT, howToEdit(form)];
-  if (feedback?.green) return [`The checks pass${refused ? ', but not all was done' : ''}. ${howToFinish(form)}`];
+  if (feedback?.green)
+    return [`The checks pass${refused ? ', but not all was done' : ''}. ${howToFinish(form, isRevision)}`];
   if (edited) return [feedback?.report ?? 'The files are as they were at the start.'];
   if (!idle || refused) return [];
-  return [feedback ? 'The checks still fail.' : 'Nothing has changed yet.', howToEdit(form)];
+  const unchanged = isRevision ? 'Nothing has changed since the reviewer sent this back.' : 'Nothing has changed yet.';
+  return [feedback ? 'The checks still fail.' : unchanged, howToEdit(form)];
 }
 
 function whyIdle(refusal: string | undefined, feedback: Feedback | undefined): Reason {
@@ -165,7 +198,7 @@ function whyIdle(refusal: string | undefined, feedback: Feedback | undefined): R
   return feedback.green ? endings.unfinished() : endings.stillFailing();
 }
 
-/** One try at a task. A cancel passes through, as does any fault that is not the model's. */
+/** One try at a task. Until the model has finished, a cancel passes through, as does any fault that is not its own. */
 export async function runAttempt(attempt: Attempt, memory: HabitMemory): Promise<Outcome> {
   const { snapshot, head, model, judge, signal } = attempt;
   const workspace = new Workspace(snapshot, (path) => judge.scope.isHidden(path), head?.overlay);
@@ -173,12 +206,13 @@ export async function runAttempt(attempt: Attempt, memory: HabitMemory): Promise
   const taught = habit.form;
   const reason = await new Loop(attempt, workspace, tries, habit).run().catch((error: unknown) => {
     const cause: unknown = signal.aborted ? signal.reason : error;
-    if (cause instanceof Fault && (cause.reason.blame === 'model' || cause.reason.code === 'stream-broken'))
-      return cause.reason;
+    if (!(cause instanceof Fault)) throw error;
+    const { blame, code } = cause.reason;
+    if (blame === 'model' || code === 'stream-broken' || tries.hasFinished) return cause.reason;
     throw error;
   });
   if (!reason) return tries.done();
-  const fix = tries.fallBack(reason);
-  if (!fix && taught === 'functions' && reason.blame === 'model') habit.reconsider();
-  return fix ?? { done: false, reason };
+  const kept = tries.fallBack(reason);
+  if (!kept && taught === 'functions' && reason.blame === 'model') habit.reconsider();
+  return kept ?? { done: false, reason };
 }

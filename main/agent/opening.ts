@@ -3,7 +3,7 @@ import type { Prompt } from '../models/model.ts';
 import type { Attempt } from './attempt.ts';
 import { type Context, fitContext } from './context/fit.ts';
 import { type Excerpt, renderExcerpt } from './excerpt.ts';
-import { duty, neededTools, teach } from './instructions.ts';
+import { briefOf, duty, neededTools, teach } from './instructions.ts';
 import type { Workspace } from './workspace.ts';
 
 /** A small model reads slowly, and learns no more from a second failure than from the first. */
@@ -11,13 +11,9 @@ function firstFailure(report: string): string {
   return report.replace(/(^(?:FAIL|ERROR) [\s\S]*?)\n(?:FAIL |ERROR |Also failing: )[\s\S]*/m, '$1');
 }
 
-async function promptFor(
-  { task, head, judge }: Attempt,
-  workspace: Workspace,
-  form: EditForm,
-  context: Context,
-): Promise<Prompt> {
-  const offered = neededTools(task, judge.kind, workspace, context.complete);
+async function promptFor(attempt: Attempt, workspace: Workspace, form: EditForm, context: Context): Promise<Prompt> {
+  const { task, head, judge } = attempt;
+  const offered = neededTools(attempt, workspace, context.complete);
   const { system, tools } = teach(form, offered);
   const files = context.excerpts.map(async (excerpt) =>
     renderExcerpt(excerpt, (await judge.scope.refusal(excerpt.path)) ? ' (read-only)' : ''),
@@ -33,7 +29,7 @@ async function promptFor(
     [
       `Task: ${task.objective}`,
       task.write.length > 0 && `Change only ${task.write.join(', ')}.`,
-      duty(form, judge.kind, offered),
+      duty(form, briefOf(attempt)),
     ]
       .filter(Boolean)
       .join('\n'),

@@ -5,7 +5,7 @@ import { isLook } from './action.ts';
 import type { Attempt, LeftOut, Outcome } from './attempt.ts';
 import { clip } from './excerpt.ts';
 import type { Effects } from './tools/toolbox.ts';
-import type { Workspace } from './workspace.ts';
+import { fingerprintOf, type Workspace } from './workspace.ts';
 
 /** The trees that one attempt has tried, and what of the model's replies is missing from the present one. */
 export class Tries {
@@ -15,7 +15,8 @@ export class Tries {
   /** The checks' feedback on each tree that they ran on. */
   readonly #checked = new Map<string, Feedback>();
   #leftOut: LeftOut[] = [];
-  #lastFix: { overlay: Overlay; leftOut: LeftOut[] } | null = null;
+  /** Green work to fall back on, and whether the model has called it finished. */
+  #standby: { overlay: Overlay; leftOut: LeftOut[]; isFinished: boolean } | null = null;
 
   constructor(attempt: Attempt, workspace: Workspace) {
     this.#attempt = attempt;
@@ -28,11 +29,20 @@ export class Tries {
     return tree !== this.#start && !this.#checked.has(tree);
   }
 
-  /** The feedback on the tree as it is. Undefined for the one that the attempt began with. */
-  async check(): Promise<Feedback | undefined> {
-    const { judge, signal } = this.#attempt;
+  /** The model finished, and has been asked for more. */
+  get hasFinished(): boolean {
+    return this.#standby?.isFinished ?? false;
+  }
+
+  /**
+   * The feedback on the tree as it is. Undefined while it holds no work: no edit, the work that was sent back, or what
+   * an earlier attempt left, unless the model `standsBy` that.
+   */
+  async check(standsBy: boolean): Promise<Feedback | undefined> {
+    const { judge, signal, sentBack } = this.#attempt;
     const tree = this.#workspace.fingerprint;
-    if (tree === this.#start) return undefined;
+    if (tree === this.#start && !(standsBy && this.#workspace.overlay.size > 0)) return undefined;
+    if (sentBack && tree === fingerprintOf(sentBack)) return undefined;
     const feedback = this.#checked.get(tree) ?? (await judge.check(this.#workspace.overlay, signal));
     this.#checked.set(tree, feedback);
     return feedback;
@@ -46,20 +56,23 @@ export class Tries {
       .filter(({ action }) => !isLook(action))
       .map(({ path, why }) => ({ path, why: `An edit was refused: ${clip(why.split('\n')[0] ?? '', 300)}` }));
     this.#leftOut = [...this.#leftOut.filter(isOwed), ...missed];
-    if (feedback?.green && this.#attempt.judge.kind === 'fix') {
-      this.#lastFix = { overlay: this.#workspace.overlay, leftOut: this.#leftOut };
-    }
+    const isBetter = this.hasFinished ? !feedback?.wish : this.#attempt.judge.kind === 'fix';
+    if (feedback?.green && isBetter) this.standBy(this.hasFinished);
+  }
+
+  standBy(isFinished: boolean): void {
+    this.#standby = { overlay: this.#workspace.overlay, leftOut: this.#leftOut, isFinished };
   }
 
   done(): Outcome {
     return { done: true, overlay: this.#workspace.overlay, leftOut: this.#leftOut };
   }
 
-  /** A fix that was green is not lost because the model, asked to go on, came to nothing. */
+  /** A green fix, or finished work, is not lost because the model, asked to go on, came to nothing. */
   fallBack(reason: Reason): Outcome | null {
-    if (!this.#lastFix) return null;
-    const { overlay, leftOut } = this.#lastFix;
+    if (!this.#standby) return null;
+    const { overlay, leftOut, isFinished } = this.#standby;
     const unfinished = { path: null, why: `The model meant to go on. ${reason.message}` };
-    return { done: true, overlay, leftOut: leftOut.length > 0 ? leftOut : [unfinished] };
+    return { done: true, overlay, leftOut: isFinished || leftOut.length > 0 ? leftOut : [unfinished] };
   }
 }

@@ -5,6 +5,12 @@ import type { Overlay, Snapshot } from '../platform/tree.ts';
 
 const anyPath = (): boolean => true;
 
+/** Equal for equal edits. */
+export function fingerprintOf(overlay: Overlay): string {
+  const lines = [...overlay].map(([path, file]) => `${path}\0${file && file.mode + sha256(file.bytes)}`);
+  return lines.sort().join('\0');
+}
+
 /** The tree as a model sees it: a snapshot under its edits, without the held-out files. */
 export class Workspace {
   readonly #snapshot: Snapshot;
@@ -34,8 +40,7 @@ export class Workspace {
 
   /** Equal for equal trees. */
   get fingerprint(): string {
-    const lines = [...this.#edits].map(([path, file]) => `${path}\0${file && file.mode + sha256(file.bytes)}`);
-    return lines.sort().join('\0');
+    return fingerprintOf(this.#edits);
   }
 
   stat(path: string): { size: number; mode: FileMode } | null {

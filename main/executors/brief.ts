@@ -1,6 +1,6 @@
 import { formatCommand } from '../../shared/format.ts';
-import type { Kind } from '../../shared/task.ts';
 import type { Attempt } from '../agent/attempt.ts';
+import { type Brief, briefOf } from '../agent/instructions.ts';
 
 /** What every agent gets in place of a shell, with their descriptions. */
 export const OUR_TOOLS = {
@@ -10,15 +10,18 @@ export const OUR_TOOLS = {
 
 export const RULES = {
   always:
-    'There is no shell and no network. Existing tests and their configuration are read-only. After your last edit, call the check tool. Once it passes, end with a short summary of the change.',
+    'There is no shell and no network. Never weaken a test or its configuration. After your last edit, call the check tool. Once it passes, end with a short summary of the change.',
   fix: 'Make the failing checks pass.',
-  change: 'Add a test for the change, in a new file.',
+  change: 'Add a test for the change.',
   refactor: 'Keep the behaviour as it is.',
-  tests: 'Only add tests, in new files.',
-} satisfies Record<Kind | 'always', string>;
+  tests: 'Only add tests.',
+  unstated: 'If behaviour changes, add a test for it. Docs and tidy-ups need none.',
+  revision: 'Do what the reviewer asks.',
+} satisfies Record<Brief | 'always', string>;
 
 /** The task as an outside agent is told it. It finds the files by itself. */
-export function briefFor({ task, head, judge }: Attempt, work: string): string {
+export function briefFor(attempt: Attempt, work: string): string {
+  const { task, head, judge } = attempt;
   const visible = (paths: Iterable<string>): string =>
     [...paths].filter((path) => !judge.scope.isHidden(path)).join(', ');
   const [changed, named] = [visible(head?.overlay.keys() ?? []), visible(task.context)];
@@ -29,7 +32,7 @@ export function briefFor({ task, head, judge }: Attempt, work: string): string {
     task.write.length > 0 && `Change only ${task.write.join(', ')}.`,
     changed && `An earlier try already changed ${changed}.`,
     head?.report || judge.baselineReport,
-    `${RULES[judge.kind]} ${RULES.always}`,
+    `${RULES[briefOf(attempt)]} ${RULES.always}`,
   ]
     .filter(Boolean)
     .join('\n\n');

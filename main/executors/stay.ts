@@ -2,7 +2,7 @@ import type { Reason } from '../../shared/fault.ts';
 import type { Attempt, LeftOut } from '../agent/attempt.ts';
 import { endings } from '../agent/endings.ts';
 import { clip } from '../agent/excerpt.ts';
-import type { Workspace } from '../agent/workspace.ts';
+import { fingerprintOf, type Workspace } from '../agent/workspace.ts';
 import type { Prompt } from '../models/model.ts';
 import type { Overlay } from '../platform/tree.ts';
 import type { Quarters, Room } from '../sandbox/sandbox.ts';
@@ -86,7 +86,9 @@ export class Stay {
 
   /** Why an agent that ended by itself has not delivered this tree, or null. */
   shortfall(tree: Workspace): Reason | null {
-    if (tree.overlay.size === 0) return endings.noChange();
+    const { sentBack } = this.#attempt;
+    if (tree.overlay.size === 0 || (sentBack && tree.fingerprint === fingerprintOf(sentBack)))
+      return endings.noChange();
     if (this.#lastCheck?.tree !== tree.fingerprint) return UNCHECKED;
     if (!this.#lastCheck.green) return endings.stillFailing();
     return this.#answer?.trim() ? null : endings.noAnswer();

@@ -58,6 +58,10 @@ export interface Play {
   /** A red try's is 1. */
   baselineDistance?: number;
   head?: Head;
+  sentBack?: Overlay;
+  /** The judge's wish for a green tree. */
+  wish?: (changed: Record<string, string | null>) => string | undefined;
+  wasWished?: boolean;
   /** What is remembered of the model's habits. It is changed in place. */
   habit?: { score: number };
   /** Stands in for the checks, given the text of the changed files. By default any change is green. */
@@ -88,6 +92,8 @@ export async function play({ files, replies = [], kind = 'fix', green = () => tr
       task,
       snapshot,
       head: rest.head ?? null,
+      sentBack: rest.sentBack,
+      wish: { isAsked: rest.wasWished ?? false },
       model,
       judge: {
         kind,
@@ -97,7 +103,8 @@ export async function play({ files, replies = [], kind = 'fix', green = () => tr
         async check(overlay) {
           checked.push(overlay);
           const passed = green(textOf(overlay));
-          return { green: passed, report: passed ? '' : `FAILED in run ${checked.length}`, distance: Number(!passed) };
+          if (passed) return { green: true, report: '', distance: 0, wish: rest.wish?.(textOf(overlay)) };
+          return { green: false, report: `FAILED in run ${checked.length}`, distance: 1 };
         },
       },
       emit: (event) => events.push(event),

@@ -56,9 +56,9 @@ describe('a fix', () => {
     },
   );
 
-  it('starts from an earlier candidate, and wants an edit even when that is green', async () => {
+  it('starts from a candidate that was sent back, and wants an edit even when that is green', async () => {
     const head = { overlay: overlayOf({ 'a.py': 'x = 5\n' }), report: 'Use nine.' };
-    const run = await play({ files, head, replies: ['DONE', set(5, 9)] });
+    const run = await play({ files, head, sentBack: head.overlay, replies: ['DONE', `${set(5, 9)}DONE`] });
     expect(run.first).toMatch(/x = 5[\s\S]*Use nine\./);
     expect(run.changed).toEqual({ 'a.py': 'x = 9\n' });
   });

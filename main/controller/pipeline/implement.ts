@@ -1,3 +1,4 @@
+import type { Candidate } from '../../../shared/candidate.ts';
 import { Fault, type Reason, reasonOf } from '../../../shared/fault.ts';
 import type { Profile } from '../../../shared/models.ts';
 import type { Head, LeftOut, Outcome } from '../../agent/attempt.ts';
@@ -33,24 +34,21 @@ async function prepare(run: JobRun, headStart: HeadStart): Promise<Workbench> {
   }
 }
 
-/** Where the job's first attempt begins: at what a smaller model left, or at what a reviewer sent back. */
-async function firstHead({ services, job }: JobRun, bench: Workbench): Promise<Head | null> {
-  const { revises } = job.contract;
-  const candidate = job.work.candidate ?? (revises && services.store.jobs.get(revises.job).work.candidate);
-  if (!candidate) return null;
-  const overlay = bench.withoutSupplied(await services.repos.merge(candidate.changes, bench.base));
-  return { overlay, report: lines(revises && `A reviewer sent this work back: ${revises.note}`, job.work.failure) };
+async function editsOf({ services }: JobRun, bench: Workbench, candidate?: Candidate): Promise<Overlay | undefined> {
+  return candidate && bench.withoutSupplied(await services.repos.merge(candidate.changes, bench.base));
 }
 
 function lines(...parts: (string | null | undefined)[]): string {
   return parts.filter(Boolean).join('\n');
 }
 
-/** The implementation lane: attempts, each from the best try so far, until one is verified or none is left. */
+/** The implementation lane: attempts, each from the best try so far, until one may be accepted or none is left. */
 class Attempts {
   readonly #run: JobRun;
   readonly #bench: Workbench;
   readonly #execute: Execute;
+  readonly #wish = { isAsked: false };
+  #sentBack: Overlay | undefined;
   #best: (Feedback & { overlay: Overlay }) | null = null;
 
   constructor(run: JobRun, bench: Workbench, execute: Execute) {
@@ -63,7 +61,13 @@ class Attempts {
   async run(): Promise<Reason | null> {
     const run = this.#run;
     const { samples, attempts } = run.job.contract.task.limits;
-    const first = await firstHead(run, this.#bench);
+    const { revises } = run.job.contract;
+    const note = revises && `A reviewer sent this work back: ${revises.note}`;
+    const revised = revises ? run.services.store.jobs.get(revises.job).work.candidate : undefined;
+    this.#sentBack = await editsOf(run, this.#bench, revised);
+    // The first attempt begins at what a smaller model left, or at what a reviewer sent back.
+    const start = (await editsOf(run, this.#bench, run.job.work.candidate)) ?? this.#sentBack;
+    const first = start ? { overlay: start, report: lines(note, run.job.work.failure) } : null;
     let head = first;
     for (let number = 1; ; number++) {
       const isSample = number > 1 && number <= samples;
@@ -73,7 +77,7 @@ class Attempts {
       if (outcome.done) {
         const { verification, reason, report } = await this.#verify(outcome.overlay, outcome.leftOut);
         if (verification !== 'failed' || isLast) return reason;
-        head = { overlay: outcome.overlay, report };
+        head = { overlay: outcome.overlay, report: lines(note, report) };
         continue;
       }
 
@@ -95,7 +99,15 @@ class Attempts {
     const { snapshot, judge } = this.#bench;
     const { kind, scope, baselineReport, baselineDistance } = judge;
     const watched = { kind, scope, baselineReport, baselineDistance, check: this.#check.bind(this) };
-    const given = { task: run.job.contract.task, snapshot, head, judge: watched, emit: run.emit };
+    const given = {
+      task: run.job.contract.task,
+      snapshot,
+      head,
+      sentBack: this.#sentBack,
+      wish: this.#wish,
+      judge: watched,
+      emit: run.emit,
+    };
     let collected: Overlay = new Map();
     const keep = (overlay: Overlay): void => {
       collected = overlay;
@@ -149,7 +161,7 @@ class Attempts {
       run.result.work.failure ??= run.job.work.failure ?? (judge.baselineReport || undefined);
       return;
     }
-    // Green work that the model never called finished is no verified result. A trial is judged all the same.
+    // Green work that the model never called finished is no result. A trial is judged all the same.
     const { trial } = run.job.contract;
     const isJudged = (trial || !best.green) && !run.signal.aborted;
     const verdict = isJudged ? await judge.verify(best.overlay, run.signal).catch(() => null) : null;
@@ -158,7 +170,7 @@ class Attempts {
       run.services,
       this.#bench,
       best.overlay,
-      verdict?.verification === 'passed' && !trial ? null : verdict,
+      verdict?.reason === null && !trial ? null : verdict,
     );
     run.result.work.failure ??= best.report || undefined;
   }

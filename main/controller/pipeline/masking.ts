@@ -33,13 +33,14 @@ export function maskedModel(model: MeteredModel, masker: Masker): MeteredModel {
 
 /** For work that reads and edits in memory: it gets masked files, and its edits get the real values back. */
 export async function onMaskedView(attempt: Attempt, work: (attempt: Attempt) => Promise<Outcome>): Promise<Outcome> {
-  const { snapshot, head, model, judge } = attempt;
+  const { snapshot, head, sentBack, model, judge } = attempt;
   const view = await MaskedView.of(snapshot);
   const restore = (overlay: Overlay): Promise<Overlay> => view.restore(overlay, head?.overlay);
   const outcome = await work({
     ...attempt,
     snapshot: view.snapshot,
     head: head && { ...head, overlay: view.mask(head.overlay) },
+    sentBack: sentBack && view.mask(sentBack),
     model: maskedModel(model, view.masker),
     judge: { ...judge, check: async (overlay, signal) => judge.check(await restore(overlay), signal) },
   });
