@@ -7,7 +7,7 @@ const LAYERS = [
   ['api'],
   ['controller'],
   ['agent', 'executors', 'verify', 'evaluation', 'usage'],
-  ['models', 'sandbox', 'repo', 'monitor', 'store'],
+  ['models', 'sandbox', 'repo', 'monitor', 'store', 'syntax'],
   ['config'],
   ['platform'],
 ];

@@ -1,5 +1,6 @@
 // Bundles the product into dist/. Libraries are bundled too, apart from those with native code.
 import { cp, rm } from 'node:fs/promises';
+import { basename } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { root } from './root.js';
 
@@ -27,6 +28,14 @@ const requireBuiltins: Plugin = {
 
 /** dockerode loads these at once, for BuildKit and SSH. We use neither through it, and they cost more than it does. */
 const LEFT_OUT = ['@grpc/grpc-js', '@grpc/proto-loader', 'protobufjs', 'ssh2'];
+
+/** What main/syntax/ loads from dist/grammars/. */
+const GRAMMARS = [
+  'web-tree-sitter/web-tree-sitter.wasm',
+  ...['python', 'javascript', 'typescript', 'tsx', 'go', 'rust'].map(
+    (name) => `@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`,
+  ),
+];
 
 // V8 keeps a script's text in memory, so minifying also shrinks the controller.
 const common = { bundle: true, minify: true, legalComments: 'external', logLevel: 'warning' } satisfies BuildOptions;
@@ -77,3 +86,7 @@ await Promise.all(bundles.map((bundle) => build({ ...common, absWorkingDir: root
   process.exit(1),
 );
 await cp('renderer/index.html', 'dist/renderer/index.html');
+for (const file of GRAMMARS) await cp(`node_modules/${file}`, `dist/grammars/${basename(file)}`);
+for (const name of ['web-tree-sitter', '@vscode/tree-sitter-wasm']) {
+  await cp(`node_modules/${name}/LICENSE`, `dist/grammars/${basename(name)}.LICENSE`);
+}

@@ -1,18 +1,22 @@
-import type { Workspace } from '../workspace.ts';
-
 const MAX_RESULTS = 300;
+
+interface Files {
+  has(path: string): boolean;
+  /** May list more than `has` admits. */
+  everyPath(): readonly string[];
+}
 
 /** Looks files up by part of their path. One long string is much quicker to build and scan than a map of 100,000 keys. */
 export class PathIndex {
-  readonly #workspace: Workspace;
+  readonly #files: Files;
   #joined: string | undefined;
 
-  constructor(workspace: Workspace) {
-    this.#workspace = workspace;
+  constructor(files: Files) {
+    this.#files = files;
   }
 
   has(path: string): boolean {
-    return this.#workspace.has(path);
+    return this.#files.has(path);
   }
 
   /** Paths that are `suffix`, or end with it after a slash. */
@@ -37,7 +41,7 @@ export class PathIndex {
   }
 
   #scan(needle: string, test: (path: string) => boolean): string[] {
-    this.#joined ??= `\n${this.#workspace.everyPath().join('\n')}\n`;
+    this.#joined ??= `\n${this.#files.everyPath().join('\n')}\n`;
     const [all, found]: [string, string[]] = [this.#joined, []];
     for (let at = all.indexOf(needle, 1); at >= 0 && found.length < MAX_RESULTS; ) {
       const end = all.indexOf('\n', at);
