@@ -71,7 +71,7 @@ export const requests = {
   /** Secrets are masked, unless it must be `exact` for `git apply`. */
   patch: z.object({ id: text, exact: z.boolean().optional() }),
   cancel: job,
-  /** A new, linked job. With `note`, it starts from this job's candidate, which is rejected. */
+  /** A new, linked job. With `note`, it starts from this job's candidate, and replaces that once it is ready. */
   retry: z.object({ id: text, model: text.optional(), note: text.max(4000).optional(), by, search_path, token }),
   /** Each decision stands or falls alone; those that ask for it are applied together. */
   review: z.object({ decisions: z.array(decision).min(1), by, from }),
@@ -112,6 +112,8 @@ export interface Status {
   running: Receipt[];
   queued: number;
   awaiting_review: number;
+  /** How many of those are unproved. */
+  unproved: number;
   /** The job that ended last. */
   latest: Receipt | null;
   /** Sums of what is known; `unknown_requests` says how many requests they lack. */

@@ -36,6 +36,7 @@ export type JobEvent =
   | { type: 'note'; message: string }
   | { type: 'ended'; execution: Execution; verification: Verification; reason: Reason | null }
   | { type: 'reviewed'; review: Review; by: Actor; note: string | null }
+  | { type: 'sent-back'; by: Actor; note: string; revision: string }
   | { type: 'integrated'; integration: Integration; by: Actor; reason: Reason | null; written?: Written };
 
 export type LoggedEvent = JobEvent & { seq: number; at: number };

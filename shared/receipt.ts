@@ -83,6 +83,12 @@ export interface Receipt {
   decision: Decision | null;
   after: string[];
   retry_of: string | null;
+  /** The job whose candidate this one revises. */
+  revises?: string;
+  /** The newest job that revises this one. */
+  revised_by?: string;
+  /** Who asked for a revision, and with what note. It goes when this job is accepted or reopened after all. */
+  sent_back?: Decision;
   created_at: number;
   started_at: number | null;
   ended_at: number | null;
@@ -94,6 +100,11 @@ export function hasEnded({ execution }: Receipt): boolean {
 
 export function isTurnedDown({ review }: Receipt): boolean {
   return review === 'rejected' || review === 'escalated';
+}
+
+/** It was sent back, and that became its rejection when a revision was ready. */
+export function isReplaced({ review, decision, sent_back }: Receipt): boolean {
+  return review === 'rejected' && sent_back !== undefined && decision?.at === sent_back.at;
 }
 
 /** Verified, or answered. */

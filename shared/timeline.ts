@@ -135,6 +135,12 @@ export function entryOf(event: LoggedEvent): Entry {
       const title = event.review === 'pending' || event.review === 'none' ? 'Reopened' : capitalised(event.review);
       return { title, detail: dotted(via(event.by), event.note), tone: 'accent' };
     }
+    case 'sent-back':
+      return {
+        title: `Sent back, as job ${event.revision}`,
+        detail: dotted(via(event.by), event.note),
+        tone: 'accent',
+      };
     case 'integrated':
       return {
         title: capitalised(event.integration),

@@ -148,6 +148,7 @@ export class Controller {
       running: jobs.running(),
       queued: this.#queue.length,
       awaiting_review: jobs.countAwaitingReview(),
+      unproved: jobs.countUnproved(),
       latest: jobs.latest(),
       today: requests.totalsSince(new Date().setHours(0, 0, 0, 0)),
       total: requests.totalsSince(0),

@@ -6,7 +6,8 @@ import type { Services } from './services.ts';
 
 function requireDeletable({ store }: Services, id: string, { by, anyway }: Parsed<'delete'>): void {
   const receipt = store.jobs.receipt(id);
-  if (!hasEnded(receipt)) refuse('still-active', `Job ${id} is still ${receipt.execution}.`, 'Cancel it first.');
+  if (!hasEnded(receipt))
+    refuse('still-active', `Job ${id} is still ${receipt.execution}.`, `Cancel it first: understudy cancel ${id}`);
   // The record is what makes a person's rejection stand.
   requireRetryable(receipt, by);
   if (receipt.integration === 'applied' && !anyway) {
@@ -29,6 +30,10 @@ export function deleteJobs(services: Services, request: Parsed<'delete'>): Resul
   journal.commit(() => {
     for (const id of deleted) requireDeletable(services, id, request);
     requireUnneeded(services, deleted);
+    for (const id of deleted) {
+      const { revises } = store.jobs.receipt(id);
+      if (revises && store.jobs.receipt(revises).revised_by === id) journal.update(revises, { revised_by: undefined });
+    }
     store.jobs.remove(deleted);
     store.batches.removeUnused();
     store.set('collected_at', 0);

@@ -7,11 +7,12 @@ import { Turns } from '../platform/turns.ts';
 import { deleteJobs } from './deletion.ts';
 import { makeExample } from './intake/example.ts';
 import { checksOf, openProject } from './intake/project.ts';
-import { resubmit, submit } from './intake/submit.ts';
+import { retry } from './intake/retry.ts';
+import { submit } from './intake/submit.ts';
 import type { Queue } from './queue/queue.ts';
 import { applyJobs } from './review/apply.ts';
-import { review, turnDown } from './review/decide.ts';
-import { requireRetryable } from './review/rejection.ts';
+import { review } from './review/decide.ts';
+import { dropRevisions } from './review/drop-revisions.ts';
 import { undo } from './review/undo.ts';
 import type { Services } from './services.ts';
 
@@ -62,17 +63,15 @@ export function jobHandlers(services: Services, queue: Queue, stopping: AbortSig
     },
     cancel: ({ id }) => queue.cancel(id),
     async retry(request) {
-      const { id, by, note, token } = request;
-      requireRetryable(store.jobs.receipt(id), by);
-      const receipt = await resubmit(services, request, () => withdrawn.delete(token));
-      const { review } = store.jobs.receipt(id);
-      if (note && review !== 'escalated') await turnDown(services, queue, id, 'rejected', by, note);
+      const { token } = request;
+      const receipt = await retry(services, request, () => withdrawn.delete(token));
       return withdrawn.delete(token) ? queue.cancel(receipt.id) : receipt;
     },
     review: (request) => review(services, queue, writes, request, stopping),
     async apply({ id, anyway, ...caller }) {
       const error = (await applyJobs(services, writes, [{ id, anyway }], caller, stopping)).get(id);
       if (error) throw Fault.from(error);
+      await dropRevisions(services, queue, id, caller.by);
       return store.jobs.receipt(id);
     },
     undo: ({ id, anyway = false, ...caller }) =>

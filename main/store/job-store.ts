@@ -116,6 +116,15 @@ export class JobStore {
     return this.#count('rank = 0');
   }
 
+  countUnproved(): number {
+    return this.#count("rank = 0 AND receipt ->> 'verification' = 'unproved'");
+  }
+
+  /** Jobs that are under way or await a decision, the newest first. */
+  undecided(): Receipt[] {
+    return this.#receipts('rank < 3 ORDER BY seq DESC');
+  }
+
   queuedIds(): string[] {
     return this.#ids('rank = 2 ORDER BY seq');
   }
@@ -133,10 +142,10 @@ export class JobStore {
     });
   }
 
-  /** Rejected and escalated jobs of a repository whose candidate changes exactly these files. */
+  /** Jobs of a repository that were rejected, escalated or sent back, and whose candidate changes exactly these files. */
   turnedDown(repo: string, files: string[]): Receipt[] {
-    const where =
-      "review IN ('rejected', 'escalated') AND receipt ->> 'repo' = ? AND receipt -> '$.candidate.files' = ?";
+    const where = `(review IN ('rejected', 'escalated') OR receipt ->> 'sent_back' IS NOT NULL)
+      AND receipt ->> 'repo' = ? AND receipt -> '$.candidate.files' = ?`;
     return this.#receipts(where, repo, JSON.stringify(files));
   }
 

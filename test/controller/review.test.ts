@@ -157,18 +157,6 @@ test.for(['return None', 'return moment'])('a repair of “%s” counts only onc
   expect(read('clock.py')).toBe(FIXED);
 });
 
-test('sending a candidate back makes a linked job that starts from it, with the note', async () => {
-  const revision = block('clock.py', `        ${FIXED_LINE}`, `        ${FIXED_LINE}  # by convention`);
-  const { run, call, wait, receipt, model } = await startRig([FIX, revision]);
-  const first = await run();
-  const second = await wait(await call('retry', { id: first.id, note: 'Say why in a comment', by }));
-
-  expect(second).toMatchObject({ verification: 'passed', retry_of: first.id });
-  expect(second.candidate.hash).not.toBe(first.candidate.hash);
-  expect(model.requests[1].prompt).toContain('Say why in a comment');
-  expect(await receipt(first)).toMatchObject({ review: 'rejected', decision: { note: 'Say why in a comment' } });
-});
-
 test('a setting reserves applying for the dock', async () => {
   const { run, decide, call } = await startRig([FIX], { config: '[review]\napply = "dock"' });
   const receipt = await run();

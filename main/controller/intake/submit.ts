@@ -1,5 +1,4 @@
 import { randomInt, randomUUID } from 'node:crypto';
-import { join } from 'node:path';
 import type { Parsed } from '../../../shared/api.ts';
 import type { Contract } from '../../../shared/contract.ts';
 import { Fault, WITHDRAWN } from '../../../shared/fault.ts';
@@ -13,6 +12,7 @@ import { sha256 } from '../../platform/hash.ts';
 import { newMemo } from '../../platform/memo.ts';
 import type { Job, JobStore } from '../../store/job-store.ts';
 import { requireKept } from '../review/rules.ts';
+import { linkRevision } from '../review/send-back.ts';
 import type { Services } from '../services.ts';
 import { parentsFirst } from './batch-order.ts';
 import { type Draft, draftContract } from './draft.ts';
@@ -26,7 +26,8 @@ const ID_ALPHABET = 'abcdefghjkmnpqrstuvwxyz23456789';
 
 type Submission = Parsed<'submit'> & {
   /** Makes the job a trial of exactly this profile. */ trial?: Profile;
-  link?: { retry_of: string; revises: Contract['revises'] };
+  /** With a `note`, the job that is retried is sent back now. */
+  link?: { retry_of: string; revises: Contract['revises']; note?: string };
   /** Whether the caller has since given the submission up. */
   isWithdrawn?(): boolean;
 };
@@ -65,7 +66,12 @@ function ancestry(jobs: JobStore, parents: string[], repo: string): string[] {
   const ancestors = parents.flatMap((id) => {
     const { contract } = jobs.get(id);
     if (contract.repo === repo) return [...contract.builds_on, id];
-    throw new Fault('bad-task', 'task', `Job ${id} belongs to another repository.`, 'Remove it from "after".');
+    throw new Fault(
+      'bad-task',
+      'task',
+      `Job ${id} belongs to another repository.`,
+      'Remove it from "after", or name that repository with --repo.',
+    );
   });
   const needed = [...new Set(ancestors)].filter((id) => jobs.receipt(id).integration !== 'applied');
   for (const job of needed.map((id) => jobs.get(id))) if (job.work.candidate) requireKept(job);
@@ -112,12 +118,14 @@ function firstReceipt(id: string, { task, repo }: Contract, { model }: Draft, he
 }
 
 function storeJob(
-  { store: { jobs }, journal }: Services,
+  services: Services,
   submission: Submission,
   { batch, head }: { batch: string; head: Head },
   draft: Draft,
   after: string[],
 ): Receipt {
+  const { jobs } = services.store;
+  const { journal } = services;
   const { terms } = draft;
   const { by, reuse, link } = submission;
   const task = { ...terms.task, after };
@@ -130,9 +138,10 @@ function storeJob(
   jobs.add({ receipt: firstReceipt(id, contract, draft, head), contract, batch, work: {} }, likeness);
   const receipt = journal.record(
     id,
-    { retry_of: link?.retry_of ?? null },
+    { retry_of: link?.retry_of ?? null, revises: link?.revises?.job },
     { type: 'submitted', by, contract: sha256(JSON.stringify(contract)) },
   );
+  if (link?.revises) linkRevision(services, link.revises.job, id, by, link.note);
   return draft.handoff ? journal.end(id, 'refused', draft.handoff, { lane: 'handoff' }) : receipt;
 }
 
@@ -174,49 +183,4 @@ export async function submit(services: Services, submission: Submission): Promis
     }
     return tasks.flatMap((task) => receipts.get(task) ?? []);
   });
-}
-
-/** The same task as a new job, on the tree as it stands now. */
-export async function resubmit(
-  services: Services,
-  { id, model, note, by, search_path }: Parsed<'retry'>,
-  isWithdrawn: () => boolean,
-): Promise<Receipt> {
-  const { receipt, contract, work } = services.store.jobs.get(id);
-  if (!hasEnded(receipt))
-    throw new Fault(
-      'still-active',
-      'user',
-      `Job ${id} is still ${receipt.execution}.`,
-      'Wait for it, or cancel it first.',
-    );
-  if (contract.trial)
-    throw new Fault(
-      'trial',
-      'user',
-      `Job ${id} is a trial, and a recorded trial is never retried.`,
-      'Start a new campaign.',
-    );
-  if (receipt.integration === 'applied') {
-    throw new Fault('already-applied', 'user', `Job ${id} is applied.`, 'Undo it first, or submit a new task.');
-  }
-  if (note && !work.candidate) {
-    throw new Fault('no-candidate', 'user', `Job ${id} has no candidate to send back.`, 'Retry it without a note.');
-  }
-  const task = {
-    ...contract.task,
-    checks: contract.borrowed_checks ? undefined : contract.task.checks,
-    model: model ?? contract.task.model,
-  };
-  const link = { retry_of: id, revises: note ? { job: id, note } : contract.revises };
-  if (link.revises) requireKept(services.store.jobs.get(link.revises.job));
-  const [retried] = await submit(services, {
-    repo: join(contract.repo, contract.folder),
-    tasks: [task],
-    by,
-    search_path,
-    link,
-    isWithdrawn,
-  });
-  return retried as Receipt;
 }

@@ -6,6 +6,7 @@ import { resampled } from '../../models/profile.ts';
 import type { Overlay } from '../../platform/tree.ts';
 import { withFlags } from '../../verify/evidence.ts';
 import type { Feedback, Verdict } from '../../verify/judge.ts';
+import { onConflict } from '../review/files.ts';
 import { type Execute, openExecutor } from './executor.ts';
 import type { HeadStart } from './head-start.ts';
 import type { JobRun } from './job-run.ts';
@@ -63,11 +64,14 @@ class Attempts {
     const { samples, attempts } = run.job.contract.task.limits;
     const { revises } = run.job.contract;
     const note = revises && `A reviewer sent this work back: ${revises.note}`;
-    const revised = revises ? run.services.store.jobs.get(revises.job).work.candidate : undefined;
-    this.#sentBack = await editsOf(run, this.#bench, revised);
+    const revised = revises && run.services.store.jobs.get(revises.job).work;
+    if (revised && !revised.expired)
+      this.#sentBack = await editsOf(run, this.#bench, revised.candidate).catch(onConflict(undefined));
+    if (revised && !this.#sentBack)
+      run.emit({ type: 'note', message: 'The work that was sent back no longer fits, so only its note is kept.' });
     // The first attempt begins at what a smaller model left, or at what a reviewer sent back.
     const start = (await editsOf(run, this.#bench, run.job.work.candidate)) ?? this.#sentBack;
-    const first = start ? { overlay: start, report: lines(note, run.job.work.failure) } : null;
+    const first = start || note ? { overlay: start ?? new Map(), report: lines(note, run.job.work.failure) } : null;
     let head = first;
     for (let number = 1; ; number++) {
       const isSample = number > 1 && number <= samples;

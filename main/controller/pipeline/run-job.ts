@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { outsideExecutorOf } from '../../../shared/executors.ts';
 import { type Reason, reasonOf } from '../../../shared/fault.ts';
 import type { Execution } from '../../../shared/receipt.ts';
+import { replaceEarlier } from '../review/send-back.ts';
 import type { Services } from '../services.ts';
 import { advise } from './advise.ts';
 import { executionFor, fairly } from './ending.ts';
@@ -37,7 +38,8 @@ function conclude(
   const next = (reason?.blame === 'model' || didNotFit) && !signal.aborted ? job.contract.ladder[rung] : undefined;
   store.jobs.keep(id, { ...result.work, rung: next ? rung + 1 : rung });
   if (!next) {
-    journal.end(id, execution, reason, { ...result.receipt, ...(didNotFit && requests === 0 && { lane: 'handoff' }) });
+    const lane = didNotFit && requests === 0 ? 'handoff' : job.receipt.lane;
+    replaceEarlier(services, journal.end(id, execution, reason, { ...result.receipt, lane }));
     return;
   }
   const message = `${next.name} takes over from ${profile.name}. ${reason?.message}`;

@@ -10,7 +10,7 @@ import type { Services } from '../services.ts';
 import { lacking, onConflict, recordWrite, reversed, treeNow, write } from './files.ts';
 import { type Caller, placeDoubt, placeOf } from './place.ts';
 import { proveAgain } from './prove.ts';
-import { requireNoRejectedTwin } from './rejection.ts';
+import { requireNoRejectedTwin, requireNotSentBack } from './rejection.ts';
 import { isAccepted, requireApplicable } from './rules.ts';
 
 /** What one call asks to have applied. */
@@ -52,7 +52,7 @@ async function requireParents(
       refuse(
         'parent-not-applied',
         `Job ${receipt.id} builds on ${id}, which is not in your files.`,
-        'Apply that first.',
+        `Accept and apply that first: understudy accept ${id} --hash HASH --apply`,
       );
   }
 }
@@ -145,6 +145,7 @@ async function applyInRepository(services: Services, ids: string[], request: Req
       const job = services.store.jobs.get(id);
       const { receipt, work } = job;
       requireApplicable(job, by, (await readConfig(services.home)).review.apply);
+      requireNotSentBack(receipt, by);
       const acceptor = receipt.decision?.by ?? by;
       if (!isPerson(acceptor)) await requireNoRejectedTwin(services, receipt, work.candidate, by);
       jobs.push(job);

@@ -8,7 +8,6 @@ import {
   isTurnedDown,
   isUnproved,
   type Receipt,
-  type Review,
 } from '../../../shared/receipt.ts';
 import type { Overlay } from '../../platform/tree.ts';
 import type { Turns } from '../../platform/turns.ts';
@@ -20,26 +19,12 @@ import { parentFailure } from '../queue/parents.ts';
 import type { Queue } from '../queue/queue.ts';
 import type { Services } from '../services.ts';
 import { applyJobs } from './apply.ts';
-import { requireNoRejectedTwin, requireNotTurnedDown } from './rejection.ts';
+import { dropRevisions } from './drop-revisions.ts';
+import { closeDescendants, recordDecision } from './record.ts';
+import { requireNoRejectedTwin, requireNotSentBack, requireNotTurnedDown } from './rejection.ts';
 import { isAccepted, requireAcceptable, requireHash, requireKept, requireOpen } from './rules.ts';
 
 type Decision = Parsed<'review'>['decisions'][number];
-
-function record(
-  { store, journal }: Services,
-  id: string,
-  review: Review,
-  by: Actor,
-  note: string | null,
-  changes: Partial<Receipt> = {},
-): Receipt {
-  const at = Date.now();
-  const { ended_at, reason } = store.jobs.receipt(id);
-  const decision = { by, at, took_ms: at - (ended_at ?? at), note };
-  // What a job fell with is no cause of anything once it has a decision of its own.
-  const own = reason?.code === 'parent-rejected' && store.jobs.receipt(id).candidate ? null : reason;
-  return journal.record(id, { reason: own, review, decision, ...changes }, { type: 'reviewed', review, by, note });
-}
 
 /** Takes a rejection or an escalation back, so that the job awaits a decision again. */
 function reopen(services: Services, job: Job, by: Actor, note: string | null): void {
@@ -48,11 +33,14 @@ function reopen(services: Services, job: Job, by: Actor, note: string | null): v
     refuse('not-turned-down', `Job ${receipt.id} was neither rejected nor escalated.`, 'There is nothing to reopen.');
   requireNotTurnedDown(receipt, by);
   if (receipt.lane !== 'advisory') requireKept(job);
-  record(services, receipt.id, isReviewable(receipt) ? 'pending' : 'none', by, note, { decision: null });
+  recordDecision(services, receipt.id, isReviewable(receipt) ? 'pending' : 'none', by, note, {
+    decision: null,
+    sent_back: undefined,
+  });
 }
 
 /** Rejects or escalates a job, and stops all that was built on it. */
-export async function turnDown(
+async function turnDown(
   services: Services,
   queue: Queue,
   id: string,
@@ -66,13 +54,12 @@ export async function turnDown(
   // Said again by a script, it changes nothing: the record of who turned the job down stays.
   if (before.review === review && !isPerson(by)) return;
   requireNotTurnedDown(before, by);
-  const reason = parentFailure(record(services, id, review, by, note)) as Reason;
-  for (const child of jobs.descendantIds(id)) {
-    if (!hasEnded(jobs.receipt(child))) await queue.cancel(child, reason);
-    const receipt = jobs.receipt(child);
-    const isLive = receipt.review === 'pending' || (isAccepted(receipt) && receipt.integration !== 'applied');
-    if (isLive) record(services, child, 'rejected', by, reason.message, { reason });
-  }
+  const reason = parentFailure(recordDecision(services, id, review, by, note)) as Reason;
+  closeDescendants(services, id, by);
+  for (const child of jobs.descendantIds(id)) if (!hasEnded(jobs.receipt(child))) await queue.cancel(child, reason);
+  // One of them may have finished before it could be stopped.
+  if (isTurnedDown(jobs.receipt(id))) closeDescendants(services, id, by);
+  if (review === 'escalated') await dropRevisions(services, queue, id, by);
 }
 
 /** A patch is read against the candidate if it fits there, and otherwise replaces it. */
@@ -89,6 +76,7 @@ async function repairedEdits({ repos }: Services, { work }: Job, bench: Workbenc
 /** The reviewer's version takes the candidate's place only once it has passed the checks in its own right. */
 async function repair(
   services: Services,
+  queue: Queue,
   job: Job,
   { id, hash, patch, reason }: Decision,
   by: Actor,
@@ -98,13 +86,14 @@ async function repair(
   const requireRepairable = (receipt: Receipt, named: string | undefined): void => {
     requireOpen(receipt);
     requireNotTurnedDown(receipt, by);
+    requireNotSentBack(receipt, by);
     if (named) requireHash(receipt, named);
   };
   requireRepairable(job.receipt, hash);
   if (!patch)
-    refuse('patch-required', `A repair of job ${id} needs a patch.`, 'Give a unified diff against its candidate.');
+    refuse('patch-required', `A repair of job ${id} needs a patch.`, 'Give a unified diff with --patch FILE.');
   if (!job.work.base || job.work.expired)
-    refuse('nothing-to-repair', `Job ${id} has no work to repair.`, 'Retry it, or escalate it.');
+    refuse('nothing-to-repair', `Job ${id} has no work to repair.`, `Try again: understudy retry ${id}`);
 
   const bench = await openWorkbench(services, job, journal.emitter(id), signal);
   try {
@@ -120,13 +109,14 @@ async function repair(
       // Other decisions went on while the checks ran.
       requireRepairable(store.jobs.receipt(id), job.receipt.candidate?.hash);
       store.jobs.keep(id, { ...work, applied: undefined });
-      record(services, id, 'repaired', by, reason ?? null, {
+      recordDecision(services, id, 'repaired', by, reason ?? null, {
         ...receipt,
         reason: null,
         integration: 'none',
         written: undefined,
       });
     });
+    await dropRevisions(services, queue, id, by);
     // Whoever repairs a job that was not unproved counts on a proof, so nothing is applied on the strength of less.
     if (verdict.verification === 'unproved' && !isUnproved(job.receipt)) {
       const cause = `The repair of job ${id} is accepted, but it is unproved. ${verdict.evidence.unproved?.message}`;
@@ -152,15 +142,18 @@ async function decide(
       `Job ${id} is a trial of its model, and is never applied.`,
       'Use `understudy campaign judge` to rate it.',
     );
-  if (decision === 'repair') return repair(services, job, given, by, signal);
+  if (decision === 'repair') return repair(services, queue, job, given, by, signal);
   if (decision === 'reopen') return reopen(services, job, by, reason);
   if (decision !== 'accept')
     return turnDown(services, queue, id, decision === 'reject' ? 'rejected' : 'escalated', by, reason);
+  requireNotSentBack(job.receipt, by);
   if (job.receipt.review === 'pending') await requireNoRejectedTwin(services, job.receipt, job.work.candidate, by);
   const now = services.store.jobs.get(id);
   requireAcceptable(now, hash);
   requireNotTurnedDown(now.receipt, by);
-  if (!isAccepted(now.receipt)) record(services, id, 'accepted', by, reason);
+  requireNotSentBack(now.receipt, by);
+  if (!isAccepted(now.receipt)) recordDecision(services, id, 'accepted', by, reason);
+  await dropRevisions(services, queue, id, by);
 }
 
 export async function review(

@@ -13,13 +13,17 @@ export function isAccepted({ review }: Receipt): boolean {
 export function requireOpen(receipt: Receipt): void {
   const { id } = receipt;
   if (!hasEnded(receipt))
-    refuse('still-active', `Job ${id} is still ${receipt.execution}.`, 'Wait for it, or cancel it.');
+    refuse(
+      'still-active',
+      `Job ${id} is still ${receipt.execution}.`,
+      `Wait for it, or cancel it: understudy cancel ${id}`,
+    );
   if (receipt.integration === 'applied')
     refuse('already-applied', `Job ${id} is applied.`, `Undo it first: understudy undo ${id}`);
 }
 
 export function requireHash({ id, candidate }: Receipt, hash: string | undefined): void {
-  const remedy = `Read the candidate with \`understudy show ${id}\`, and name the hash that it shows.`;
+  const remedy = `Read the candidate with \`understudy show ${id}\`, and give the hash that it shows as --hash.`;
   if (!hash || hash.length < SHORTEST_HASH) {
     refuse(
       'hash-required',
@@ -32,7 +36,8 @@ export function requireHash({ id, candidate }: Receipt, hash: string | undefined
 }
 
 export function requireKept({ receipt: { id }, work }: Job): void {
-  if (work.expired) refuse('expired', `The files of job ${id} are past retention.`, 'Retry it for a new candidate.');
+  if (work.expired)
+    refuse('expired', `The files of job ${id} are past retention.`, `Get a new candidate: understudy retry ${id}`);
 }
 
 export function requireAcceptable(job: Job, hash: string | undefined): void {
@@ -50,7 +55,7 @@ export function requireApplicable(job: Job, by: Actor, whoMayApply: 'anyone' | '
   const { receipt } = job;
   const { id, candidate } = receipt;
   if (receipt.lane === 'advisory')
-    refuse('nothing-to-apply', `Job ${id} is an answer, and changes no file.`, 'Accept it without applying.');
+    refuse('nothing-to-apply', `Job ${id} is an answer, and changes no file.`, 'Accept it without --apply.');
   if (!isAccepted(receipt))
     refuse('not-accepted', `Job ${id} has not been accepted.`, `Accept it first: understudy accept ${id} --hash HASH`);
   requireKept(job);
@@ -58,7 +63,7 @@ export function requireApplicable(job: Job, by: Actor, whoMayApply: 'anyone' | '
     refuse(
       'apply-reserved',
       `Job ${id} is accepted, but applying is reserved for a person in the dock.`,
-      'Apply it there.',
+      'Apply it there. The setting is review.apply in config.toml.',
     );
   }
   const obeyed = candidate?.files.find(isObeyedByHost);

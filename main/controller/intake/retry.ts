@@ -1,0 +1,48 @@
+import { join } from 'node:path';
+import type { Parsed } from '../../../shared/api.ts';
+import { refuse } from '../../../shared/fault.ts';
+import { isReplaced, type Receipt } from '../../../shared/receipt.ts';
+import type { JobStore } from '../../store/job-store.ts';
+import { requireRetryable } from '../review/rejection.ts';
+import { requireKept, requireOpen } from '../review/rules.ts';
+import type { Services } from '../services.ts';
+import { submit } from './submit.ts';
+
+/** The job itself, or the revision that has taken its place. */
+function current(jobs: JobStore, id: string): string {
+  const receipt = jobs.receipt(id);
+  return isReplaced(receipt) && receipt.revised_by ? current(jobs, receipt.revised_by) : id;
+}
+
+/** The same task as a new job, on the tree as it stands now. */
+export async function retry(
+  services: Services,
+  { id, model, note, by, search_path }: Parsed<'retry'>,
+  isWithdrawn: () => boolean,
+): Promise<Receipt> {
+  const { jobs } = services.store;
+  const job = jobs.get(id);
+  const { receipt, contract, work } = job;
+  requireRetryable(receipt, by);
+  requireOpen(receipt);
+  if (contract.trial)
+    refuse('trial', `Job ${id} is a trial, and a recorded trial is never retried.`, 'Start a new campaign.');
+  if (note && !work.candidate)
+    refuse('no-candidate', `Job ${id} has no candidate to send back.`, 'Retry it without --note.');
+  if (note) requireKept(job);
+  const task = {
+    ...contract.task,
+    checks: contract.borrowed_checks ? undefined : contract.task.checks,
+    model: model ?? contract.task.model,
+    after: contract.task.after.map((parent) => current(jobs, parent)),
+  };
+  const [retried] = await submit(services, {
+    repo: join(contract.repo, contract.folder),
+    tasks: [task],
+    by,
+    search_path,
+    link: { retry_of: id, revises: note ? { job: id, note } : contract.revises, note },
+    isWithdrawn,
+  });
+  return retried as Receipt;
+}
