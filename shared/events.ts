@@ -5,7 +5,8 @@ import type { Identity, TokenCounts } from './models.ts';
 import type { Actor, Execution, Integration, Review, Verification, Written } from './receipt.ts';
 import type { SandboxReport } from './sandbox.ts';
 
-export type CheckPhase = 'baseline' | 'edit' | 'replication' | 'contrast' | 'held-out' | 'merge';
+export type CheckPhase =
+  'baseline' | 'edit' | 'replication' | 'old-tests' | 'contrast' | 'broken' | 'held-out' | 'merge';
 
 /** How a reply ended. Only `stop` is whole; nothing from the others is ever acted on. */
 export type ReplyEnd = 'stop' | 'length' | 'looping' | 'broken' | 'cancelled';

@@ -18,7 +18,9 @@ const PHASES: Record<CheckPhase, string> = {
   baseline: 'Baseline checks',
   edit: 'Checks after the edit',
   replication: 'Checks in a fresh sandbox',
+  'old-tests': 'The old tests on the new code',
   contrast: 'New tests on the old code',
+  broken: 'Checks on work that was broken on purpose',
   'held-out': 'Held-out checks',
   merge: 'Checks on the merged files',
 };
@@ -109,8 +111,8 @@ export function entryOf(event: LoggedEvent): Entry {
       return { title, detail: gist, tone: isRefused ? 'warn' : undefined, blocks };
     }
     case 'check': {
-      // These two are meant to fail: that is what shows that the checks see the change.
-      const mayFail = event.phase === 'baseline' || event.phase === 'contrast';
+      // These are meant to fail: that is what shows that the checks see the change.
+      const mayFail = ['baseline', 'contrast', 'broken'].includes(event.phase);
       return {
         title: `${PHASES[event.phase]} ${event.passed ? 'passed' : 'failed'}`,
         detail: event.results.map(resultText).join('\n'),
