@@ -8,8 +8,11 @@ import { root } from './root.js';
 const stroke = (path: string, width: number): string =>
   `<path d="${path}" fill="none" stroke="currentColor" stroke-width="${width}" stroke-linecap="round" stroke-linejoin="round"/>`;
 
+const BUBBLE =
+  '<path d="M4 1h8a4 4 0 0 1 4 4v4a4 4 0 0 1-4 4H8l-3.2 2.7A.5.5 0 0 1 4 15.3V13a4 4 0 0 1-4-4V5a4 4 0 0 1 4-4z"/>';
+
 /**
- * On a grid of 16. Each state has an outline and a mark of its own, so that none depends on colour, and each colour
+ * On a grid of 16. Each state has a mark of its own, so that none depends on colour, and each colour
  * has a contrast of 3:1 or more against white and against a dark tray.
  */
 const STATES: Record<TrayState, { colour: string; outline: string; mark: string }> = {
@@ -23,11 +26,11 @@ const STATES: Record<TrayState, { colour: string; outline: string; mark: string 
     outline: '<circle cx="8" cy="8" r="7.5"/>',
     mark: `${stroke('M4 8a4 4 0 1 0 4-4', 2)}<circle cx="5.1" cy="5.1" r="1.05" fill="currentColor"/>`,
   },
-  review: {
-    colour: '#1f9550',
-    outline:
-      '<path d="M4 1h8a4 4 0 0 1 4 4v4a4 4 0 0 1-4 4H8l-3.2 2.7A.5.5 0 0 1 4 15.3V13a4 4 0 0 1-4-4V5a4 4 0 0 1 4-4z"/>',
-    mark: stroke('M4.8 7.2 7 9.4l4.2-4.6', 2),
+  review: { colour: '#1f9550', outline: BUBBLE, mark: stroke('M4.8 7.2 7 9.4l4.2-4.6', 2) },
+  unproved: {
+    colour: '#b87408',
+    outline: BUBBLE,
+    mark: `${stroke('M6 5.2a2 1.8 0 1 1 2.9 1.6Q8 7.2 8 7.9', 1.6)}<circle cx="8" cy="10.6" r="1" fill="currentColor"/>`,
   },
   paused: {
     colour: '#b87408',

@@ -7,10 +7,10 @@ function csvCell(value: unknown): string {
   return /[",;\s]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
-/** By default the columns are the first row's keys. */
+/** By default the columns are the rows' keys. */
 export function csvOf<Row extends object>(
   rows: Row[],
-  columns: readonly (keyof Row)[] = Object.keys(rows[0] ?? {}) as (keyof Row)[],
+  columns: readonly (keyof Row)[] = [...new Set(rows.flatMap(Object.keys))] as (keyof Row)[],
 ): string {
   return [columns, ...rows.map((row) => columns.map((column) => csvCell(row[column])))]
     .map((cells) => cells.join(','))

@@ -100,10 +100,12 @@ export interface Observation extends Record<Measure, number | null> {
   engine: string | null;
   image: string | null;
   kind: Kind | null;
-  /** All the checks pass on the last candidate, the held-out ones too. */
+  /** The last candidate is verified, by the held-out checks too. */
   functional: boolean;
   /** It also ended normally, within its limits. */
   delivered: boolean;
+  /** The checks pass with no proof, which is not functional. Trials from 0.1.0 lack this. */
+  unproved?: boolean;
   blame: Blame | null;
   reason: string | null;
   /** Of the tests that failed at the baseline, the share that pass now. */
@@ -143,6 +145,8 @@ export interface Card {
   engine: string | null;
   functional: Rate;
   delivered: Rate;
+  /** Eligible trials that were unproved, if there are any. They count against both rates. */
+  unproved?: number;
   /** Trials that say nothing of the model, by blame. */
   left_out: Partial<Record<Blame, number>>;
   score: Middle;

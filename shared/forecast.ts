@@ -10,6 +10,8 @@ export interface Forecast {
   samples: number;
   /** Those that were verified and not repaired. */
   verified: number;
+  /** Those that passed their checks with no proof. They count against the chance. */
+  unproved: number;
   chance: number | null;
   /** Wilson's, at 95%. */
   interval: [low: number, high: number] | null;
@@ -19,9 +21,11 @@ export interface Forecast {
   slow_ms: number | null;
 }
 
-export function forecastText({ model, kind, samples, verified, chance, interval, expected_ms }: Forecast): string {
+export function forecastText(forecast: Forecast): string {
+  const { model, kind, samples, verified, unproved, chance, interval, expected_ms } = forecast;
   const jobs = kind ? `${kind} job` : 'job';
   if (chance === null || !interval) return `No forecast: ${model} has no history of ${jobs}s on this machine.`;
   const odds = `${percent(chance)}; the chance is ${interval.map(percent).join(' to ')} at 95% confidence`;
-  return `${model}: ${verified} of ${plural(samples, jobs)} verified (${odds}); expect ${formatDuration(expected_ms)}.`;
+  const rest = unproved > 0 ? `, and ${unproved} unproved` : '';
+  return `${model}: ${verified} of ${plural(samples, jobs)} verified (${odds})${rest}; expect ${formatDuration(expected_ms)}.`;
 }

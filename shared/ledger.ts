@@ -48,7 +48,7 @@ export function importedText({ logs, changed, bytes, unreadable_lines }: Importe
 }
 
 export function perAcceptedText(cost: CostPerAccepted): Remark {
-  const { jobs, accepted, repaired, tokens, tokens_with_mixed } = cost;
+  const { jobs, accepted, unproved, repaired, tokens, tokens_with_mixed } = cost;
   const figure =
     tokens === tokens_with_mixed
       ? formatCount(tokens)
@@ -57,6 +57,7 @@ export function perAcceptedText(cost: CostPerAccepted): Remark {
     jobs === 0
       ? 'No cloud turn is bound to a job yet.'
       : `${formatCount(accepted)} of ${plural(jobs, 'job')} accepted unchanged; the cost of all is included.`,
+    unproved > 0 && `${formatCount(unproved)} of the accepted unproved.`,
     repaired > 0 && `${formatCount(repaired)} repaired by the reviewer.`,
     tokens !== tokens_with_mixed && 'The upper figure counts mixed turns whole.',
   ];
@@ -82,13 +83,13 @@ export function savingsText(savings: Savings | null, note: string | null): Remar
 
 /** A job's task in words for a cloud agent, so that its run is of the same contract. */
 export function cloudOnlyPrompt({ task }: Contract): string {
-  const { objective, checks, write, context, files } = task;
+  const { objective, checks, write, context, files, update_tests } = task;
   const lines = [
     objective,
     context.length > 0 && `Start from: ${context.join(', ')}`,
     write.length > 0 && `Change only: ${write.join(', ')}`,
     checks.length > 0 &&
-      `Leave the existing tests as they are. This must pass: ${checks.map(formatCommand).join(' && ')}`,
+      `${update_tests ? '' : 'Leave what the existing tests expect as it is. '}This must pass: ${checks.map(formatCommand).join(' && ')}`,
     ...Object.entries(files).map(([path, text]) => `Add ${path} as it is:\n${text}`),
   ];
   return lines.filter(Boolean).join('\n');

@@ -29,6 +29,7 @@ export function cardRows(card: Card): [string, string][] {
   const rows: [string, string | null][] = [
     ['Delivered', rateText(card.delivered)],
     ['Functional', rateText(card.functional)],
+    ['Unproved', card.unproved ? `${card.unproved} of ${card.delivered.eligible}, counted as neither` : null],
     ['Left out', leftOut.join(', ') || 'none'],
     ['With blame corrected', card.corrected && rateText(card.corrected)],
     ['Score', middle(card.score)],

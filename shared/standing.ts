@@ -1,5 +1,5 @@
-import { plural } from './format.ts';
-import { hasEnded, hasSucceeded, isUnproved, type ModelRule, type Receipt } from './receipt.ts';
+import { formatCount, plural } from './format.ts';
+import { hasEnded, hasSucceeded, isReplaced, isUnproved, type ModelRule, type Receipt } from './receipt.ts';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'accent' | 'quiet';
 
@@ -17,6 +17,7 @@ const STANDINGS = {
   undone: ['Undone', 'quiet'],
   conflict: ['Conflict', 'warn'],
   rejected: ['Rejected', 'quiet'],
+  replaced: ['Replaced', 'quiet'],
   escalated: ['Escalated', 'quiet'],
   'handed-back': ['Handed back', 'warn'],
   cancelled: ['Cancelled', 'quiet'],
@@ -55,6 +56,7 @@ function nameOf(job: Receipt): StandingName {
   const { execution, verification, review, integration } = job;
   if (execution === 'queued' || execution === 'running') return job.step?.startsWith('Waiting') ? 'waiting' : execution;
   if (job.lane === 'handoff') return 'handed-back';
+  if (isReplaced(job)) return 'replaced';
   if (review === 'rejected' || review === 'escalated') return review;
   if (integration !== 'none') return integration;
   if (review === 'accepted' || review === 'repaired') return review;
@@ -66,11 +68,17 @@ function nameOf(job: Receipt): StandingName {
 
 function detailOf(job: Receipt, name: StandingName): string | null {
   if (!hasEnded(job) || name === 'cancelled') return null;
-  if (name === 'rejected') return job.decision?.note ?? null;
+  if (name === 'rejected' || name === 'replaced') return job.decision?.note ?? null;
+  if (job.sent_back && name !== 'escalated') return 'sent back';
   if (name === 'accepted' || name === 'repaired') return job.lane === 'implementation' ? 'not applied' : null;
   if (job.reason) return job.reason.message;
   if (name === 'unproved' && job.review === 'pending') return 'read the diff';
   return job.candidate?.files.length ? plural(job.candidate.files.length, 'file') : null;
+}
+
+/** What follows the number of jobs that await review. */
+export function unprovedPart({ unproved }: { unproved: number }): string {
+  return unproved > 0 ? `, ${formatCount(unproved)} unproved` : '';
 }
 
 export function standingOf(job: Receipt): Standing {

@@ -50,13 +50,15 @@ export type Purpose = z.output<typeof purpose>;
 /** Every token is in exactly one. `mixed` is operating cost that cannot be told from other work. */
 export type Account = Purpose | 'mixed' | 'unbound';
 
-/** `accepted` is the local model's own work, and so never a repaired job. */
+/** `accepted` is the local model's own verified work, and so never a repaired or an unproved job. */
 export type JobOutcome =
   | 'accepted'
+  | 'accepted unproved'
   | 'repaired'
   | 'rejected'
   | 'escalated'
   | 'awaiting review'
+  | 'unproved'
   | 'failed'
   | 'cancelled'
   | 'handed back'
@@ -113,6 +115,8 @@ export interface LedgerGroup {
 export interface CostPerAccepted {
   jobs: number;
   accepted: number;
+  /** Those of the accepted that were unproved. */
+  unproved: number;
   repaired: number;
   /** Input and output of the turns that did nothing else. Null with no accepted job. */
   tokens: number | null;

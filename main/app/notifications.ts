@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { Notification } from 'electron';
 import { oneLine } from '../../shared/format.ts';
-import type { Receipt } from '../../shared/receipt.ts';
+import { isUnproved, type Receipt } from '../../shared/receipt.ts';
 import { installedPath } from '../platform/install.ts';
 import type { Link } from './link.ts';
 import type { DockWindow } from './window.ts';
@@ -12,8 +12,8 @@ export function announceDecisions(link: Link, window: DockWindow): void {
   const announced = new Map<string, Notification | null>();
   link.on('push', (push) => {
     if (push.type !== 'job') return;
-    const { id, review } = push.receipt;
-    if (review !== 'pending') {
+    const { id, review, sent_back } = push.receipt;
+    if (review !== 'pending' || sent_back) {
       announced.get(id)?.close();
       announced.delete(id);
     } else if (!announced.has(id)) {
@@ -26,7 +26,7 @@ export function announceDecisions(link: Link, window: DockWindow): void {
 function notify(receipt: Receipt, onClick: () => void): Notification {
   const objective = oneLine(receipt.objective, 140);
   const notification = new Notification({
-    title: oneLine(`Ready for review in ${basename(receipt.repo)}`),
+    title: oneLine(`Ready for review in ${basename(receipt.repo)}${isUnproved(receipt) ? ', but unproved' : ''}`),
     // Linux notification servers read the body as markup.
     body: process.platform === 'linux' ? objective.replaceAll('&', '&amp;').replaceAll('<', '&lt;') : objective,
     silent: true,

@@ -3,8 +3,9 @@ import type { Status } from '../../shared/api.ts';
 import type { Reason } from '../../shared/fault.ts';
 import { oneLine, plural } from '../../shared/format.ts';
 import { isReviewable } from '../../shared/receipt.ts';
+import { unprovedPart } from '../../shared/standing.ts';
 
-export type TrayState = 'idle' | 'working' | 'review' | 'paused' | 'error';
+export type TrayState = 'idle' | 'working' | 'review' | 'unproved' | 'paused' | 'error';
 
 export interface Facts {
   /** Null until the controller has answered, and while it cannot be reached. */
@@ -19,7 +20,10 @@ export function summarise({ status, trouble, seenAt }: Facts): { state: TrayStat
   if (trouble) return { state: 'error', line: oneLine(trouble.message) };
   if (!status) return { state: 'idle', line: 'Starting' };
   const { awaiting_review, paused, running, queued, latest } = status;
-  if (awaiting_review > 0) return { state: 'review', line: `${plural(awaiting_review, 'job')} to review` };
+  if (awaiting_review > 0) {
+    const line = `${plural(awaiting_review, 'job')} to review${unprovedPart(status)}`;
+    return { state: status.unproved > 0 ? 'unproved' : 'review', line };
+  }
   if (running[0]) return { state: 'working', line: oneLine(`Working: ${running[0].objective}`) };
   if (paused) return { state: 'paused', line: queued > 0 ? `Paused, ${plural(queued, 'job')} queued` : 'Paused' };
   if (queued > 0) return { state: 'working', line: `${plural(queued, 'job')} waiting` };

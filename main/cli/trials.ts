@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Params } from '../../shared/api.ts';
 import { oneLine, reveal } from '../../shared/format.ts';
-import { hasEnded } from '../../shared/receipt.ts';
+import { hasEnded, isUnproved } from '../../shared/receipt.ts';
 import type { Context } from './context.ts';
 import { gather, positive } from './options.ts';
 
@@ -41,7 +41,8 @@ export async function showingTrials<T>({ call, onPush }: Context, work: () => Pr
   const leave = onPush((push) => {
     if (push.type !== 'job' || !hasEnded(push.receipt) || !push.receipt.name?.startsWith('trial ')) return;
     const { id, model, objective, reason } = push.receipt;
-    console.error(reveal(`${id}  ${model?.name}  ${oneLine(objective, 50)}  ${reason?.code ?? 'delivered'}`));
+    const outcome = reason?.code ?? (isUnproved(push.receipt) ? 'unproved' : 'delivered');
+    console.error(reveal(`${id}  ${model?.name}  ${oneLine(objective, 50)}  ${outcome}`));
   });
   process.once('SIGINT', stop);
   return work().finally(() => {

@@ -8,6 +8,7 @@ Understudy's MCP tools run tasks on a free local model and prove the result in a
 - Delegate what is small, clear and checked by a command: a failing test, a function with given tests, new tests, a mechanical change.
 - Keep design, unclear bugs, security-sensitive code, and any edit that is shorter than its description.
 - Put all the tasks in one \`delegate\` call and let it wait. Do not poll, re-read the files or rerun the checks.
+- An \`unproved\` result passed the checks, but no test shows that the task is done: judge it by its diff.
 - Read the diffs, then decide on them all in one \`review\` call. Finish a failed job yourself, from its diff.`;
 
 // The marks name the agent, since several may share one file of instructions.

@@ -33,7 +33,7 @@ export async function qualify(
   const suite = await readSuite(request.suite, request.cases);
   if (suite.cases.length < marks.least_cases) {
     const cause = `A qualification needs at least ${plural(marks.least_cases, 'case')}, and this suite has ${suite.cases.length}.`;
-    refuse('bad-suite', cause, 'Give it more, or lower qualification.least_cases.');
+    refuse('bad-suite', cause, 'Give it more, or lower qualification.least_cases in config.toml.');
   }
   const arm = await campaigns.armOf(await lab.resolve(request.model));
   const dir = campaigns.freeze({

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Call, Params } from '../../shared/api.ts';
 import { reasonOf } from '../../shared/fault.ts';
 import { listOf } from '../../shared/fields.ts';
-import type { Actor } from '../../shared/receipt.ts';
+import { type Actor, isUnproved } from '../../shared/receipt.ts';
 import { taskSchema } from '../../shared/task.ts';
 import { writtenText } from '../../shared/timeline.ts';
 import { validate } from '../config/validate.ts';
@@ -79,6 +79,7 @@ export const CALLS: Record<string, ToolCall> = {
     const from = decisions.every((decision) => delegated.has(decision?.id)) ? undefined : process.cwd();
     return (await call('review', { decisions, by, from })).map(({ id, receipt, error }) => ({
       ...(receipt ? states(receipt) : { id }),
+      evidence: receipt?.review === 'repaired' && isUnproved(receipt) && !error ? receipt.evidence : undefined,
       written: receipt?.written && !error ? writtenText(receipt.written, receipt.repo) : undefined,
       ...(error && { reason: undefined, error }),
     }));

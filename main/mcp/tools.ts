@@ -6,8 +6,8 @@ import { TIMEOUT_SECONDS } from './clients.ts';
 export const INSTRUCTIONS =
   'Give small coding tasks that a command can check to a free local model: delegate({repo,tasks:[{objective,checks:[cmd]}]}). ' +
   `It waits for minutes, so begin an exec script with // @exec: {"yield_time_ms":${1000 * TIMEOUT_SECONDS}}\n` +
-  'Batch tasks in one call. Do not poll, re-read files or rerun tests: "passed" was proved in a sandbox. Read the diffs, ' +
-  'then make one review call. Keep design work and unclear tasks for yourself.';
+  'Batch tasks in one call. Do not poll, re-read files or rerun tests: "passed" was proved in a sandbox; "unproved" ' +
+  'was not, so read that diff with care. Then make one review call. Keep design work and unclear tasks for yourself.';
 
 const text = { type: 'string' };
 const flag = { type: 'boolean' };
@@ -25,9 +25,10 @@ const task = object(
   {
     objective: text,
     checks: described(texts, "Commands, no shell. Default: the repo's tests"),
-    write: described(texts, 'Globs. Tests are protected'),
+    write: described(texts, 'Globs'),
     context: described(texts, 'Files to show'),
     files: described({ type: 'object', additionalProperties: text }, 'New tests: path to text'),
+    update_tests: described(flag, 'Old assertions may change'),
     kind: { enum: ['fix', 'change', 'refactor', 'tests'] },
     lane: described({ enum: ['implementation', 'advisory'] }, 'advisory: answer a question about context'),
     max_words: { type: 'integer' },
@@ -53,7 +54,7 @@ const decision = object(
 export const TOOLS: Tool[] = [
   {
     name: 'delegate',
-    description: 'Run tasks locally and wait for verified diffs. Safe to repeat.',
+    description: 'Run tasks locally and wait for their diffs. Safe to repeat.',
     inputSchema: object(
       {
         repo: described(text, 'Absolute path'),

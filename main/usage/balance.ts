@@ -8,19 +8,21 @@ import { total } from './spend.ts';
 const NO_RUN = 'That takes a cloud-only run of a delegated contract, to compare with.';
 
 const isOperating = ({ purpose }: Turn): boolean => purpose === 'operating';
-const isDelivered = ({ outcome }: LedgerJob): boolean => outcome === 'accepted' || outcome === 'repaired';
+const isUnchanged = ({ outcome }: LedgerJob): boolean => outcome === 'accepted' || outcome === 'accepted unproved';
+const isDelivered = (job: LedgerJob): boolean => isUnchanged(job) || job.outcome === 'repaired';
 
 export function costPerAccepted(turns: Turn[], jobs: Map<string, LedgerJob>): CostPerAccepted {
   const operating = turns.filter(isOperating);
   const served = [...new Set(operating.flatMap((turn) => turn.jobs))]
     .flatMap((id) => jobs.get(id) ?? [])
     .filter((job) => !job.isEvaluation);
-  const accepted = served.filter(({ outcome }) => outcome === 'accepted').length;
+  const accepted = served.filter(isUnchanged).length;
   const each = (counted: Turn[]): number | null =>
     accepted === 0 ? null : Math.round((tokensOf(total(counted)) ?? 0) / accepted);
   return {
     jobs: served.length,
     accepted,
+    unproved: served.filter(({ outcome }) => outcome === 'accepted unproved').length,
     repaired: served.filter(({ outcome }) => outcome === 'repaired').length,
     tokens: each(operating.filter(({ mixed }) => !mixed)),
     tokens_with_mixed: each(operating),

@@ -1,4 +1,4 @@
-import { type Actor, EVALUATION_CLIENT, hasEnded, type Receipt } from '../../shared/receipt.ts';
+import { type Actor, EVALUATION_CLIENT, hasEnded, isUnproved, type Receipt } from '../../shared/receipt.ts';
 import type { JobOutcome, Spend } from '../../shared/usage.ts';
 import { sha256 } from '../platform/hash.ts';
 import type { Database } from '../store/database.ts';
@@ -31,7 +31,9 @@ export interface LocalSlice extends Spend {
 
 function outcomeOf(receipt: Receipt): JobOutcome {
   if (receipt.review === 'pending') return 'awaiting review';
+  if (receipt.review === 'accepted' && isUnproved(receipt)) return 'accepted unproved';
   if (receipt.review !== 'none') return receipt.review;
+  if (isUnproved(receipt)) return 'unproved';
   if (!hasEnded(receipt)) return 'under way';
   if (receipt.lane === 'handoff') return 'handed back';
   return receipt.execution === 'cancelled' ? 'cancelled' : 'failed';

@@ -6,11 +6,10 @@ import { headText } from '../../shared/head.ts';
 import { hasEnded } from '../../shared/receipt.ts';
 import { MODEL_RULES } from '../../shared/standing.ts';
 import { via, writtenText } from '../../shared/timeline.ts';
-import { open } from '../state/dock.ts';
 import { Facts } from '../ui/facts.tsx';
-import { Link } from '../ui/link.tsx';
 import { Scroller } from '../ui/scroller.tsx';
 import { DeleteJob } from './delete-job.tsx';
+import { JobLink } from './job-link.tsx';
 
 /** The four states, the model, the counters and the frozen contract. */
 export function Details({ detail: { receipt: job, contract } }: { detail: JobDetail }): ReactNode {
@@ -61,6 +60,7 @@ export function Details({ detail: { receipt: job, contract } }: { detail: JobDet
           Checks: task.checks.map(formatCommand).join('\n'),
           'Held out': task.held_out?.checks.map(formatCommand).join('\n'),
           'May write': job.lane === 'implementation' && (task.write.join('\n') || 'All that is not protected'),
+          'Existing tests': task.update_tests && 'May change what they expect',
           Protects: task.protect.join('\n'),
           Shows: task.context.join('\n'),
           Targets: task.targets.join('\n'),
@@ -70,13 +70,5 @@ export function Details({ detail: { receipt: job, contract } }: { detail: JobDet
       />
       {hasEnded(job) && <DeleteJob job={job} />}
     </Scroller>
-  );
-}
-
-function JobLink({ id }: { id: string }): ReactNode {
-  return (
-    <Link className="job-link tone-accent" to={id} onFollow={() => open({ view: 'job', id })}>
-      {id}
-    </Link>
   );
 }

@@ -15,6 +15,7 @@ import { Problem } from '../ui/problem.tsx';
 import { lastName } from '../ui/text.tsx';
 import { Details } from './details.tsx';
 import { JobActions } from './job-actions.tsx';
+import { Revisions } from './revisions.tsx';
 import { Timeline } from './timeline.tsx';
 
 type Tab = 'result' | 'timeline' | 'details';
@@ -50,6 +51,7 @@ function Job({ detail }: { detail: JobDetail }): ReactNode {
           onChange={choose}
         />
       </div>
+      <Revisions detail={detail} />
       {tab === 'result' && <Review key={job.candidate?.hash} detail={detail} />}
       {tab === 'timeline' && <Timeline detail={detail} />}
       {tab === 'details' && <Details detail={detail} />}

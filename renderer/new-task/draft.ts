@@ -11,6 +11,7 @@ interface Draft {
   suggestion: string | null;
   model: string | undefined;
   executor?: Executor;
+  updateTests?: boolean;
   lane: 'implementation' | 'advisory';
 }
 

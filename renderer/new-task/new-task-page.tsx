@@ -20,7 +20,7 @@ async function pickRepo(): Promise<void> {
 }
 
 export function NewTaskPage(): ReactNode {
-  const { repo, objective, check, suggestion, model, lane } = useDraft();
+  const { repo, objective, check, suggestion, model, lane, updateTests = false } = useDraft();
   const form = useRef<HTMLFormElement>(null);
   const submitButton = useRef<HTMLButtonElement>(null);
   const repoWasTyped = useRef(false);
@@ -38,10 +38,14 @@ export function NewTaskPage(): ReactNode {
     await settleRepo();
     if (!form.current?.reportValidity()) return;
     const draft = useDraft.getState();
-    const change = { executor: draft.executor, ...(draft.check.trim() && { checks: [draft.check] }) };
+    const change = {
+      executor: draft.executor,
+      update_tests: draft.updateTests || undefined,
+      ...(draft.check.trim() && { checks: [draft.check] }),
+    };
     const task = { objective, lane, ...(!isQuestion && change) };
     await submitTask(draft.repo, task, model, () =>
-      useDraft.setState({ objective: '', model: undefined, executor: undefined }),
+      useDraft.setState({ objective: '', model: undefined, executor: undefined, updateTests: false }),
     );
   }
 
@@ -110,6 +114,16 @@ export function NewTaskPage(): ReactNode {
               in a sandbox with no network.
             </p>
           </div>
+        )}
+        {!isQuestion && (
+          <label className="row">
+            <input
+              type="checkbox"
+              checked={updateTests}
+              onChange={({ target }) => useDraft.setState({ updateTests: target.checked })}
+            />
+            Existing tests may change what they expect
+          </label>
         )}
         <div>
           <span className="label">Model</span>

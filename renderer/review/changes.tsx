@@ -9,7 +9,7 @@ import { ActionButton } from '../ui/button.tsx';
 import { Scroller } from '../ui/scroller.tsx';
 import { type Layout, rowsOf } from './diff-rows.ts';
 import { type DiffHandle, DiffView } from './diff-view.tsx';
-import { EvidenceList, FlagList } from './evidence.tsx';
+import { AlreadyFailing, EvidenceList, FlagList } from './evidence.tsx';
 import { FileList } from './file-list.tsx';
 
 const usePreference = create(persist(() => ({ layout: 'unified' as Layout }), { name: 'diff' }));
@@ -45,6 +45,7 @@ export function Changes({ files, detail }: { files: FileDiff[]; detail: JobDetai
           />
         ) : null}
         {detail.evidence && <EvidenceList evidence={detail.evidence} sandbox={detail.receipt.sandbox} />}
+        <AlreadyFailing tests={detail.evidence?.still_failing ?? []} />
       </Scroller>
       <div className="review-main" onWheelCapture={release} onPointerDownCapture={release} onKeyDownCapture={release}>
         <div className="diff-toolbar row">

@@ -9,7 +9,6 @@ import { Link } from '../ui/link.tsx';
 type Mark = [LucideIcon, tone: string];
 const NEUTRAL: Mark = [Minus, 'quiet'];
 const DOUBT: Mark = [TriangleAlert, 'warn'];
-const markOf = (holds: boolean): Mark => (holds ? [Check, 'good'] : [X, 'bad']);
 
 const MOST_NAMES = 5;
 
@@ -41,7 +40,9 @@ function Point(props: { mark: Mark; title: string; detail?: string; names?: stri
 
 /** What Understudy itself saw. Nothing here is the model's word. */
 export function EvidenceList({ evidence, sandbox }: { evidence: Evidence; sandbox: SandboxReport | null }): ReactNode {
-  const { kind, before, after, fixed, broken, still_failing, replications, held_out, contrast, mutants } = evidence;
+  const { kind, before, after, fixed, broken, unproved, replications, held_out, contrast, mutants } = evidence;
+  // Green is for what proves the change.
+  const markOf = (holds: boolean): Mark => (holds ? [Check, unproved ? 'quiet' : 'good'] : [X, 'bad']);
   const replicated = replications.passed >= replications.required;
   const uncounted = 'The number of tests is unknown.';
   return (
@@ -54,12 +55,11 @@ export function EvidenceList({ evidence, sandbox }: { evidence: Evidence; sandbo
       />
       <Point
         mark={markOf(replications.passed > 0)}
-        title={replications.passed > 0 ? 'Passed after' : 'Not proved after'}
+        title={replications.passed > 0 ? 'Passed after' : 'Did not pass after'}
         detail={after ? formatTests(after) : uncounted}
       />
       {fixed.length > 0 && <Point mark={markOf(true)} title="Turned green" names={fixed} />}
       {broken.length > 0 && <Point mark={markOf(false)} title="Turned red" names={broken} />}
-      {still_failing.length > 0 && <Point mark={DOUBT} title="Still failing" names={still_failing} />}
       <Point mark={markOf(replicated)} title={`${replications.passed} of ${replications.required} fresh runs passed`} />
       <Point
         mark={markOf(evidence.protected_intact)}
@@ -78,7 +78,7 @@ export function EvidenceList({ evidence, sandbox }: { evidence: Evidence; sandbo
           title={`Checks caught ${mutants.caught} of ${plural(mutants.total, 'planted bug')}`}
         />
       )}
-      {kind === 'refactor' && (
+      {kind === 'refactor' && !unproved && (
         <Point mark={DOUBT} title="Weaker evidence" detail="A refactor only shows that the checks stayed green." />
       )}
       {sandbox && (
@@ -94,6 +94,16 @@ export function EvidenceList({ evidence, sandbox }: { evidence: Evidence; sandbo
             .join('\n')}
         />
       )}
+    </section>
+  );
+}
+
+export function AlreadyFailing({ tests }: { tests: string[] }): ReactNode {
+  if (tests.length === 0) return null;
+  return (
+    <section>
+      <h3>Already failing</h3>
+      <Point mark={NEUTRAL} title={`${plural(tests.length, 'test')}, with and without the change`} names={tests} />
     </section>
   );
 }

@@ -6,6 +6,7 @@ import { reveal } from '../../shared/format.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Problem } from '../ui/problem.tsx';
 import { Scroller } from '../ui/scroller.tsx';
+import { Caveats } from './caveats.tsx';
 import { Changes } from './changes.tsx';
 import { DecisionBar } from './decision-bar.tsx';
 
@@ -29,6 +30,7 @@ function PatchReview({ detail }: { detail: JobDetail }): ReactNode {
   if (!diff) return <div className="page grow">{problem && <Problem reason={problem} />}</div>;
   return (
     <>
+      {detail.evidence && <Caveats evidence={detail.evidence} />}
       <Changes files={diff.files} detail={detail} />
       {diff.hash && <DecisionBar job={detail.receipt} shownHash={diff.hash} />}
     </>

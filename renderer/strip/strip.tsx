@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import type { Status } from '../../shared/api.ts';
 import { dotted, formatCount, plural, reveal } from '../../shared/format.ts';
 import type { Receipt } from '../../shared/receipt.ts';
-import { standingOf } from '../../shared/standing.ts';
+import { standingOf, unprovedPart } from '../../shared/standing.ts';
 import { Elapsed, Speed } from '../jobs/figures.tsx';
 import { StandingIcon } from '../jobs/standing-icon.tsx';
 import { call } from '../state/bridge.ts';
@@ -27,7 +27,7 @@ export function Strip(): ReactNode {
       ) : (
         <Resting status={status} />
       )}
-      {status && status.awaiting_review > 0 && <AwaitingReview count={status.awaiting_review} />}
+      {status && status.awaiting_review > 0 && <AwaitingReview status={status} />}
       {running && (
         <ActionButton action="cancel" look="icon" icon={Square} onPress={() => call('cancel', { id: running.id })} />
       )}
@@ -81,12 +81,13 @@ function Waiting({ count }: { count: number }): ReactNode {
   return <Lines icon={<Clock className="tone-warn" />} title={job?.objective ?? 'Waiting'} detail={detail} />;
 }
 
-function AwaitingReview({ count }: { count: number }): ReactNode {
+function AwaitingReview({ status }: { status: Status }): ReactNode {
+  const count = status.awaiting_review;
   async function show(): Promise<void> {
     const [only] = count === 1 ? (await call('jobs', { filter: 'review', limit: 1 })).jobs : [];
     open(only ? { view: 'job', id: only.id } : { view: 'jobs' });
   }
-  const label = `${formatCount(count)} to review`;
+  const label = `${formatCount(count)} to review${unprovedPart(status)}`;
   return (
     <Button className="button strip-count" icon={Eye} label={label} title={label} onPress={show}>
       {formatCount(count)}

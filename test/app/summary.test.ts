@@ -18,6 +18,8 @@ describe('the tray', () => {
     [{ paused: true, queued: 1 }, 'paused', 'Paused, 1 job queued'],
     [{ paused: true, running: [job()] }, 'working', 'Working: Fix it'],
     [{ awaiting_review: 3, paused: true, running: [job()] }, 'review', '3 jobs to review'],
+    [{ awaiting_review: 3, unproved: 1 }, 'unproved', '3 jobs to review, 1 unproved'],
+    [{ latest: job({ execution: 'finished', verification: 'unproved' }) }, 'idle', 'Idle'],
     [{ latest: job() }, 'error', 'Failed: Fix it'],
     [{ latest: job({ execution: 'refused' }) }, 'error', 'Failed: Fix it'],
     [{ latest: job({ ended_at: 100 }) }, 'idle', 'Idle'],

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { Status, Totals } from '../../../shared/api.ts';
 import { formatCount, formatDuration, oneLine, plural } from '../../../shared/format.ts';
+import { unprovedPart } from '../../../shared/standing.ts';
 import { connect } from '../../api/client.ts';
 import { openHome } from '../../platform/home.ts';
 import { connected } from '../context.ts';
@@ -14,7 +15,10 @@ function totalsText({ requests, input_tokens, output_tokens, inference_ms, unkno
 function statusView(status: Status): string {
   return facts([
     ['Controller', `${status.host === 'dock' ? 'in the dock' : 'headless'}, process ${status.pid}`],
-    ['Queue', `${status.paused ? 'paused, ' : ''}${status.queued} queued, ${status.awaiting_review} awaiting review`],
+    [
+      'Queue',
+      `${status.paused ? 'paused, ' : ''}${status.queued} queued, ${status.awaiting_review} awaiting review${unprovedPart(status)}`,
+    ],
     ...status.running.map(({ id, objective, step }) => ['Running', `${id}  ${oneLine(objective)}: ${step}`] as const),
     ['Today', totalsText(status.today)],
     ['In all', totalsText(status.total)],

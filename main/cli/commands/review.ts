@@ -2,12 +2,13 @@ import type { Command } from 'commander';
 import type { Params } from '../../../shared/api.ts';
 import { Fault, reasonOf, refuse } from '../../../shared/fault.ts';
 import { reveal } from '../../../shared/format.ts';
-import type { Receipt } from '../../../shared/receipt.ts';
+import { isUnproved, type Receipt } from '../../../shared/receipt.ts';
 import { QUESTIONS } from '../../../shared/standing.ts';
 import { type Context, connected } from '../context.ts';
 import { showingProgress } from '../live.ts';
 import { canAsk, confirm } from '../terminal.ts';
 import { diffView } from '../views/diff.ts';
+import { changedExpectationLines, findingLines } from '../views/evidence.ts';
 
 type Decision = Params<'review'>['decisions'][number];
 
@@ -57,10 +58,13 @@ export function decide(context: Context, decision: Decision): Promise<void> {
 
 /** Shows a person the candidate, and returns the hash of what they saw and agreed to. */
 async function confirmedHash({ call }: Context, id: string, apply: boolean): Promise<string | undefined> {
-  const [{ receipt }, { hash, files }] = await Promise.all([call('job', { id }), call('diff', { id })]);
+  const [{ receipt, evidence }, { hash, files }] = await Promise.all([call('job', { id }), call('diff', { id })]);
   if (!hash) return undefined;
-  console.error(`${receipt.answer ? reveal(receipt.answer) : diffView(files)}\n\n${reveal(receipt.evidence ?? '')}`);
-  if (await confirm(apply ? 'Accept and apply this?' : 'Accept this?', false)) return hash;
+  const result = receipt.answer ? reveal(receipt.answer) : diffView(files);
+  const lines = [...changedExpectationLines(evidence), result, '', reveal(receipt.evidence ?? '')];
+  console.error([...lines, ...findingLines(evidence)].join('\n'));
+  const question = `${isUnproved(receipt) ? 'It is unproved. ' : ''}${apply ? 'Accept and apply this?' : 'Accept this?'}`;
+  if (await confirm(question, false)) return hash;
   refuse('declined', 'Nothing was accepted.', `\`understudy reject ${id}\` turns it down.`);
 }
 
@@ -75,7 +79,7 @@ async function readPatch(file: string): Promise<string> {
 export function addReviewCommands(program: Command): void {
   program
     .command('accept <id>')
-    .description('accept a verified candidate')
+    .description('accept a candidate that is verified, or unproved and read')
     .option('--hash <hash>', "the candidate's hash, or its first characters; a terminal asks instead")
     .option('--apply', 'also write it into your files')
     .option('--anyway', ANYWAY)
@@ -108,7 +112,7 @@ export function addReviewCommands(program: Command): void {
 
   program
     .command('repair <id>')
-    .description('accept your own version of a candidate, once it is verified')
+    .description('accept your own version of a candidate, once it passes the checks')
     .requiredOption('--patch <file>', 'a diff against the candidate, or one that replaces it; - for standard input')
     .option('--hash <hash>', 'the hash of the candidate that you repaired')
     .option('--apply', 'also write it into your files')

@@ -138,7 +138,10 @@ export function addSubmitCommands(program: Command): void {
     .command('retry <id>')
     .description('submit the same task as a new job, on the tree as it stands')
     .option('--model <name>', 'use another profile', modelName)
-    .option('--note <text>', 'reject the candidate, and have the model revise it as the note says')
+    .option(
+      '--note <text>',
+      'have the model revise the candidate as the note says; it stays until the revision is ready',
+    )
     .option('--wait', 'show its progress until it ends')
     .action(
       connected<{ model?: string; note?: string; wait?: boolean }>(async (context) => {

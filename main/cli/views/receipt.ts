@@ -2,7 +2,7 @@ import { EXECUTOR_TITLES } from '../../../shared/executors.ts';
 import type { Reason } from '../../../shared/fault.ts';
 import { formatCount, formatDuration, oneLine, plural, reveal } from '../../../shared/format.ts';
 import { headText } from '../../../shared/head.ts';
-import { hasEnded, type Receipt } from '../../../shared/receipt.ts';
+import { hasEnded, isReplaced, type Receipt } from '../../../shared/receipt.ts';
 import { MODEL_RULES, standingOf } from '../../../shared/standing.ts';
 import { writtenText } from '../../../shared/timeline.ts';
 import { type Cell, facts, paint, TONES, table } from '../terminal.ts';
@@ -23,6 +23,7 @@ function nextCommand(receipt: Receipt): string | null {
   const { id, candidate, review, integration, lane } = receipt;
   if (!hasEnded(receipt)) return `understudy wait ${id}`;
   if (integration === 'applied') return `understudy undo ${id}   (to take it back)`;
+  if (isReplaced(receipt) && receipt.revised_by) return `understudy show ${receipt.revised_by}`;
   if (review === 'pending')
     return `understudy accept ${id} --hash ${candidate?.hash.slice(0, SHORT_HASH)}${lane === 'advisory' ? '' : ' --apply'}`;
   if (review === 'accepted' || review === 'repaired') return lane === 'advisory' ? null : `understudy apply ${id}`;
@@ -39,6 +40,8 @@ export function receiptView(receipt: Receipt): string {
     Remedy: reason?.remedy,
     Evidence: receipt.evidence,
     Candidate: candidate && `${candidate.hash.slice(0, SHORT_HASH)}  ${oneLine(candidate.files.join(', '), 200)}`,
+    Revises: receipt.revises,
+    [isReplaced(receipt) ? 'Replaced by' : 'Sent back as']: receipt.revised_by,
     Written: written && writtenText(written, repo),
     Checkout: written ? null : head ? `${repo}, ${headText(head)}` : repo,
     Model:

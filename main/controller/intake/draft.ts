@@ -22,7 +22,8 @@ export interface Draft {
 }
 
 function notAllowed(name: string, allowed: string[]): Reason {
-  const remedy = allowed.length > 0 ? `Name one of ${allowed.join(', ')} as its model.` : 'Do this task yourself.';
+  const instead = allowed.length > 0 ? `Name one of ${allowed.join(', ')} with --model` : 'Do this task yourself';
+  const remedy = `${instead}, or add it to allowed_models in .understudy.toml.`;
   return {
     code: 'model-not-allowed',
     blame: 'admission',

@@ -16,7 +16,7 @@ export function executorFor({ lane, executor }: FrozenTask): FrozenTask['executo
     'bad-task',
     'task',
     'An outside executor cannot answer a question.',
-    'Remove "executor" from the task.',
+    'Leave out --executor, or "executor" in the task.',
   );
 }
 

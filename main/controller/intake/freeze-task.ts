@@ -15,7 +15,9 @@ function requireMatches(project: Project, key: string, globs: string[]): void {
   const empty = globs.find((glob) => !files.has(glob) && !firstMatch(project, matcher([glob])));
   if (empty === undefined) return;
   const guess = nearest(empty, files.keys());
-  const remedy = guess ? `Did you mean "${guess}"?` : 'Check the path; ignored files and secrets are left out.';
+  const remedy = guess
+    ? `Did you mean "${guess}"?`
+    : 'Check the path. Secrets are left out, and so are ignored files unless include_ignored in .understudy.toml names them.';
   throw new Fault('no-such-file', 'task', `"${empty}" in ${key} matches no file of the repository.`, remedy);
 }
 
@@ -71,6 +73,6 @@ export function riskOf(task: FrozenTask, project: Project): Reason | null {
     code: 'risky-path',
     blame: 'admission',
     message,
-    remedy: 'Do this task yourself, or narrow it to other paths.',
+    remedy: 'Do this task yourself, narrow --write and --context to other paths, or change risky in .understudy.toml.',
   };
 }

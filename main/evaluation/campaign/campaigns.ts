@@ -50,7 +50,7 @@ export class Campaigns {
     const plan = { id: randomUUID().slice(0, 8), created_at: Date.now(), ...parts };
     const dir = given ?? join(this.#lab.home.dir, 'evaluation', 'campaigns', plan.id);
     if (existsSync(dir) && (!statSync(dir).isDirectory() || readdirSync(dir).length > 0))
-      refuse('bad-campaign', `${dir} is not empty, and holds no campaign.`, 'Name a new folder.');
+      refuse('bad-campaign', `${dir} is not empty, and holds no campaign.`, 'Name a new folder with --out.');
     writeRecord(dir, { plan, trials: [], judgements: {} });
     return dir;
   }
@@ -69,7 +69,7 @@ export class Campaigns {
         (models.length > 0 && models.join() !== plan.arms.map(({ name }) => name).join()) ||
         (repeat ?? plan.repeat) !== plan.repeat;
       if (isOther || (wanted.suite ?? plan.suite.dir) !== plan.suite.dir)
-        refuse('bad-campaign', `${given} holds a campaign with another plan.`, 'Name a new folder.');
+        refuse('bad-campaign', `${given} holds a campaign with another plan.`, 'Name a new folder with --out.');
       this.run(given, search_path);
       return this.#info(given);
     }

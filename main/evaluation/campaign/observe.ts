@@ -2,6 +2,7 @@ import type { JobDetail } from '../../../shared/api.ts';
 import type { Arm, Observation } from '../../../shared/evaluation.ts';
 import type { LoggedEvent } from '../../../shared/events.ts';
 import { requestLimit } from '../../../shared/executors.ts';
+import { isUnproved } from '../../../shared/receipt.ts';
 import { sum } from '../../platform/sum.ts';
 import { treatmentOf } from '../lab.ts';
 
@@ -52,6 +53,7 @@ export function observe(
     kind: receipt.kind,
     functional,
     delivered: functional && receipt.execution === 'finished',
+    unproved: isUnproved(receipt),
     blame: receipt.reason?.blame ?? null,
     reason: receipt.reason?.code ?? null,
     fixed_share: failedBefore ? Math.min(1, evidence.fixed.length / failedBefore) : null,

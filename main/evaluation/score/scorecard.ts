@@ -43,6 +43,7 @@ function cardOf(trials: Trial[], judgements: Judgements): Card {
     engine,
     functional: rateOf(eligible, 'functional'),
     delivered: rateOf(eligible, 'delivered'),
+    unproved: eligible.filter((trial) => trial.unproved).length || undefined,
     left_out: Object.fromEntries([...leftOut].map(([blame, group]) => [blame, group.length])),
     score: middleOf(eligible.map(({ score }) => score)),
     medians: Object.fromEntries(

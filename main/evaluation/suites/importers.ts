@@ -155,7 +155,7 @@ export async function writeSuite(
 ): Promise<Results['importSuite']> {
   if (!existsSync(from)) refuse('bad-suite', `There is no folder ${from}.`, 'Check the path.');
   if ((await readdir(out).catch(() => [])).length > 0)
-    refuse('bad-suite', `${out} is not empty.`, 'Name a new folder.');
+    refuse('bad-suite', `${out} is not empty.`, 'Name a new folder with --out.');
   const written: Results['importSuite'] = { cases: [], skipped: [] };
   for await (const found of { quixbugs, polyglot, history }[layout](from, repos)) {
     if ('skipped' in found) {
