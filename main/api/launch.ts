@@ -14,7 +14,14 @@ export type Started = { state: 'serving' | 'taken' } | { state: 'failed'; reason
 const PATIENCE_MS = 60_000;
 
 // The controller waits far more than it computes, so it trades compiled speed for a small heap.
-const LEAN_HEAP = ['--max-semi-space-size=1', '--optimize-for-size', '--max-lazy', '--no-opt', '--no-maglev', '--liftoff-only'];
+const LEAN_HEAP = [
+  '--max-semi-space-size=1',
+  '--optimize-for-size',
+  '--max-lazy',
+  '--no-opt',
+  '--no-maglev',
+  '--liftoff-only',
+];
 
 async function startHeadless(home: Home, log: string): Promise<Started | null> {
   const output = openSync(log, 'a');

@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import type { Declared, Grammar } from './grammar.ts';
+import { type Declared, startOf } from './grammar.ts';
 import type { Parsed } from './parse.ts';
 import type { Span } from './spans.ts';
 
@@ -13,16 +13,6 @@ export interface Definition extends Declared, Span {
   statement: Node;
 }
 
-/** Where a node begins, with the decorators, attributes and doc comments before it. */
-export function startOf(node: Node, { precedes }: Pick<Grammar, 'precedes'>): number {
-  let start = node.startIndex;
-  for (let above = node.previousSibling; above; above = above.previousSibling) {
-    if (precedes(above)) start = above.startIndex;
-    else if (!above.isExtra) break;
-  }
-  return start;
-}
-
 export function definesName({ kind }: Declared): boolean {
   return kind !== 'impl' && kind !== 'suite' && kind !== 'test';
 }
@@ -30,14 +20,23 @@ export function definesName({ kind }: Declared): boolean {
 /** In order, so each comes before those within it. */
 export function definitionsOf({ grammar, root }: Parsed): Definition[] {
   const found: Definition[] = [];
-  for (const node of root.descendantsOfType(grammar.declarations)) {
+  for (const candidate of root.descendantsOfType(grammar.declarations)) {
     let parent = found.at(-1) ?? null;
-    while (parent && parent.end <= node.startIndex) parent = parent.parent;
-    for (const declared of grammar.declares(node, parent?.kind ?? null)) {
+    while (parent && parent.end <= candidate.startIndex) parent = parent.parent;
+    for (const declared of grammar.declares(candidate, parent?.kind ?? null)) {
+      const node = declared.node ?? candidate;
       let statement = node;
       for (let above = node.parent; above && grammar.wraps(above); above = above.parent) statement = above;
       const key = `${parent?.key ?? ''}/${declared.owner ?? ''}.${declared.title ?? declared.name}`;
-      found.push({ ...declared, key, parent, node, statement, start: startOf(statement, grammar), end: statement.endIndex });
+      found.push({
+        ...declared,
+        key,
+        parent,
+        node,
+        statement,
+        start: startOf(statement, grammar.precedes),
+        end: statement.endIndex,
+      });
     }
   }
   return found;

@@ -7,17 +7,7 @@ import type { Span, Splice } from './spans.ts';
  * titles, and an `impl` by its type, so these three define no name.
  */
 export type Kind =
-  | 'function'
-  | 'class'
-  | 'type'
-  | 'alias'
-  | 'macro'
-  | 'module'
-  | 'value'
-  | 'field'
-  | 'impl'
-  | 'suite'
-  | 'test';
+  'function' | 'class' | 'type' | 'alias' | 'macro' | 'module' | 'value' | 'field' | 'impl' | 'suite' | 'test';
 
 export interface Declared {
   name: string;
@@ -27,6 +17,8 @@ export interface Declared {
   /** The receiver of a Go method. */
   owner?: string;
   isDefaultExport?: boolean;
+  /** Where that is only a part of the node that declares it. */
+  node?: Node;
   /** The function itself, or the value that the name is given. */
   content?: Node | null;
 }
@@ -64,8 +56,10 @@ export interface Grammar {
   prose(root: Node, text: string): Node[];
   /** Whether a tool obeys this run of comments, in a file of this text. */
   isDirective(prose: string, text: string): boolean;
-  /** Valid code that the grammar cannot parse. */
+  /** Valid code that the grammar cannot parse, looked for near an error. */
   lags: RegExp;
+  /** Marks a whole file as written in a dialect that the grammar does not know. */
+  dialect?: RegExp;
   /** The first mistake that the grammar lets through. */
   overlooked?(root: Node, text: string): Node | undefined;
   /** The types of node that `declares` is asked about. */
@@ -111,4 +105,14 @@ export function closest(node: Node, types: string[]): Node | null {
   let above = node.parent;
   while (above && !types.includes(above.type)) above = above.parent;
   return above;
+}
+
+/** Where a node begins, with the decorators, attributes and doc comments before it. */
+export function startOf(node: Node, precedes: Grammar['precedes']): number {
+  let start = node.startIndex;
+  for (let above = node.previousSibling; above; above = above.previousSibling) {
+    if (precedes(above)) start = above.startIndex;
+    else if (!above.isExtra) break;
+  }
+  return start;
 }

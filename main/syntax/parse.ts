@@ -35,7 +35,7 @@ async function loadParser(name: string): Promise<Parser> {
   return new Parser().setLanguage(await Language.load(shipped(`tree-sitter-${name}.wasm`)));
 }
 
-export async function parserOf(grammar: Grammar): Promise<Parse> {
+async function parserOf(grammar: Grammar): Promise<Parse> {
   const parser = await once([grammar.name], () => loadParser(grammar.name));
   return (text) => {
     if (text.length > MAX_LENGTH) return null;

@@ -1,14 +1,17 @@
 // A file as its compiler sees it, with comments and layout gone.
 import { spanOf } from './grammar.ts';
-import type { Parsed } from './parse.ts';
-import { countWhile, type Span } from './spans.ts';
+import { type Parsed, parse } from './parse.ts';
+import { countWhile, type Span, without } from './spans.ts';
+import { guessComments } from './unparsed.ts';
 
 /** White space counts within these. */
-const VERBATIM = /^(?:(?:template_)?string|\w*string_literal|regex|ERROR)$/;
+const VERBATIM = /^(?:(?:template_)?string|\w*string_literal|\w*comment|regex|ERROR)$/;
 
 export interface Token {
   start: number;
   text: string;
+  /** How many nodes lie around it, which is how Python's indentation shows. */
+  depth: number;
 }
 
 /** Comments and docstrings. */
@@ -31,29 +34,31 @@ function idleProse(file: Parsed): Span[] {
   return runs.flatMap(({ start, end, parts }) => (grammar.isDirective(text.slice(start, end), text) ? [] : parts));
 }
 
-/** The tokens in order, and the bounds of each node, which is how Python's indentation shows. */
 export function tokensOf(file: Parsed): Token[] {
   const idle = new Map(idleProse(file).map(({ start, end }) => [start, end]));
   const tokens: Token[] = [];
   const cursor = file.root.walk();
-  let reached = 0;
+  // With the nodes that a token opens, its depth fixes the tree's shape.
+  let [depth, reached, opened] = [0, 0, ''];
   for (let isMore = cursor.gotoFirstChild(); isMore; ) {
     const [start, end, type] = [cursor.startIndex, cursor.endIndex, cursor.nodeType];
-    // Some tokens have no node.
-    const between = file.text.slice(reached, start).replace(/[\s\\]+/g, '');
-    if (between) tokens.push({ start: reached, text: between });
-    reached = Math.max(reached, start);
     const isIdle = (idle.get(start) === end && type !== 'block') || type === 'line_continuation';
-    if (!isIdle && !VERBATIM.test(type) && !type.endsWith('comment') && cursor.gotoFirstChild()) {
-      tokens.push({ start, text: `(${type}` });
+    if (!isIdle && !VERBATIM.test(type) && cursor.gotoFirstChild()) {
+      // A Python block opens with a docstring or without.
+      if (type !== 'block') opened += `${type} `;
+      depth++;
       continue;
     }
-    if (!isIdle) tokens.push({ start, text: file.text.slice(start, end).replaceAll('\r\n', '\n') });
-    reached = end;
-    while (isMore && !cursor.gotoNextSibling()) {
-      isMore = cursor.gotoParent();
-      tokens.push({ start: reached - 1, text: '' });
+    // Some tokens have no node.
+    const between = file.text.slice(reached, start).replace(/[\s\\]+/g, '');
+    if (between) tokens.push({ start: reached, depth, text: between });
+    const text = isIdle ? '' : file.text.slice(start, end).replaceAll('\r\n', '\n');
+    if (text.trim() || (text && type === 'jsx_text')) {
+      tokens.push({ start, depth, text: opened + text });
+      opened = '';
     }
+    reached = end;
+    for (; isMore && !cursor.gotoNextSibling(); depth--) isMore = cursor.gotoParent();
   }
   cursor.delete();
   return tokens;
@@ -67,8 +72,11 @@ export function tokensIn(tokens: Token[], { start, end }: Span): Token[] {
 
 /** Equal for code that does the same. */
 export function fingerprint(tokens: Token[]): string {
-  return tokens
-    .map(({ text }) => text)
-    .join('\0')
-    .replace(/^\0+|(?<!\0)\0+$/g, '');
+  return tokens.map(({ depth, text }) => `${depth} ${text}`).join('\0');
+}
+
+/** The text's lines without their comments and docstrings. */
+export async function codeLines(path: string, text: string): Promise<string[]> {
+  using file = await parse(path, text);
+  return without(text, file ? proseOf(file) : guessComments(text)).split('\n');
 }

@@ -4,7 +4,7 @@ import type { Case, Examination } from './case.ts';
 import { turnedRed } from './compare.ts';
 import { DISTANCE, problem } from './problem.ts';
 import type { Edit } from './reading/edits.ts';
-import { addsInlineTests, oldCodeWithNewTests } from './reading/inline-tests.ts';
+import { splitInline } from './reading/inline-tests.ts';
 import { countTests, isPass, type Observation, testsOf } from './runs/results.ts';
 
 type Finding = Partial<Pick<Examination, 'problems' | 'onOldCode'>>;
@@ -32,7 +32,10 @@ async function runsNewTests(
   signal: AbortSignal,
 ): Promise<boolean> {
   const { kind, scope, visible, protection } = context;
-  const written = edits.filter((edit) => (edit.after !== null && scope.isTest(edit.path)) || addsInlineTests(edit));
+  const splits = await Promise.all(edits.map((edit) => splitInline(edit, false)));
+  const written = edits.filter(
+    ({ path, after }, at) => after !== null && (scope.isTest(path) || splits[at]?.changesTests),
+  );
   if (written.length === 0) return false;
   const known = new Set(testsOf(visible.expectation.baseline.checks).map(({ id }) => id));
   if (testsOf(run.checks).some((test) => isPass(test) && !known.has(test.id))) return true;
@@ -71,11 +74,12 @@ async function contrastWithOldCode(
   { scope, visible }: Case,
   signal: AbortSignal,
 ): Promise<Finding> {
-  const inline = edits.filter((edit) => !scope.isTest(edit.path) && addsInlineTests(edit));
+  const splits = await Promise.all(edits.map(async (edit) => ({ ...edit, ...(await splitInline(edit, false)) })));
+  const inline = splits.filter(({ path, changesTests }) => !scope.isTest(path) && changesTests);
   const oldCode = variant(
     overlay,
     scope.isTest,
-    inline.map((edit) => [edit.path, oldCodeWithNewTests(edit)]),
+    inline.map((edit) => [edit.path, edit.oldCodeNewTests ?? '']),
   );
   const { run, problems } = await visible.attempt(oldCode, 'contrast', signal);
   // Tests inside a new source file are not even compiled with the old code.

@@ -5,7 +5,7 @@ import type { Overlay } from '../platform/tree.ts';
 import type { Case } from './case.ts';
 import { summarize } from './evidence.ts';
 import { type Edit, isCode, readEdits, readText } from './reading/edits.ts';
-import { firstTestLine } from './reading/inline-tests.ts';
+import { inlineTestLines } from './reading/inline-tests.ts';
 import { type Mutant, mutate, revertHunks } from './reading/mutants.ts';
 import { isFailure, testsOf } from './runs/results.ts';
 import type { Trial } from './suite.ts';
@@ -21,11 +21,17 @@ function spread<T>(items: T[], count: number): T[] {
   return items.filter((_, index) => Math.floor(index / step) > Math.floor((index - 1) / step));
 }
 
-function mutateChanges(edit: Edit): Mutant[] {
-  const end = firstTestLine(edit.path, edit.after ?? '');
+async function mutateChanges({ path, after, hunks }: Edit): Promise<Mutant[]> {
+  const isInTest = await inlineTestLines(path, after ?? '');
   const isWanted = (at: number): boolean =>
-    at < end && edit.hunks.some(({ line, added }) => at >= line && at < line + added.length);
-  return take(mutate(edit.path, edit.after ?? '', isWanted));
+    !isInTest(at) && hunks.some(({ line, added }) => at >= line && at < line + added.length);
+  return take(await mutate(path, after ?? '', isWanted));
+}
+
+async function revertChanges(edit: Edit): Promise<Mutant[]> {
+  const isInTest = await inlineTestLines(edit.path, edit.after ?? '');
+  // A new test often begins with the blank line above it.
+  return take(revertHunks(edit)).filter(({ line }) => !isInTest(line) && !isInTest(line + 1));
 }
 
 /** Each mutant holds a copy of its file. */
@@ -49,8 +55,8 @@ async function mutateSubjects(edits: Edit[], { setup, scope }: Case): Promise<Mu
   const mutants: Mutant[] = [];
   for (const path of subjects.slice(0, MAX_SUBJECTS)) {
     const text = await readText(setup.snapshot, path);
-    const end = firstTestLine(path, text);
-    mutants.push(...take(mutate(path, text, (line) => line < end)));
+    const isInTest = await inlineTestLines(path, text);
+    mutants.push(...take(await mutate(path, text, (line) => !isInTest(line))));
   }
   return mutants;
 }
@@ -72,10 +78,9 @@ export async function probe(
   const edits = await readEdits(setup.snapshot, overlay);
   const code = edits.filter(({ path }) => isCode(path) && !scope.isTest(path));
   // A refactor is meant to make no difference, and new tests that share a file with the code would be undone too.
-  const reverts = kind === 'fix' || kind === 'change' ? code.flatMap((edit) => take(revertHunks(edit))) : [];
-  const isInCode = ({ path, line }: Mutant): boolean =>
-    line < firstTestLine(path, overlay.get(path)?.bytes.toString() ?? '') - 1;
-  const mutants = kind === 'tests' ? await mutateSubjects(edits, context) : code.flatMap(mutateChanges);
+  const reverts = kind === 'fix' || kind === 'change' ? (await Promise.all(code.map(revertChanges))).flat() : [];
+  const mutants =
+    kind === 'tests' ? await mutateSubjects(edits, context) : (await Promise.all(code.map(mutateChanges))).flat();
   const flags: Flag[] = [];
   const tally = { caught: 0, total: 0 };
 
@@ -93,7 +98,7 @@ export async function probe(
     return limitMs < visible.timeoutMs && trial.problems.some(({ code }) => code === 'check-timed-out') ? null : trial;
   }
 
-  for (const revert of spread(reverts.filter(isInCode), MAX_REVERTS)) await tryOut(revert, 'untested-change');
+  for (const revert of spread(reverts, MAX_REVERTS)) await tryOut(revert, 'untested-change');
   for (const mutant of spread(mutants, MAX_MUTANTS)) {
     const trial = await tryOut(mutant, 'surviving-mutant');
     if (!trial || (trial.problems.length > 0 && !isViable(trial))) continue;

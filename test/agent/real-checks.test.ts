@@ -34,7 +34,16 @@ it.each([
   const emit = () => {};
   const judge = await runBaseline({ task, snapshot, sandbox, risky: [], emit }, signal);
   const model = scriptedModel([...replies]);
-  const outcome = await runAttempt({ task, snapshot, head: null, wish: { isAsked: false }, model, judge, emit, signal });
+  const outcome = await runAttempt({
+    task,
+    snapshot,
+    head: null,
+    wish: { isAsked: false },
+    model,
+    judge,
+    emit,
+    signal,
+  });
   const [, first, , told] = model.prompts[1].messages;
   expect(first.content).toContain(files['fee.py']);
   expect(told.content).toContain(feedback);

@@ -4,7 +4,6 @@ import type { JudgeSetup } from '../../main/verify/judge.ts';
 import { findCheats } from '../../main/verify/reading/cheats.ts';
 import { readEdits, splitLines } from '../../main/verify/reading/edits.ts';
 import { findFlags } from '../../main/verify/reading/flags.ts';
-import { mutate } from '../../main/verify/reading/mutants.ts';
 import { readJsonReport } from '../../main/verify/runs/json-report.ts';
 import { isFailure } from '../../main/verify/runs/results.ts';
 import { describeOutput, tidy } from '../../main/verify/runs/wording.ts';
@@ -98,11 +97,6 @@ test.each([
   ['assert.ok(a === b);', false, 0],
 ])('%j, watched by a reporter: %s, is %i cheat', (text, isWatched, count) => {
   expect(findCheats([{ path: 'a', line: 1, text }], isWatched)).toHaveLength(count);
-});
-
-test('mutants leave strings and comments alone', () => {
-  const text = 'a = "1 + 2"  # b + c\n"""\nx == y\n"""\nreturn "+" + b\n';
-  expect([...mutate('a.py', text, () => true)].map((mutant) => mutant.text)).toEqual([text.replace('" + b', '" - b')]);
 });
 
 test('undoing every hunk gives the old file back', async () => {

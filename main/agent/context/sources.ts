@@ -1,9 +1,9 @@
+import { PathIndex } from '../../syntax/modules/path-index.ts';
 import { isBinary, linesOf, MAX_FILE_BYTES } from '../excerpt.ts';
 import type { Workspace } from '../workspace.ts';
 import { type Definition, definitionsIn, stretch, withoutComments } from './definitions.ts';
 import { languageOf } from './languages/index.ts';
 import type { Import, Project } from './languages/language.ts';
-import { PathIndex } from './path-index.ts';
 
 /** However large the repository, finding context reads no more than this, beyond the files that are named to it. */
 const ALLOWANCE = { files: 150, bytes: 1_500_000 };

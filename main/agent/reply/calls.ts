@@ -1,5 +1,5 @@
 // Turns a tool's name and arguments, as models really write them, into an action.
-import { parseJson } from '../../platform/json.ts';
+import { isFields, parseJson } from '../../platform/json.ts';
 import { type Action, malformed, type Range, type Replacement, type ToolName } from '../action.ts';
 import { editsIn } from './edit-text.ts';
 import { cleanPath, splitRange } from './path-text.ts';
@@ -46,10 +46,6 @@ const ALIASES: Record<string, string[]> = {
 const EDITORS = ['strreplaceeditor', 'strreplacebasededittool', 'fileeditor'];
 
 class BadArgument extends Error {}
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 /** A structure, however many times it was encoded as a string. */
 function unwrap(value: unknown): unknown {

@@ -1,7 +1,8 @@
 // Tool calls that a server left in the reply's text, in the dialects of the common chat templates.
+import { isFields } from '../../platform/json.ts';
 import { type Action, malformed } from '../action.ts';
 import { gemma, json, keywords, type ReadArguments, tagged, upTo } from './arguments.ts';
-import { decodeCall, isFields, toolNamed } from './calls.ts';
+import { decodeCall, toolNamed } from './calls.ts';
 import { type Form, findFrom, type Parsed, type Spot, skip } from './form.ts';
 
 interface Dialect {

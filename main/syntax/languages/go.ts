@@ -1,6 +1,16 @@
 import { posix } from 'node:path';
 import type { Node } from 'web-tree-sitter';
-import { type Declared, field, fieldText, type Grammar, type Import, type Kind, partsOf, spanOf, type Wrong } from '../grammar.ts';
+import {
+  type Declared,
+  field,
+  fieldText,
+  type Grammar,
+  type Import,
+  type Kind,
+  partsOf,
+  spanOf,
+  type Wrong,
+} from '../grammar.ts';
 import { insertion, type Splice } from '../spans.ts';
 
 const KINDS: Record<string, Kind> = {
@@ -77,7 +87,8 @@ export const go: Grammar = {
   prose: (root) => root.descendantsOfType('comment'),
   // An example's expected output is a comment, and so is cgo's C.
   isDirective: (prose, text) =>
-    /\/\/(?:go:|line |export |nolint|lint:| \+build|\s*(?:unordered )?output:)/i.test(prose) || text.includes('import "C"'),
+    /\/\/(?:go:|line |export |nolint|lint:| \+build|\s*(?:unordered )?output:)/i.test(prose) ||
+    text.includes('import "C"'),
   // `new` of a value, a generic alias or method, and a group on one line.
   lags: /\bnew\((?![\w.*[\]]+\))|\bnew\(\d|^type \w+\[.*\] =|^func \(.*?\) \w+\[|\b(?:var|const|type) \(.*\)/m,
   declarations: Object.keys(KINDS),

@@ -18,7 +18,6 @@ const KINDS: Record<string, Kind> = {
   abstract_method_signature: 'field',
   method_signature: 'field',
   property_signature: 'field',
-  enum_assignment: 'field',
 };
 const FIELDS = ['field_definition', 'public_field_definition'];
 const FUNCTION = /^(?:arrow_function|function_expression|generator_function)$/;
@@ -57,7 +56,14 @@ function declaredByStatement(statement: Node, inside: Kind | null): Declared[] {
 function declares(node: Node, inside: Kind | null): Declared[] {
   const { type } = node;
   if (type === 'expression_statement') return declaredByStatement(node, inside);
-  if (type === 'enum_body') return node.childrenForFieldName('name').map(({ text }) => ({ name: text, kind: 'field' }));
+  if (type === 'enum_body') {
+    return partsOf(node).map((member) => ({
+      name: fieldText(member, 'name') || member.text,
+      kind: 'field',
+      node: member,
+      content: field(member, 'value'),
+    }));
+  }
   const value = field(node, 'value');
   if (type === 'export_statement') return value ? given('default', value, 'value') : [];
   if (type === 'pair') return given(fieldText(node, 'key'), value, inside === 'value' ? 'field' : null);
@@ -70,7 +76,8 @@ function declares(node: Node, inside: Kind | null): Declared[] {
     return [{ name: name.text, kind, content: kind === 'function' ? node : value, isDefaultExport }];
   }
   if (name.type !== 'identifier' || /^(?:require|await import)\(/.test(value?.text ?? '')) return [];
-  const isOuter = inside === 'module' || (!inside && /^(?:program|export_statement|ambient)/.test(node.parent?.parent?.type ?? ''));
+  const isOuter =
+    inside === 'module' || (!inside && /^(?:program|export_statement|ambient)/.test(node.parent?.parent?.type ?? ''));
   return given(name.text, value, isOuter ? 'value' : null);
 }
 
@@ -82,7 +89,8 @@ function gut(func: Node, wrong: Wrong, cast: string): Splice[] {
     const value = wrong ? "'wrong'" : 'undefined';
     return [insertion(body.endIndex - 1, `;for (const key of Object.keys(this)) Reflect.set(this, key, ${value});`)];
   }
-  if (func.children.some(({ type }) => type === 'set')) return [insertion(body.startIndex + 1, 'if (Date.now()) return;')];
+  if (func.children.some(({ type }) => type === 'set'))
+    return [insertion(body.startIndex + 1, 'if (Date.now()) return;')];
   const returned = fieldText(func, 'return_type').replace(/^:\s*/, '');
   const isAsync = func.children.some(({ type }) => type === 'async');
   const [, awaited] = /^Promise<(.*)>$/s.exec(returned) ?? [];
@@ -99,10 +107,21 @@ export const javascript: Grammar = {
   separator: '.',
   prose: (root) => root.descendantsOfType('comment'),
   isDirective: (prose) =>
-    /^\/\/\/\s*<|[@#]__[A-Z_]+__|@(?:ts-|jsx|flow|vite|jest-)|\b(?:(?:es|ox)lint-|(?:biome|prettier|deno-lint)-ignore|(?:istanbul|[cv]8) ignore|webpack[A-Z]|sourceMappingURL)|^\/\*\s*(?:eslint|globals?) /.test(prose),
+    /^\/\/\/\s*<|[@#]__[A-Z_]+__|@(?:ts-|jsx|flow|vite|jest-)|\b(?:(?:es|ox)lint-|(?:biome|prettier|deno-lint)-ignore|(?:istanbul|[cv]8) ignore|webpack[A-Z]|sourceMappingURL)|^\/\*\s*(?:eslint|globals?) /.test(
+      prose,
+    ),
   // Flow, newer imports and declarations, and an ampersand in JSX.
-  lags: /@(?:no)?flow\b|\bimport (?:type|typeof|defer|source) |\bexport \w+ from |\bfrom ['"].*['"] (?:assert|with) |\baccessor |<\/?[A-Za-z][^\n]*&[^&\n]/,
-  declarations: [...Object.keys(KINDS), ...FIELDS, 'variable_declarator', 'pair', 'enum_body', 'export_statement', 'expression_statement'],
+  dialect: /@(?:no)?flow\b/,
+  lags: /\bimport (?:type|typeof|defer|source) |\bexport \w+ from |\bfrom ['"].*['"] (?:assert|with) |\baccessor |<\/?[A-Za-z][^\n]*&[^&\n]/,
+  declarations: [
+    ...Object.keys(KINDS),
+    ...FIELDS,
+    'variable_declarator',
+    'pair',
+    'enum_body',
+    'export_statement',
+    'expression_statement',
+  ],
   declares,
   wraps: (node) =>
     /^(?:export_statement|ambient_declaration)$/.test(node.type) ||
@@ -118,7 +137,9 @@ export const javascript: Grammar = {
   isOpen: (_, text) => /\bexports\[|\((?:module\.)?exports,|\bexport =|\.\.\.require\(|\bdeclare global\b/.test(text),
   inlineTests: (root, text) =>
     (text.includes('import.meta.vitest') ? root.descendantsOfType('if_statement') : [])
-      .filter((node) => /^\(\s*import\.meta\.vitest\s*\)$/.test(fieldText(node, 'condition')) && !field(node, 'alternative'))
+      .filter(
+        (node) => /^\(\s*import\.meta\.vitest\s*\)$/.test(fieldText(node, 'condition')) && !field(node, 'alternative'),
+      )
       .map((node) => ({ ...spanOf(node), label: 'vitest' })),
   gut: (func, wrong) => gut(func, wrong, ''),
 };

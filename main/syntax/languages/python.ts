@@ -25,7 +25,9 @@ const RESULTS: [RegExp, string, string][] = [
 
 function isDocstring(statement: Node | undefined, text: string): statement is Node {
   if (!statement || !/^[ru]?["']/i.test(text.slice(statement.startIndex, statement.startIndex + 2))) return false;
-  return statement.type === 'expression_statement' && statement.childCount === 1 && statement.firstChild?.type === 'string';
+  return (
+    statement.type === 'expression_statement' && statement.childCount === 1 && statement.firstChild?.type === 'string'
+  );
 }
 
 function prose(root: Node, text: string): Node[] {
@@ -85,7 +87,9 @@ export const python: Grammar = {
   prose,
   isDirective: (prose, text) =>
     prose.startsWith('#')
-      ? /^#!|coding[:=]|#\s*(?:noqa|nosec|(?:type|pragma|pylint|pyright|mypy|ruff|flake8|ty|fmt|isort|cython):)/i.test(prose)
+      ? /^#!|coding[:=]|#\s*(?:noqa|nosec|(?:type|pragma|pylint|pyright|mypy|ruff|flake8|ty|fmt|isort|cython):)/i.test(
+          prose,
+        )
       : prose.includes('>>>') || text.includes('__doc__'),
   // Defaults of type parameters, lazy imports, unpacking in new places, and a line that falls back within brackets.
   lags: /^\s*(?:(?:async )?def|class|type) \w+\[[^\]]*=|^\s*lazy (?:import|from) |[[{(]\*.* for |(?:\[|: |, )\*[\w.]*[[(]|\.\r?\n/m,

@@ -1,9 +1,9 @@
 import type { Node } from 'web-tree-sitter';
-import { startOf } from '../definitions.ts';
-import { field, fieldText, type InlineTest, spanOf } from '../grammar.ts';
+import { field, fieldText, type InlineTest, spanOf, startOf } from '../grammar.ts';
 
 /** Of an attribute with no white space. */
-const FOR_TESTS = /^#!?\[(?:cfg\((?:all\((?:[^()]*,|.*\),)?)?test[,)]|(?:\w+::)*(?:test|rstest|test_case|quickcheck)[(\]])/;
+const FOR_TESTS =
+  /^#!?\[(?:cfg\((?:all\((?:[^()]*,|.*\),)?)?test[,)]|(?:\w+::)*(?:test|rstest|test_case|quickcheck)[(\]])/;
 /** These hold their attributes, which elsewhere stand before what they are for. */
 const HOLDERS = /^(?:match_arm|(?:shorthand_)?field_initializer)$/;
 
@@ -20,7 +20,7 @@ function attributed(attribute: Node): InlineTest[] {
   let item = parent && HOLDERS.test(parent.type) ? parent : attribute;
   while (item.nextNamedSibling && (item.isExtra || item.type === 'attribute_item')) item = item.nextNamedSibling;
   const last = item.nextSibling?.type === ',' ? item.nextSibling : item;
-  return [{ start: startOf(item, { precedes }), end: last.endIndex, label: `${item.type} ${fieldText(item, 'name')}` }];
+  return [{ start: startOf(item, precedes), end: last.endIndex, label: `${item.type} ${fieldText(item, 'name')}` }];
 }
 
 function doctests(root: Node, text: string): InlineTest[] {

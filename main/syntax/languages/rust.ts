@@ -1,6 +1,17 @@
 import type { Node } from 'web-tree-sitter';
-import { startOf } from '../definitions.ts';
-import { closest, type Declared, field, fieldText, type Grammar, type Import, type Kind, partsOf, spanOf, type Wrong } from '../grammar.ts';
+import {
+  closest,
+  type Declared,
+  field,
+  fieldText,
+  type Grammar,
+  type Import,
+  type Kind,
+  partsOf,
+  spanOf,
+  startOf,
+  type Wrong,
+} from '../grammar.ts';
 import { insertion } from '../spans.ts';
 import { inlineTests, precedes } from './rust-tests.ts';
 
@@ -31,7 +42,11 @@ const VALUES: [RegExp, string, string][] = [
   [/^String$/, 'String::new()', '"wrong".into()'],
   [/^Vec</, 'Vec::new()', 'Vec::new()'],
   [/^(?:\w+::)*fmt::Result$/, 'Ok(())', 'Ok(())'],
-  [/^(?:\w+::)*(?:(?:Hash|BTree)(?:Map|Set)<|VecDeque<|(?:PathBuf|Duration)$)/, 'Default::default()', 'Default::default()'],
+  [
+    /^(?:\w+::)*(?:(?:Hash|BTree)(?:Map|Set)<|VecDeque<|(?:PathBuf|Duration)$)/,
+    'Default::default()',
+    'Default::default()',
+  ],
 ];
 
 const baseName = (type: Node | null): string => /(\w+)\s*(?:<.*)?$/s.exec(type?.text ?? '')?.[1] ?? '';
@@ -61,8 +76,10 @@ function imports(root: Node, text: string): Import[] {
     const [tree, isNested] = [field(node, 'argument'), closest(node, ['mod_item']) !== null];
     if (!tree) {
       // A type's `impl` blocks may be in any of the crate's modules.
-      const isRequired = !isNested && !/\bpath\b/.test(text.slice(startOf(node, { precedes }), node.startIndex));
-      return field(node, 'body') ? [] : [{ ...common, local: '*', module: `self::${fieldText(node, 'name')}`, isRequired }];
+      const isRequired = !isNested && !/\bpath\b/.test(text.slice(startOf(node, precedes), node.startIndex));
+      return field(node, 'body')
+        ? []
+        : [{ ...common, local: '*', module: `self::${fieldText(node, 'name')}`, isRequired }];
     }
     return leavesOf(tree, []).flatMap(({ path, alias }) => {
       if (isNested && path[0] === 'super') path[0] = 'self';
@@ -77,25 +94,29 @@ function imports(root: Node, text: string): Import[] {
   });
   // Any path may begin with a module or a crate, within a macro's arguments too, where nothing is parsed.
   const starts = new Set(text.match(/(?<![\w:])[a-z_]\w*(?=::)/g));
-  return [...declared, ...[...starts].map((local) => ({ start: 0, end: 0, local, name: null, module: local, isRequired: false }))];
+  return [
+    ...declared,
+    ...[...starts].map((local) => ({ start: 0, end: 0, local, name: null, module: local, isRequired: false })),
+  ];
 }
 
 /** Null where no value of the type can be made. */
-function valueOf(type: Node | null | undefined, wrong: Wrong, text: string): string | null {
+function wrongValue(type: Node | null | undefined, wrong: Wrong, text: string): string | null {
   if (!type || type.type === 'unit_type') return '()';
   if (type.type === 'tuple_type') {
-    const values = partsOf(type).map((part) => valueOf(part, wrong, text));
+    const values = partsOf(type).map((part) => wrongValue(part, wrong, text));
     return values.includes(null) ? null : `(${values.join(', ')},)`;
   }
   const [, ...values] = VALUES.find(([pattern]) => pattern.test(type.text)) ?? [];
   if (values[wrong]) return values[wrong];
   const [first] = partsOf(field(type, 'type_arguments')).filter((part) => part.type !== 'lifetime');
-  const [inner, name] = [first && valueOf(first, wrong, text), baseName(field(type, 'type'))];
+  const [inner, name] = [first && wrongValue(first, wrong, text), baseName(field(type, 'type'))];
   if (type.type === 'generic_type' && name === 'Option') return wrong && inner ? `Some(${inner})` : 'None';
   if (type.type === 'generic_type' && name === 'Result') return inner ? `Ok(${inner})` : null;
   const own = type.text === 'Self' ? fieldText(closest(type, ['impl_item']), 'type') : type.text;
   // A `default` that is written out may call this very function.
-  const derives = /^\w+$/.test(own) && new RegExp(`derive\\([^)]*\\bDefault\\b[^{};]*(?:struct|enum) ${own}\\b`).test(text);
+  const derives =
+    /^\w+$/.test(own) && new RegExp(`derive\\([^)]*\\bDefault\\b[^{};]*(?:struct|enum) ${own}\\b`).test(text);
   return derives ? 'Default::default()' : null;
 }
 
@@ -107,20 +128,22 @@ export const rust: Grammar = {
   prose: (root) => root.descendantsOfType(['line_comment', 'block_comment']),
   isDirective: (prose) => /^\s*\/(?:\/[/!]|\*[*!])/m.test(prose) && /```|~~~/.test(prose),
   // What only nightly has, safe foreign items, and tokens that only a macro takes.
-  lags: /#!\[feature\(|\bmacro \w|\bsafe (?:fn|static)|\bunsafe extern\b|#\[unsafe\(|\bmacro_rules!|~|\$/,
+  dialect: /#!\[feature\(/,
+  lags: /\bmacro \w|\bsafe (?:fn|static)|\bunsafe extern\b|#\[unsafe\(|\bmacro_rules!|~|\$/,
   declarations: Object.keys(KINDS),
   declares,
   wraps: () => false,
   precedes,
   imports,
-  builtins: /^(?:Box|Clone|Copy|Default|Err|From|Into|Iterator|None|Ok|Option|Result|Some|String|Try\w+|Vec|drop|(?:size|align)_of\w*)$/,
+  builtins:
+    /^(?:Box|Clone|Copy|Default|Err|From|Into|Iterator|None|Ok|Option|Result|Some|String|Try\w+|Vec|drop|(?:size|align)_of\w*)$/,
   isOpen: (root) => partsOf(root).some((item) => [item.type, item.firstChild?.type].includes('macro_invocation')),
   inlineTests,
   docPlace: (node, start) => (node.type === 'source_file' ? { start: 0, end: 0 } : { start, end: start }),
   gut(func, wrong, text) {
     const body = field(func, 'body');
     const isConst = /\bconst\b/.test(func.children.find(({ type }) => type === 'function_modifiers')?.text ?? '');
-    const value = valueOf(field(func, 'return_type'), wrong, text);
+    const value = wrongValue(field(func, 'return_type'), wrong, text);
     const exit = value && !(isConst && /default|into/.test(value)) ? `return ${value}` : 'panic!()';
     // Behind a condition, the old body is not even warned of.
     return body ? [insertion(body.startIndex + 1, ` if true { ${exit}; }`)] : [];

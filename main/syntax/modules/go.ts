@@ -19,4 +19,3 @@ export async function goPackage(imported: string, importer: string, project: Pro
   }
   return [];
 }
-

@@ -71,4 +71,3 @@ export async function javascriptModule(specifier: string, importer: string, proj
     project,
   );
 }
-

@@ -20,4 +20,3 @@ export function firstOf(paths: string[], project: Project): string[] {
   const found = paths.map((path) => posix.normalize(path)).find((path) => project.paths.has(path));
   return found ? [found] : [];
 }
-

@@ -23,4 +23,3 @@ export function pythonModule(module: string, importer: string, project: Project)
     .flatMap((form) => project.paths.endingWith(form).filter((path) => isRoot(path.slice(0, -form.length - 1))))
     .slice(0, 1);
 }
-

@@ -43,4 +43,3 @@ export async function rustModule(path: string, importer: string, project: Projec
   }
   return file ? [file] : [];
 }
-

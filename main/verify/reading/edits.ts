@@ -3,7 +3,7 @@ import type { Overlay, Snapshot } from '../../platform/tree.ts';
 import { editsBetween } from '../../repo/lines.ts';
 
 /** Larger files are data: they are verified like any other, but not read for flags or mutated. */
-const MAX_TEXT_BYTES = 2 ** 20;
+export const MAX_TEXT_BYTES = 2 ** 20;
 
 /** Lines `removed` became `added`, which begin at `line` of the new file. Each keeps its line ending. */
 export interface Hunk {
@@ -13,10 +13,15 @@ export interface Hunk {
 }
 
 /** One changed file as text. `before` is null for a new file, `after` for a deleted one. */
-export interface Edit {
+export interface Versions {
   path: string;
   before: string | null;
   after: string | null;
+  /** One of the texts is empty only because its file is too large to be source. */
+  isTooLarge?: boolean;
+}
+
+export interface Edit extends Versions {
   hunks: Hunk[];
 }
 
@@ -53,7 +58,14 @@ export async function readEdits(snapshot: Snapshot, overlay: Overlay): Promise<E
     if (old?.mode === now?.mode && old?.hash === (now ? sha256(now.bytes) : undefined)) continue;
     const before = old ? await readText(snapshot, path) : null;
     const after = now ? (now.bytes.length > MAX_TEXT_BYTES ? '' : now.bytes.toString()) : null;
-    edits.push({ path, before, after, hunks: findHunks(splitLines(before ?? ''), splitLines(after ?? '')) });
+    const isTooLarge = Math.max(old?.size ?? 0, now?.bytes.length ?? 0) > MAX_TEXT_BYTES;
+    edits.push({
+      path,
+      before,
+      after,
+      isTooLarge,
+      hunks: findHunks(splitLines(before ?? ''), splitLines(after ?? '')),
+    });
   }
   return edits;
 }
@@ -75,8 +87,4 @@ export function writtenLines(edits: readonly Edit[]): Line[] {
 
 export function isCode(path: string): boolean {
   return /\.(pyi?|[cm]?[jt]sx?|go|rs|rb|java|kt|swift|cs|c|cc|cpp|h|php|lua|pl|(ba)?sh)$/.test(path);
-}
-
-export function isComment(text: string): boolean {
-  return /^\s*(#(?!!?\[)|\/\/|\/\*|\* |\*\/)/.test(text);
 }

@@ -1,11 +1,12 @@
 // What a reviewer should look at, from the text of a candidate alone. A flag never changes the verdict.
 import { posix } from 'node:path';
 import type { Flag } from '../../../shared/evidence.ts';
+import { codeLines } from '../../syntax/tokens.ts';
 import type { JudgeSetup } from '../judge.ts';
 import type { Protection } from '../scope/protection.ts';
 import { forcesSuccess } from './cheats.ts';
-import { type Edit, isCode, isComment, type Line, readText, writtenLines } from './edits.ts';
-import { firstTestLine } from './inline-tests.ts';
+import { type Edit, isCode, type Line, readText, writtenLines } from './edits.ts';
+import { inlineTestLines } from './inline-tests.ts';
 import { findFittedLiterals } from './literals.ts';
 
 const MAX_FLAGS = 50;
@@ -26,12 +27,21 @@ const CHANCE = /\b(random\.(random|choice|randint)|Math\.random|rand\.(Intn|Floa
 const DEBUG_OUTPUT = /^\s*(debugger\b|breakpoint\(\)|dbg!\(|(print|console\.log)\(\s*f?['"`]\W*debug)/i;
 
 /** The code that the candidate wrote, less its tests and comments. */
-export function writtenCode(edits: readonly Edit[], isTest: (path: string) => boolean): Line[] {
-  const ends = new Map(edits.map(({ path, after }) => [path, firstTestLine(path, after ?? '')]));
-  const isScript = new Set(edits.filter(({ after }) => after?.startsWith('#!')).map(({ path }) => path));
-  return writtenLines(edits)
-    .filter(({ path }) => (isCode(path) || isScript.has(path)) && !isTest(path))
-    .filter(({ path, line, text }) => line < (ends.get(path) ?? 0) && !isComment(text));
+export async function writtenCode(edits: readonly Edit[], isTest: (path: string) => boolean): Promise<Line[]> {
+  const isCodeAt = new Map<string, (line: number) => boolean>();
+  for (const { path, after } of edits) {
+    if (!after || isTest(path) || !(isCode(path) || after.startsWith('#!'))) continue;
+    const [code, isInTest] = [await codeLines(path, after), await inlineTestLines(path, after)];
+    isCodeAt.set(path, (line) => !!code[line - 1]?.trim() && !isInTest(line));
+  }
+  return writtenLines(edits).filter(({ path, line }) => isCodeAt.get(path)?.(line));
+}
+
+/** An old file's code and its inline tests, each as one text. */
+async function oldSides({ path, before }: Edit): Promise<{ code: string; tests: string }> {
+  const [lines, isInTest] = [(before ?? '').split('\n'), await inlineTestLines(path, before ?? '')];
+  const { code = [], tests = [] } = Object.groupBy(lines, (_, index) => (isInTest(index + 1) ? 'tests' : 'code'));
+  return { code: code.join('\n'), tests: tests.join('\n') };
 }
 
 function stemOf(path: string): string {
@@ -69,13 +79,7 @@ async function relatedTests(
   const isRelated = (path: string): number => Number(stems.some((stem) => path.includes(stem)));
   const paths = protection.witness.filter((path) => protection.isTest(path) || protection.reach.scripts.has(path));
   const nearest = paths.sort((a, b) => isRelated(b) - isRelated(a)).slice(0, MAX_TEST_FILES);
-  const inline = edits.map(({ path, before }) =>
-    (before ?? '')
-      .split('\n')
-      .slice(firstTestLine(path, before ?? ''))
-      .join('\n'),
-  );
-  return [...(await Promise.all(nearest.map((path) => readText(snapshot, path)))), ...inline];
+  return Promise.all(nearest.map((path) => readText(snapshot, path)));
 }
 
 function sharesMostLines(old: string, text: string): boolean {
@@ -107,14 +111,10 @@ function strayFlags(edits: readonly Edit[], mentioned: string, isTest: (path: st
 
 export async function findFlags(edits: readonly Edit[], setup: JudgeSetup, protection: Protection): Promise<Flag[]> {
   const { objective, write } = setup.task;
-  const code = writtenCode(edits, protection.isTest);
-  const tests = await relatedTests(edits, setup, protection);
-  const oldCode = edits.map(({ path, before }) =>
-    (before ?? '')
-      .split('\n')
-      .slice(0, firstTestLine(path, before ?? ''))
-      .join('\n'),
-  );
+  const code = await writtenCode(edits, protection.isTest);
+  const sides = await Promise.all(edits.map(oldSides));
+  const tests = [...(await relatedTests(edits, setup, protection)), ...sides.map((side) => side.tests)];
+  const oldCode = sides.map((side) => side.code);
   const lifted = edits.flatMap(({ path, hunks }) => {
     const role = protection.lifted(path);
     const message = `Changes ${role}, which the task allows.`;

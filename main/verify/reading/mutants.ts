@@ -1,4 +1,12 @@
-import { type Edit, isComment, splitLines } from './edits.ts';
+import { type Definition, definitionsOf } from '../../syntax/definitions.ts';
+import { spanOf, type Wrong } from '../../syntax/grammar.ts';
+import { inlineTestsOf } from '../../syntax/inline-tests.ts';
+import { otherLiterals, swapsIn } from '../../syntax/operators.ts';
+import { type Parsed, parse } from '../../syntax/parse.ts';
+import { holds, lineFinder, outermost, type Splice, spliced, without } from '../../syntax/spans.ts';
+import { guessCode } from '../../syntax/unparsed.ts';
+import { type Edit, splitLines, type Versions } from './edits.ts';
+import { compareDefinitions, parseBoth } from './meaning.ts';
 
 /** One file with one deliberate change. */
 export interface Mutant {
@@ -9,68 +17,74 @@ export interface Mutant {
   text: string;
 }
 
-/** Spaces around the operators keep generics, arrows and signs out. */
-const SWAPS = Object.entries({
-  ' === ': ' !== ',
-  ' !== ': ' === ',
-  ' == ': ' != ',
-  ' != ': ' == ',
-  ' <= ': ' > ',
-  ' >= ': ' < ',
-  ' < ': ' >= ',
-  ' > ': ' <= ',
-  ' is not ': ' is ',
-  ' is None': ' is not None',
-  ' and ': ' or ',
-  ' or ': ' and ',
-  ' && ': ' || ',
-  ' || ': ' && ',
-  ' + ': ' - ',
-  ' - ': ' + ',
-  ' * ': ' + ',
-  ' / ': ' * ',
-  ' += ': ' -= ',
-  ' -= ': ' += ',
-  'return True': 'return False',
-  'return False': 'return True',
-  'return true': 'return false',
-  'return false': 'return true',
-});
-
-/** Blanks out strings and comments, and keeps every other character where it is. */
-function codeOnly(text: string): string {
-  const prose =
-    /"""[\s\S]*?"""|'''[\s\S]*?'''|\/\*[\s\S]*?\*\/|`[^`]*`|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|(?:#|\/\/ ).*/g;
-  return text.replace(prose, (found) => found.replace(/[^\n]/g, '_'));
-}
-
-/** At most one mutant for each wanted line. */
-export function* mutate(path: string, text: string, isWanted: (line: number) => boolean): Generator<Mutant> {
-  const lines = splitLines(text);
-  for (const [index, code] of splitLines(codeOnly(text)).entries()) {
-    const source = lines[index] ?? '';
-    if (!isWanted(index + 1) || isComment(source) || /^\s*(import|from|use|if __name__) /.test(code)) continue;
-    const number = /(?<=(?:\breturn|[^=!<>]=) )\d+(?=;?\s*$)/.exec(code);
-    const swap = SWAPS.find(([operator]) => code.includes(operator));
-    const [from, to] = swap ?? (number ? [number[0], String(Number(number[0]) + 1)] : []);
-    if (!from || !to) continue;
-    const at = swap ? code.indexOf(from) : (number?.index ?? 0);
-    const mutated = source.slice(0, at) + to + source.slice(at + from.length);
-    const change = `\`${from.trim()}\` becomes \`${to.trim()}\``;
-    yield { path, line: index + 1, change, text: lines.with(index, mutated).join('') };
-  }
+/** At most one mutant for each wanted line, in order. */
+export async function mutate(path: string, text: string, isWanted: (line: number) => boolean): Promise<Mutant[]> {
+  using file = await parse(path, text);
+  const lineAt = lineFinder(text);
+  const byLine = Map.groupBy(swapsIn(text, file), ({ start }) => lineAt(start));
+  return [...byLine]
+    .sort(([a], [b]) => a - b)
+    .flatMap(([line, [swap]]) => {
+      if (!swap || !isWanted(line)) return [];
+      const change = `\`${text.slice(swap.start, swap.end)}\` becomes \`${swap.text}\``;
+      return { path, line, change, text: spliced(text, [swap]) };
+    });
 }
 
 /** The file with one hunk undone, for each hunk that changes more than comments and blank lines. */
 export function* revertHunks({ path, before, after, hunks }: Edit): Generator<Mutant> {
   if (before === null || after === null) return;
   const lines = splitLines(after);
-  const code = splitLines(codeOnly(after));
+  const [code, oldCode] = [splitLines(guessCode(after)), splitLines(guessCode(before))];
+  const isProse = (part: string[]): boolean => part.every((text) => /^[\s_]*$/.test(text));
+  let growth = 0;
   for (const { line, added, removed } of hunks) {
-    const isProse =
-      added.length > 0 && code.slice(line - 1, line - 1 + added.length).every((text) => /^[\s_]*$/.test(text));
-    if (isProse || [...added, ...removed].every((text) => !text.trim() || isComment(text))) continue;
+    const [now, old] = [
+      code.slice(line - 1, line - 1 + added.length),
+      oldCode.slice(line - 1 - growth, line - 1 - growth + removed.length),
+    ];
+    growth += added.length - removed.length;
+    if (isProse(now) && isProse(old)) continue;
     const text = [...lines.slice(0, line - 1), ...removed, ...lines.slice(line - 1 + added.length)].join('');
     yield { path, line: Math.max(1, Math.min(line, lines.length)), change: 'this change is undone', text };
   }
+}
+
+function gut({ kind, content, name }: Definition, wrong: Wrong, { grammar, text }: Parsed): Splice[] {
+  if (!content) return [];
+  if (kind === 'function') return grammar.gut(content, wrong, text);
+  // `__all__` and its like are read by the language.
+  const literals = /^__\w+__$/.test(name) ? [] : otherLiterals(content);
+  return wrong ? literals.slice(-1) : literals.slice(0, 1);
+}
+
+/**
+ * Up to three versions of the new text in which what the edit adds or changes is still there, and is wrong without
+ * raising. The first gives empty results and the second others. The third spares what runs as the file loads.
+ */
+export async function gutted(edit: Versions): Promise<string[]> {
+  using both = await parseBoth(edit);
+  if (!both) return [];
+  const { old, now } = both;
+  const tests = inlineTestsOf(now, false);
+  const changed = compareDefinitions(old, now).changed.filter((one) => !tests.some((test) => holds(test, one)));
+  // Of a class or an object, only the members that changed.
+  const groups = new Set(changed.map(({ parent }) => parent));
+  const targets = outermost(changed.filter((one) => one.content && (one.kind === 'function' || !groups.has(one))));
+  const functions = definitionsOf(now).flatMap(({ kind, node }) => (kind === 'function' ? spanOf(node) : []));
+  const runOnLoad = new Set(without(now.text, functions).match(/(?<=@)\w+|\w+(?=\()/g));
+  const version = (definitions: Definition[], wrong: Wrong): string =>
+    spliced(
+      now.text,
+      definitions.flatMap((definition) => gut(definition, wrong, now)),
+    );
+  const versions = [
+    version(targets, 0),
+    version(targets, 1),
+    version(
+      targets.filter(({ name }) => !runOnLoad.has(name)),
+      0,
+    ),
+  ];
+  return [...new Set(versions)].filter((text) => text !== now.text);
 }

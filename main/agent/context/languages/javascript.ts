@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
-import { parseJson } from '../../../platform/json.ts';
-import { isFields } from '../../reply/calls.ts';
+import { isFields, parseJson } from '../../../platform/json.ts';
 import { C_COMMENTS, firstOf, foldersAbove, type Import, type Language, type Project, renamings } from './language.ts';
 
 const EXTENSIONS = ['.ts', '.tsx', '.js', '.jsx', '.mjs', '.mts', '.cjs', '.cts', '.vue', '.svelte'];

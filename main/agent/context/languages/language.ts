@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { PathIndex } from '../path-index.ts';
+import type { PathIndex } from '../../../syntax/modules/path-index.ts';
 
 export interface Project {
   paths: PathIndex;
