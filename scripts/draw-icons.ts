@@ -28,7 +28,7 @@ const STATES: Record<TrayState, { colour: string; outline: string; mark: string 
   },
   review: { colour: '#1f9550', outline: BUBBLE, mark: stroke('M4.8 7.2 7 9.4l4.2-4.6', 2) },
   unproved: {
-    colour: '#b87408',
+    colour: '#c9680a',
     outline: BUBBLE,
     mark: `${stroke('M6 5.2a2 1.8 0 1 1 2.9 1.6Q8 7.2 8 7.9', 1.6)}<circle cx="8" cy="10.6" r="1" fill="currentColor"/>`,
   },

@@ -1,7 +1,14 @@
 import { expect } from '@playwright/test';
 import { run } from '../../main/platform/run.ts';
 
-const TRAY_COLOURS = { idle: '#737A8C', working: '#3B76F0', review: '#1F9550', paused: '#B87408', error: '#E0443E' };
+const TRAY_COLOURS = {
+  idle: '#737A8C',
+  working: '#3B76F0',
+  review: '#1F9550',
+  unproved: '#C9680A',
+  paused: '#B87408',
+  error: '#E0443E',
+};
 
 /** The X display as a user meets it: a real pointer, real keys and the window manager's own account of things. */
 export class Desktop {

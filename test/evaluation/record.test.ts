@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readScorecard, writeRecord } from '../../main/evaluation/campaign/record.ts';
+import { checkRecord, readScorecard, writeRecord } from '../../main/evaluation/campaign/record.ts';
 import { sha256 } from '../../main/platform/hash.ts';
 import { tempFolder, writeFiles } from '../support/repo.ts';
 import { FAILED, PLAN, trialOf } from './trials.ts';
@@ -21,6 +21,17 @@ test('a record is written to the byte as it was first released', () => {
   expect(sha256(readFileSync(join(recorded(), 'SHA256SUMS')))).toBe(
     '3dd0333c90e0537316afa05f25ca4100d0723edc03726dc24b90bdc641de0553',
   );
+});
+
+test('an unproved trial is shown apart and against both rates, also in a campaign that began before there were any', () => {
+  const dir = tempFolder();
+  const unproved = trialOf({ case: 'b', job: 'k', functional: false, delivered: false, unproved: true });
+  writeRecord(dir, { plan: PLAN, trials: [trialOf(), unproved], judgements: {} });
+  const half = { passes: 1, eligible: 2 };
+  expect(readScorecard(dir).cards).toMatchObject([{ unproved: 1, delivered: half, functional: half }]);
+  expect(readFileSync(join(dir, 'scorecard.md'), 'utf8')).toMatch(/Unproved +\| 1 of 2/);
+  expect(readFileSync(join(dir, 'trials.csv'), 'utf8')).toMatch(/,unproved\n.*,\n.*,true$/);
+  expect(checkRecord(dir)).toEqual([]);
 });
 
 test.each(['scorecard.json', 'trials.csv', 'SHA256SUMS'])(

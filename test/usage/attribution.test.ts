@@ -175,6 +175,7 @@ describe('the ledger', () => {
     expect(ledger.per_accepted_job).toEqual({
       jobs: 4,
       accepted: 2,
+      unproved: 0,
       repaired: 1,
       tokens: 1000,
       tokens_with_mixed: 3500,
