@@ -2,13 +2,14 @@
 import type { Commit } from './commits.ts';
 import { differingPaths, type Files, textIn } from './trees.ts';
 
-const TEST = /(^|\/)(tests?|__tests__|testdata|__snapshots__)\/|(^|\/)(test_[^/]*|conftest)\.py$|_test\.(go|py)$|\.(test|spec)[.-]/;
+export const TEST_PATH =
+  /(^|\/)(tests?|__tests__|testdata|__snapshots__)\/|(^|\/)(test_[^/]*|conftest)\.py$|_test\.(go|py)$|\.(test|spec)[.-]/;
 const SOURCE = /\.(py|[cm]?[jt]sx?|go|rs)$/;
 const ASIDE = /(^|\/)(docs?|examples?|bench\w*|scripts|fuzz\w*)\/|\.(config|bench)\.\w+$|(^|\/)setup\.py$/;
 /** Rust keeps tests at the end of the file that they test. */
 const RUST_TESTS = /^#\[(cfg\(test\)\]\s*mod \w+ \{|test\])/m;
 
-function split(path: string, text: string | null): { code: string; tests: string } {
+export function splitInlineTests(path: string, text: string | null): { code: string; tests: string } {
   const whole = text ?? '';
   const at = path.endsWith('.rs') ? whole.search(RUST_TESTS) : -1;
   return at < 0 ? { code: whole, tests: '' } : { code: whole.slice(0, at), tests: whole.slice(at) };
@@ -19,9 +20,9 @@ export function sidesOf(repo: string, { parent, hash }: Commit): { code: string[
   const code: string[] = [];
   const tests: Files = {};
   for (const path of differingPaths(repo, parent, hash)) {
-    if (TEST.test(path)) tests[path] = textIn(repo, hash, path);
+    if (TEST_PATH.test(path)) tests[path] = textIn(repo, hash, path);
     else if (SOURCE.test(path) && !ASIDE.test(path)) {
-      const [before, after] = [parent, hash].map((tree) => split(path, textIn(repo, tree, path)));
+      const [before, after] = [parent, hash].map((tree) => splitInlineTests(path, textIn(repo, tree, path)));
       if (before.code.trim() !== after.code.trim()) code.push(path);
       if (before.tests !== after.tests) tests[path] = before.code + after.tests;
     }

@@ -39,7 +39,11 @@ export function differingPaths(repo: string, one: string, other: string): string
   return [...raw.matchAll(/:\d+ \d+ (\w+) (\w+) \w+\0([^\0]+)\0/g)].flatMap(([, a, b, path]) => (a === b ? [] : path));
 }
 
-function derive(repo: string, tree: string, change: (run: (args: string[], input?: string | Buffer) => string) => void) {
+function derive(
+  repo: string,
+  tree: string,
+  change: (run: (args: string[], input?: string | Buffer) => string) => void,
+) {
   const env = { ...process.env, GIT_INDEX_FILE: join(repo, '.git', 'replay-index') };
   const run = (args: string[], input?: string | Buffer) =>
     execFileSync('git', args, { cwd: repo, env, input, encoding: 'utf8', stdio: 'pipe' }).trim();
