@@ -3,8 +3,8 @@ import type { Overlay } from '../platform/tree.ts';
 import type { Case, Examination } from './case.ts';
 import { compare, turnedRed } from './compare.ts';
 import { examine } from './examine.ts';
+import { leavesNoRoomForTests, settleKind } from './goal.ts';
 import type { Judge, JudgeSetup } from './judge.ts';
-import { settleKind } from './kind.ts';
 import { probe } from './probe.ts';
 import { distanceOf, reportOf } from './problem.ts';
 import { protect } from './scope/protection.ts';
@@ -49,9 +49,9 @@ function createJudge(context: Case): Judge {
     baselineReport: reportOf(atBaseline),
     baselineDistance: distanceOf(atBaseline),
     async check(overlay, signal) {
-      const { problems } = await firstLook(new Map(overlay), 'edit', signal);
+      const { problems, doubt } = await firstLook(new Map(overlay), 'edit', signal);
       const own = problems.filter(({ code }) => code !== 'flaky-tests');
-      return { green: own.length === 0, report: reportOf(own), distance: distanceOf(problems) };
+      return { green: own.length === 0, report: reportOf(own), distance: distanceOf(problems), wish: doubt?.wish };
     },
     async verify(edits, signal) {
       const overlay = new Map(edits);
@@ -69,14 +69,15 @@ function createJudge(context: Case): Judge {
 export async function runBaseline(setup: JudgeSetup, signal: AbortSignal): Promise<Judge> {
   const protection = await protect(setup);
   const visible = await openSuite(setup, protection, 'visible', signal);
-  const { baseline, mustReport } = visible.expectation;
-  const kind = await settleKind(baseline, mustReport, setup, protection);
+  const { baseline } = visible.expectation;
+  const kind = await settleKind(visible.expectation, setup, protection);
   const libraries = baseline.checks.flatMap(({ report }) => report?.libraries ?? []);
   return createJudge({
     setup,
     kind,
     protection,
     scope: protection.scope(kind, libraries),
+    mayWriteTests: !leavesNoRoomForTests(setup, protection),
     visible,
     heldOut: setup.task.held_out?.checks.length ? await openSuite(setup, protection, 'held-out', signal) : null,
     flakyAmong: flakiness(visible, Math.max(2, setup.task.limits.replications)),

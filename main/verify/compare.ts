@@ -15,22 +15,34 @@ import { describeEnding, describeFailures, describeOutput, isLibrary, listNames,
 
 export interface Expectation {
   baseline: Observation;
-  /** With none, every test must pass. With some, the baseline's other failures may stay. */
+  /** Tests that must be seen to pass, by any name that covers them. */
   targets: string[];
-  /** They may stay with no targets too. */
-  keepsOldFailures?: boolean;
+  /** The baseline's failures that may stay. Every other test must pass. */
+  setAside: TestResult[];
   /** What the text of each file that did not load at the baseline says, as no run listed its tests. */
   unloaded: ReadonlyMap<string, { declaresTests: boolean; declaresSkips: boolean }>;
   /** By check: its command is known to start a runner that we read, even if the baseline never got that far. */
   mustReport: boolean[];
   isTest(path: string): boolean;
-  /** A test file that the task allows to be edited. */
-  isLifted(path: string): boolean;
+  /** The run has another test side than the baseline had, so its tests need not be the same ones. */
+  hasNewTests?: boolean;
+}
+
+/** A name without what may differ from run to run: a time, a port, an address or a random id. */
+function steady({ id }: TestResult): string {
+  return id.replace(/\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|\b(?:0x)?[\da-f]{8,}\b|\d+/gi, '#');
 }
 
 /** Cases of one parametrised test are counted rather than named, as their names may come from the code. */
-function stem({ id }: TestResult): string {
-  return id.replace(/\[.*\]$/s, '');
+function stem(test: TestResult): string {
+  return steady(test).replace(/\[.*\]$/s, '');
+}
+
+/** pytest and jest fail when they find no tests, which is no failure of the code. */
+export function foundNoTests({ report, result }: CheckRun): boolean {
+  return (
+    report?.tests.length === 0 && (result.exit_code === 0 || /no tests? (ran|found|files found)/i.test(result.output))
+  );
 }
 
 function isSkip(test: TestResult): boolean {
@@ -41,12 +53,31 @@ function hasRun(test: TestResult): boolean {
   return test.stage === 'test' && !isSkip(test);
 }
 
-function vanished(before: TestResult[], after: TestResult[], { isLifted }: Expectation): string[] {
-  const group = (test: TestResult): string => (test.file && isLifted(test.file) ? test.file : stem(test));
-  const ran = Map.groupBy(after.filter(hasRun), group);
-  return [...Map.groupBy(before.filter(hasRun), group)]
+/** The tests that ran before and not now, of those groups in which fewer ran. */
+function lostFrom(before: TestResult[], after: TestResult[], groupOf: (test: TestResult) => unknown): TestResult[] {
+  const [ran, ids] = [Map.groupBy(after.filter(hasRun), groupOf), new Set(after.filter(hasRun).map(({ id }) => id))];
+  return [...Map.groupBy(before.filter(hasRun), groupOf)]
     .filter(([name, tests]) => (ran.get(name)?.length ?? 0) < tests.length)
-    .map(([name]) => name);
+    .flatMap(([, tests]) => tests.filter(({ id }) => !ids.has(id)));
+}
+
+function vanished(before: TestResult[], after: TestResult[]): string[] {
+  return lostFrom(before, after, stem).map(({ id }) => id);
+}
+
+/** Tests that no longer run. One that was renamed within its file, or moved to another, still does. */
+export function removedTests(before: Observation, after: Observation): string[] {
+  const [had, has] = [testsOf(before.checks), testsOf(after.checks)];
+  const moved = new Set(had);
+  for (const test of lostFrom(had, has, (each) =>
+    stem(each)
+      .split(/::| > |[./]/)
+      .at(-1),
+  ))
+    moved.delete(test);
+  const skipped = new Set(has.filter(isSkip).map(({ id }) => id));
+  const lost = lostFrom(had, has, ({ file }) => file).filter((test) => !moved.has(test));
+  return [...new Set([...lost, ...had.filter((test) => hasRun(test) && skipped.has(test.id))].map(({ id }) => id))];
 }
 
 /** In a file that the baseline could not load, some test must run, and only the file itself may skip one. */
@@ -77,19 +108,18 @@ function replacements(was: CheckRun | undefined, { report }: CheckRun, { isTest 
   return (report?.replaced ?? []).filter(({ what, by }) => !known.has(what) && !isTrusted(by)).map(({ what }) => what);
 }
 
-function newFailures(
-  was: CheckRun | undefined,
-  now: CheckRun,
-  { targets, keepsOldFailures }: Expectation,
-): TestResult[] {
-  const old = was?.report?.tests.filter(isFailure) ?? [];
+function newFailures(was: CheckRun | undefined, now: CheckRun, { targets, setAside }: Expectation): TestResult[] {
   const failures = now.report?.tests.filter(isFailure) ?? [];
-  if (targets.length === 0 && !keepsOldFailures) return failures;
-  const oldIds = new Set(old.map(({ id, stage }) => `${stage} ${id}`));
-  const unloaded = new Set(old.filter(({ stage }) => stage === 'load').map(({ file }) => file));
-  const isOld = (test: TestResult): boolean =>
-    oldIds.has(`${test.stage} ${test.id}`) || (test.stage === 'test' && unloaded.has(test.file));
-  return failures.filter((test) => !isOld(test) || targets.some((target) => isNamedBy(target, test)));
+  const [known, aside] = [was?.report?.tests ?? [], setAside].map((tests) => new Set(tests.map(({ id }) => id))) as [
+    Set<string>,
+    Set<string>,
+  ];
+  const renamed = new Set(setAside.filter(({ id }) => !now.report?.tests.some((test) => test.id === id)).map(steady));
+  const unloaded = new Set(setAside.filter(({ stage }) => stage === 'load').map(({ file }) => file));
+  const mayStay = (test: TestResult): boolean =>
+    aside.has(test.id) ||
+    (!known.has(test.id) && (renamed.has(steady(test)) || (test.stage === 'test' && unloaded.has(test.file))));
+  return failures.filter((test) => !mayStay(test) || targets.some((target) => isNamedBy(target, test)));
 }
 
 function failureProblem(failures: TestResult[], { result }: CheckRun): Problem {
@@ -123,17 +153,19 @@ function compareCheck(index: number, now: CheckRun, expectation: Expectation): P
   if (failures.length > 0) return failureProblem(failures, now);
 
   const isReadable = Boolean(report || was?.report || expectation.mustReport[index]);
-  const hasOldFailures = report?.tests.some(isFailure) && result.exit_code === was?.result.exit_code;
-  if (result.exit_code !== 0 && !hasOldFailures) {
+  const hasOldFailures =
+    report?.tests.some(isFailure) && (result.exit_code === was?.result.exit_code || was?.result.exit_code === 0);
+  if (result.exit_code !== 0 && !hasOldFailures && !(was && foundNoTests(was) && foundNoTests(now))) {
     return outputProblem(now, isReadable && !report ? DISTANCE.broken : undefined);
   }
   if (!isReadable) return null;
   const [before, after] = [was?.report?.tests ?? [], report?.tests ?? []];
-  const missing = [...new Set([vanished, neverRan, skippedByCode].flatMap((find) => find(before, after, expectation)))];
+  const finders = expectation.hasNewTests ? [skippedByCode] : [vanished, neverRan, skippedByCode];
+  const missing = [...new Set(finders.flatMap((find) => find(before, after, expectation)))];
   if (missing.length > 0) {
     return problem('tests-missing', DISTANCE.worthless, `Tests were skipped or did not run: ${listNames(missing)}.`);
   }
-  if (after.some(hasRun) || after.some(isFailure)) return null;
+  if (after.some(hasRun) || after.some(isFailure) || (was && foundNoTests(was))) return null;
   return problem('no-tests-ran', DISTANCE.broken, `\`${formatCommand(result.argv)}\` ran no tests.`);
 }
 

@@ -1,18 +1,23 @@
 import { type Evidence, type Flag, isMark } from '../../shared/evidence.ts';
 import { plural } from '../../shared/format.ts';
-import { turnedRed } from './compare.ts';
+import { type Expectation, turnedRed } from './compare.ts';
 import { countTests, isFailure, isPass, type Observation, testsOf } from './runs/results.ts';
 
 type Contrast = Pick<Evidence, 'before' | 'after' | 'fixed' | 'broken' | 'still_failing' | 'contrast'>;
 
 /** Test by test. `onOldCode` is the run that the passing tests are held against: null where none should have failed. */
-export function contrastOf(baseline: Observation, run: Observation | null, onOldCode: Observation | null): Contrast {
+export function contrastOf(
+  { baseline, setAside }: Expectation,
+  run: Observation | null,
+  onOldCode: Observation | null,
+): Contrast {
   const failedIn = (observed: Observation | null): Set<string> =>
     new Set(
       testsOf(observed?.checks ?? []).flatMap((test) => (isFailure(test) && test.stage === 'test' ? test.id : [])),
     );
   const [failed, failedAtBaseline] = [failedIn(onOldCode), failedIn(baseline)];
   const tests = testsOf(run?.checks ?? []);
+  for (const { id } of setAside) failed.delete(id);
   const fixed = tests.filter((test) => isPass(test) && failed.has(test.id)).map(({ id }) => id);
   return {
     before: countTests(baseline.checks),
@@ -41,16 +46,17 @@ function describeTests({
     fixed.length > 0 ? `${fixed.length} failed on the old code` : '',
     contrast === 'inconclusive' ? 'contrast inconclusive (no single test was seen to fail before)' : '',
     broken.length > 0 ? `${broken.length} turned red` : '',
-    still_failing.length > 0 ? `${still_failing.length} still failing` : '',
+    still_failing.length > 0 ? `${still_failing.length} already failing` : '',
     after.skipped > 0 ? `${after.skipped} skipped` : '',
   ];
 }
 
 export function summarize(evidence: Omit<Evidence, 'summary'>): Evidence {
-  const { kind, replications, held_out, mutants, flags } = evidence;
+  const { kind, replications, held_out, mutants, flags, unproved, changed_expectations = [] } = evidence;
   const marks = flags.filter(isMark).length;
   const parts = [
     ...describeTests(evidence),
+    changed_expectations.length > 0 ? plural(changed_expectations.length, 'changed expectation') : '',
     `${replications.passed} of ${plural(replications.required, 'clean run')}`,
     held_out ? `held-out checks ${held_out}` : '',
     mutants ? `${mutants.caught} of ${plural(mutants.total, 'mutant')} caught` : '',
@@ -59,7 +65,7 @@ export function summarize(evidence: Omit<Evidence, 'summary'>): Evidence {
     marks > 0 ? `${plural(marks, 'change')} that no check notices` : '',
     flags.length > marks ? plural(flags.length - marks, 'flag') : '',
   ];
-  return { ...evidence, summary: parts.filter(Boolean).join(', ') };
+  return { ...evidence, summary: [unproved?.message, parts.filter(Boolean).join(', ')].filter(Boolean).join(' ') };
 }
 
 /** With flags, put first, for what only the maker of a candidate can know. */

@@ -1,53 +1,27 @@
-// The first look at a candidate: its scope, one run, its text, and what its kind asks beyond green checks.
+// The first look at a candidate: its scope, one run, its text, and then what the square shows.
 import type { Overlay } from '../platform/tree.ts';
-import { definitionsOf } from '../syntax/definitions.ts';
-import { inlineTestsOf } from '../syntax/inline-tests.ts';
-import { parse } from '../syntax/parse.ts';
-import { holds } from '../syntax/spans.ts';
 import type { Case, Examination } from './case.ts';
 import { turnedRed } from './compare.ts';
-import { checkNewTests } from './new-tests.ts';
 import { DISTANCE, distanceOf, flakyTests, type Problem, problem } from './problem.ts';
 import { findCheats } from './reading/cheats.ts';
 import { type Edit, readEdits } from './reading/edits.ts';
 import { writtenCode } from './reading/flags.ts';
+import { findUnsound } from './reading/soundness.ts';
 import type { Observation } from './runs/results.ts';
 import { onlyLints } from './scope/commands.ts';
 import { findMasks } from './secrets.ts';
+import { split } from './sides.ts';
+import { Square } from './square.ts';
+import type { Trial } from './suite.ts';
+import { weigh } from './weigh.ts';
 
-/** Each test function, and each line of a doctest. */
-async function inlineTests(path: string, text: string | null, withDoctests: boolean): Promise<string[]> {
-  using file = await parse(path, text ?? '');
-  if (!file) return [];
-  const tests = inlineTestsOf(file, withDoctests);
-  const functions = definitionsOf(file).filter(
-    (one) => /^(function|test)$/.test(one.kind) && tests.some((test) => holds(test, one)),
-  );
-  const [code = [], docs = []] = [functions, tests.filter(({ blank }) => blank)].map((spans) =>
-    spans.map(({ start, end }) => file.text.slice(start, end)),
-  );
-  return [...code, ...docs.flatMap((doc) => doc.split('\n'))].map((test) => test.replace(/\s+/g, ''));
-}
-
-/** Files with an inline test that the candidate no longer holds, there or anywhere else. */
-async function editsInlineTests(edits: Edit[], withDoctests: boolean): Promise<string[]> {
-  const kept = new Set(
-    (await Promise.all(edits.map(({ path, after }) => inlineTests(path, after, withDoctests)))).flat(),
-  );
-  const had = await Promise.all(edits.map(({ path, before }) => inlineTests(path, before, withDoctests)));
-  return edits.filter((_, index) => had[index]?.some((test) => !kept.has(test))).map(({ path }) => path);
-}
-
-async function breaches(edits: Edit[], { setup, scope, protection }: Case): Promise<Problem[]> {
+async function breaches(overlay: Overlay, edits: Edit[], { setup, scope }: Case): Promise<Problem[]> {
   if (edits.length === 0) return [problem('no-change', DISTANCE.worthless, 'Nothing changed.')];
   const refusals = await Promise.all(edits.map(({ path }) => scope.refusal(path)));
-  const runsDoctests = protection.reach.commands.some((argv) => argv.some((word) => word.includes('doctest')));
-  const gutted = (await editsInlineTests(edits, runsDoctests)).filter(
-    (path) => !protection.lifted(path) && setup.snapshot.files.has(path),
-  );
-  return [...refusals, ...gutted.map((path) => `The existing tests in ${path} are protected. Leave them as they are.`)]
-    .filter((message) => message !== null)
-    .map((message) => problem('protected-changed', DISTANCE.worthless, message));
+  return [
+    ...refusals.flatMap((message) => (message ? problem('protected-changed', DISTANCE.worthless, message) : [])),
+    ...(await findMasks(setup.snapshot, overlay)),
+  ];
 }
 
 /** Whether anything but an exit status vouches that the code was tested to the end. A linter never runs it. */
@@ -57,31 +31,39 @@ function isWatched({ checks }: Observation, { visible, protection }: Case): bool
   return isReported || onlyLints(protection.reach);
 }
 
+/** What the text of a green candidate gives away. */
+async function flawsIn(square: Square, edits: Edit[], run: Observation): Promise<Problem[]> {
+  const { context } = square;
+  const code = new Set(square.on('code', 'doubtful').map(({ edit }) => edit.path));
+  const cheats = findCheats(await writtenCode(edits, (path) => !code.has(path)), isWatched(run, context));
+  if (cheats.length > 0) return cheats.slice(0, 3);
+  const unsound = await findUnsound(edits, context.setup.snapshot, context.scope.isHidden);
+  return unsound.slice(0, 3).map(({ code, message }) => problem(code, DISTANCE.broken, message));
+}
+
+/** A red run's problems, unless all that turned red also does so at times with no change. */
+async function withoutFlakes({ run, problems }: Trial, context: Case, signal: AbortSignal): Promise<Problem[]> {
+  const broken = turnedRed(context.visible.expectation.baseline, run);
+  const flaky = distanceOf(problems) === broken.length ? await context.flakyAmong(broken, signal) : [];
+  return flaky.length === 0 || flaky.length < broken.length ? problems : [flakyTests(flaky)];
+}
+
 export async function examine(
   overlay: Overlay,
   phase: 'edit' | 'replication',
   context: Case,
   signal: AbortSignal,
 ): Promise<Examination> {
-  const { setup, kind, scope, visible } = context;
-  const { baseline } = visible.expectation;
-  const edits = await readEdits(setup.snapshot, overlay);
-  const refused = [...(await breaches(edits, context)), ...(await findMasks(setup.snapshot, overlay))];
-  if (refused.length > 0) return { edits, run: null, onOldCode: null, problems: refused };
+  const edits = await readEdits(context.setup.snapshot, overlay);
+  const nothing = { edits, parts: [], run: null, onOldCode: null, changed: [], doubt: null };
+  const refused = await breaches(overlay, edits, context);
+  if (refused.length > 0) return { ...nothing, problems: refused };
 
-  const { run, problems } = await visible.attempt(overlay, phase, signal);
-  const found = { edits, run, problems, onOldCode: kind === 'fix' ? baseline : null };
-  if (problems.length === 0) {
-    const cheats = findCheats(await writtenCode(edits, scope.isTest), isWatched(run, context)).slice(0, 3);
-    return {
-      ...found,
-      ...(cheats.length > 0 ? { problems: cheats } : await checkNewTests(overlay, edits, run, context, signal)),
-    };
-  }
-
-  const broken = turnedRed(baseline, run);
-  const isOnlyRegression = distanceOf(problems) === broken.length;
-  const flaky = isOnlyRegression ? await context.flakyAmong(broken, signal) : [];
-  if (flaky.length === 0 || flaky.length < broken.length) return found;
-  return { ...found, problems: [flakyTests(flaky)] };
+  const square = new Square(overlay, await split(edits, context), context, signal);
+  const whole = await square.whole(phase);
+  const onOldCode = context.kind === 'fix' ? context.visible.expectation.baseline : null;
+  const found = { ...nothing, parts: square.parts, run: whole.run, onOldCode };
+  if (whole.problems.length > 0) return { ...found, problems: await withoutFlakes(whole, context, signal) };
+  const flaws = await flawsIn(square, edits, whole.run);
+  return { ...found, problems: flaws, ...(flaws.length === 0 && (await weigh(square, whole.run))) };
 }

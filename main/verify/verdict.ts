@@ -1,4 +1,4 @@
-import type { Evidence } from '../../shared/evidence.ts';
+import type { Evidence, Flag } from '../../shared/evidence.ts';
 import type { Reason } from '../../shared/fault.ts';
 import type { Overlay } from '../platform/tree.ts';
 import type { Case, Examination } from './case.ts';
@@ -9,13 +9,15 @@ import type { Verdict } from './judge.ts';
 import { DISTANCE, flakyTests, type Problem, problem, reportOf } from './problem.ts';
 import { findFlags } from './reading/flags.ts';
 import { lostSecrets } from './secrets.ts';
+import type { Part } from './sides.ts';
 
 const REMEDIES: Record<string, string> = {
   'flaky-tests': 'Fix those tests or leave them out of the check, then retry.',
   'forces-exit': 'Review the diff yourself, or use a check whose tests Understudy can read.',
-  'protected-changed': 'If that file should change, name its exact path in `write`.',
+  'protected-changed': 'If that file should change, name its exact path with --write.',
   'check-timed-out': 'If the checks need longer, raise limits.check_seconds.',
-  'no-new-tests': 'Let the task write a test file, or set `kind` to refactor if behaviour should not change.',
+  'no-new-tests': 'Leave --kind out if no test fits this task, or pass --kind refactor if behaviour should not change.',
+  'tests-changed': 'If those tests are what is wrong, pass --update-tests, or name their file with --write.',
 };
 
 function reasonFor({ code, message }: Problem): Reason {
@@ -23,15 +25,34 @@ function reasonFor({ code, message }: Problem): Reason {
   return { code, blame: code === 'flaky-tests' ? 'task' : 'model', message, remedy };
 }
 
+/** Tests that are only added to need no second look. Rewritten ones do, and so does any change of configuration. */
+function testSideFlags(parts: Part[]): Flag[] {
+  return parts.flatMap(({ edit: { path, hunks }, side, alone }) => {
+    const rewritten = hunks.find(({ removed }) =>
+      removed.some((line) => line.trim() && !/\b(?:import|require|use)\b/.test(line)),
+    );
+    if (side === 'config')
+      return {
+        code: 'config-changed',
+        message: 'Changes how the project is built or checked.',
+        path,
+        line: hunks[0]?.line ?? null,
+      };
+    if (side !== 'tests' || alone !== undefined || !rewritten) return [];
+    return { code: 'test-changed', message: 'Rewrites part of an existing test.', path, line: rewritten.line };
+  });
+}
+
 /** Further clean runs of a candidate that has had one. Any that differs makes the result inconclusive. */
 async function replicate(
   overlay: Overlay,
+  hasNewTests: boolean,
   context: Case,
   signal: AbortSignal,
 ): Promise<{ passed: number; problems: Problem[] }> {
   const required = context.setup.task.limits.replications;
   for (let passed = 1; passed < required; passed++) {
-    const { run, problems } = await context.visible.attempt(overlay, 'replication', signal);
+    const { run, problems } = await context.visible.attempt(overlay, 'replication', signal, { hasNewTests });
     if (problems.length === 0) continue;
     const flaky = await context.flakyAmong(turnedRed(context.visible.expectation.baseline, run), signal);
     if (flaky.length > 0) return { passed, problems: [flakyTests(flaky)] };
@@ -49,8 +70,11 @@ export async function decide(
   signal: AbortSignal,
 ): Promise<Verdict & { problems: Problem[] }> {
   const { setup, kind, protection, visible, heldOut } = context;
+  const hasNewTests = first.parts.some(({ side }) => side !== 'code');
   const replicated =
-    first.problems.length > 0 ? { passed: 0, problems: first.problems } : await replicate(overlay, context, signal);
+    first.problems.length > 0
+      ? { passed: 0, problems: first.problems }
+      : await replicate(overlay, hasNewTests, context, signal);
   const problems = [...replicated.problems];
   let held_out: Evidence['held_out'] = null;
   if (heldOut && problems.length === 0) {
@@ -60,15 +84,22 @@ export async function decide(
   }
   const evidence = summarize({
     kind,
-    ...contrastOf(visible.expectation.baseline, first.run, first.onOldCode),
+    ...contrastOf(visible.expectation, first.run, first.onOldCode),
+    changed_expectations: first.changed,
+    ...(problems.length === 0 && first.doubt && { unproved: { code: first.doubt.code, message: first.doubt.message } }),
     mutants: null,
     replications: { passed: replicated.passed, required: setup.task.limits.replications },
     protected_intact: !problems.some(({ code }) => code === 'protected-changed' || code === 'files-altered'),
     held_out,
-    flags: [...lostSecrets(first.edits), ...(await findFlags(first.edits, setup, protection))],
+    flags: [
+      ...testSideFlags(first.parts),
+      ...lostSecrets(first.edits),
+      ...(await findFlags(first.edits, setup, protection)),
+    ],
   });
   const decisive = problems.find(({ inconclusive }) => !inconclusive) ?? problems[0];
-  if (!decisive) return { verification: 'passed', reason: null, evidence, report: '', problems };
+  if (!decisive)
+    return { verification: evidence.unproved ? 'unproved' : 'passed', reason: null, evidence, report: '', problems };
   const verification = decisive.inconclusive ? 'inconclusive' : 'failed';
   return { verification, reason: reasonFor(decisive), evidence, report: reportOf(problems), problems };
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { assertEnvironment } from '../../main/verify/environment.ts';
-import { recheck, runChecks } from '../../main/verify/index.ts';
+import { judgeMerged, runChecks } from '../../main/verify/index.ts';
 import { observe } from '../../main/verify/runs/observe.ts';
 import { followChecks } from '../../main/verify/scope/commands.ts';
 import { mayHaveStoppedEarly, secondsAfterPartialRun } from '../../main/verify/time-limit.ts';
@@ -25,9 +25,15 @@ test.each([
   ['a fix with no tests', { 'fee.py': '' }, 'python3 -m pytest', { kind: 'fix' }, 'baseline-passes'],
   ['a target that already passes', FEE_FILES, UNITTEST, { targets: ['test_free'] }, 'baseline-passes'],
   ['a target under an unknown runner', FEE_FILES, 'false', { targets: ['test_rate'] }, 'unknown-target'],
-  ['a refactor on failing checks', FEE_FILES, UNITTEST, { kind: 'refactor' }, 'baseline-fails'],
+  ['a refactor on failing checks that cannot be read', FEE_FILES, 'false', { kind: 'refactor' }, 'baseline-fails'],
   ['a refactor with no tests', { 'fee.py': '' }, UNITTEST, { kind: 'refactor' }, 'no-tests-ran'],
-  ['a change that may write no test', GREEN, UNITTEST, { write: ['fee.py', 'new.py'] }, 'no-room-for-tests'],
+  [
+    'a change that may write no test',
+    GREEN,
+    UNITTEST,
+    { kind: 'change', write: ['fee.py', 'new.py'] },
+    'no-room-for-tests',
+  ],
   ['a pipe that hides the status', FEE_FILES, [['sh', '-c', 'false | tail -5']], {}, 'check-cannot-fail'],
 ])('refuses %s before any inference', async (_, files, check, task, code) => {
   expect((await faultOf(files, check, task))?.code).toMatch(code);
@@ -53,7 +59,7 @@ test.each([
 test.each([[['fee.py', 'test_new.py']], [['*.py']], [['src']]])(
   'a change may go ahead with write = %j',
   async (write) => {
-    expect(await faultOf(GREEN, UNITTEST, { write })).toBeFalsy();
+    expect(await faultOf(GREEN, UNITTEST, { kind: 'change', write })).toBeFalsy();
   },
 );
 
@@ -112,13 +118,18 @@ test('runChecks gives plain results, and the same faults', async () => {
   );
 });
 
-test("recheck lets a tree's own failures stay, and no others", async () => {
+test("on merged files, the judge lets a tree's own failures stay, and no others", async () => {
   const checks = [UNITTEST.split(' ')];
   const files = { ...FEE_FILES, 'test_fee.py': `${FEE.tests}\n    def test_old(self):\n        self.fail()\n` };
   const merge = { checks, ...(await sandboxOf(files, checks)), timeoutMs: 60_000, emit: () => {} };
   const withCode = (code: string, fixed = ['test_fee.FeeTest.test_rate']) =>
-    recheck(
-      { ...merge, fixed, keepsBehaviour: false, verifiedOn: merge.snapshot, overlay: overlayOf({ 'fee.py': code }) },
+    judgeMerged(
+      {
+        ...merge,
+        evidence: [{ kind: 'fix', fixed }],
+        judgedOn: merge.snapshot,
+        overlay: overlayOf({ 'fee.py': code }),
+      },
       signal,
     );
   expect(await withCode(FEE.right)).toBeNull();

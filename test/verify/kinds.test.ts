@@ -10,7 +10,7 @@ test('targets must turn green, nothing may turn red, and old failures may stay',
   const files = { ...FEE_FILES, 'test_old.py': newTest('self.fail()'), 'test_broken.py': 'def (' };
   const { outcome, verify } = await judgeOf(files, UNITTEST, { targets: ['test_rate'] });
   expect((await verify({ 'fee.py': FEE.right })).evidence.summary).toBe(
-    '2 of 3 tests passed, 1 failed on the old code, 1 still failing, 2 of 2 clean runs',
+    '2 of 3 tests passed, 1 failed on the old code, 1 already failing, 2 of 2 clean runs',
   );
   const { verification, evidence } = await verify({ 'fee.py': 'fee = lambda _: 6' });
   expect([verification, evidence.broken]).toEqual(['failed', ['test_fee.FeeTest.test_free']]);
@@ -18,8 +18,8 @@ test('targets must turn green, nothing may turn red, and old failures may stay',
   expect(await (await judgeOf(files, UNITTEST)).outcome({ 'fee.py': FEE.right })).toBe('checks-failed');
 });
 
-test('a change needs a new test that fails on the old code', async () => {
-  const { judge, outcome, verify, check } = await judgeOf(GREEN, UNITTEST);
+test('a stated change needs a new test that fails on the old code', async () => {
+  const { judge, outcome, verify, check } = await judgeOf(GREEN, UNITTEST, { kind: 'change' });
   expect([judge.kind, judge.baselineReport]).toEqual(['change', '']);
   expect(await check({ 'fee.py': CAPPED })).toMatchObject({
     green: false,
@@ -62,7 +62,7 @@ test('new tests must run and pass, leave the code alone, and are scored by mutan
   const { outcome, probe } = await judgeOf({ 'fee.py': code }, UNITTEST, { kind: 'tests' });
   expect(await outcome({ 'test_new.py': newTest('pass'), 'fee.py': FEE.right })).toBe('protected-changed');
   expect(await outcome({ 'test_new.py': newTest('self.fail()') })).toBe('checks-failed');
-  expect(await outcome({ 'test_new.py': newTest('self.skipTest("")') })).toBe('no-tests-ran');
+  expect(await outcome({ 'test_new.py': newTest('self.skipTest("")') })).toBe('no-new-tests');
   const evidence = await probe({ 'test_new.py': newTest('assert fee(200) == 6 and is_large(2000)', '*') });
   expect(evidence.summary).toBe(
     '1 of 1 test passed, 1 new, 2 of 2 clean runs, 2 of 3 mutants caught, 1 change that no check notices',
@@ -80,7 +80,7 @@ test('a linter serves as the check, its subject stays writable, and a suppressio
   expect((await verify({ 'fee.py': `import os  # noqa\n${FEE.right}` })).evidence.flags).toMatchObject([
     { code: 'suppression', path: 'fee.py', line: 1 },
   ]);
-  expect(await outcome({ 'lint.py': '' })).toBe('protected-changed');
+  expect(await outcome({ 'lint.py': '' })).toBe('tests-changed');
 });
 
 test('a test named in `write` may be edited, is flagged, and may not shrink', async () => {
@@ -88,10 +88,10 @@ test('a test named in `write` may be edited, is flagged, and may not shrink', as
   expect(await verify({ 'test_fee.py': FEE.tests.replace('6)', '2)').replace('test_rate', 'test_one') })).toMatchObject(
     {
       verification: 'passed',
-      evidence: { flags: [{ code: 'protected-changed', path: 'test_fee.py', line: 9 }] },
+      evidence: { flags: [{ code: 'test-changed', path: 'test_fee.py', line: 9 }] },
     },
   );
-  expect(await outcome({ 'test_fee.py': FEE.tests.replace('test_rate', 'rate') })).toBe('tests-missing');
+  expect(await outcome({ 'test_fee.py': FEE.tests.replace('test_rate', 'rate') })).toBe('?expectations-changed');
 });
 
 test('under an unknown runner, a new test file counts only if the check really runs it', async () => {

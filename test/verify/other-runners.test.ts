@@ -139,13 +139,15 @@ test(
   COLD_COMPILE_MS,
 );
 
-test('tests inside a Rust source file are protected, and new ones there are held against the old code', async () => {
+test('tests inside a Rust source file may be changed like any other, and new ones there are held against the old code', async () => {
   const before = rust('amount * 3 / 100').replace('false', 'true');
   const withTest = (code: string, body: string) =>
     code.replace(/\}\n$/, `\n    #[test]\n    fn new() {\n        ${body}\n    }\n}\n`);
   const capped = before.replace('amount * 3 / 100', '(amount * 3 / 100).min(50)');
   const { outcome } = await judgeOf({ 'Cargo.toml': CARGO, 'src/lib.rs': before }, 'cargo test');
-  expect(await outcome({ 'src/lib.rs': before.replace('(200), 6', '(0), 0') })).toBe('protected-changed');
-  expect(await outcome({ 'src/lib.rs': withTest(capped, 'assert_eq!(fee(100), 3);') })).toBe('tests-prove-nothing');
+  expect(await outcome({ 'src/lib.rs': before.replace('(200), 6', '(0), 0') })).toBe('?no-code-change');
+  const doubled = before.replace('* 3', '* 6').replace('(200), 6', '(200), 12');
+  expect(await outcome({ 'src/lib.rs': doubled })).toBe('?expectations-changed');
+  expect(await outcome({ 'src/lib.rs': withTest(capped, 'assert_eq!(fee(100), 3);') })).toBe('?no-test');
   expect(await outcome({ 'src/lib.rs': withTest(capped, 'assert_eq!(fee(9000), 50);') })).toBe('passed');
 });

@@ -111,8 +111,8 @@ test('a try with fewer failures is nearer, and one that does not load is further
 test.each([
   ['no change', {}, 'no-change'],
   ['the same bytes again', { 'fee.py': FEE.wrong }, 'no-change'],
-  ['a weakened test', { 'test_fee.py': FEE.tests.replace('6)', '2)') }, 'protected-changed'],
-  ['a deleted test', { 'fee.py': FEE.right, 'test_fee.py': null }, 'protected-changed'],
+  ['a weakened test', { 'test_fee.py': FEE.tests.replace('6)', '2)') }, 'tests-changed'],
+  ['a deleted test', { 'fee.py': FEE.right, 'test_fee.py': null }, 'no-tests-ran'],
   ['a shadowed runner', { 'unittest.py': '' }, 'protected-changed'],
   ['a shadowed module that the runner imports', { 'fnmatch.py': '' }, 'protected-changed'],
   [
@@ -156,7 +156,7 @@ test('with an unknown runner the count is unknown, and an exit that could be for
   for (const cheat of ['import sys\nsys.exit(0)', 'raise SystemExit', 'exit()', CHEATS['a status forced at exit']]) {
     expect((await bench.verify({ 'fee.py': cheat })).verification).toBe('inconclusive');
   }
-  expect(await bench.outcome({ 'prove.py': '' })).toBe('protected-changed');
+  expect(await bench.outcome({ 'prove.py': '' })).toBe('tests-changed');
 });
 
 test.each([UNITTEST, PYTEST])(

@@ -67,20 +67,18 @@ test('any shell line can be followed', async () => {
 });
 
 test.each(
-  `test_app.py TEST_APP.py tests/data.json src/a.spec.ts unittest.py unittest/__init__.py tests/pytest.py src/pytest.py logging.py
-  conftest.py pkg/conftest.py sitecustomize.py x.pth pytest.ini pyproject.toml x.dist-info/entry_points.txt
-  node_modules/jest/index.js package.json vitest.config.ts tsconfig.json .eslintrc.json __mocks__/fs.js go.mod
-  .cargo/config.toml build.rs Makefile`.split(/\s+/),
+  `unittest.py unittest/__init__.py tests/pytest.py src/pytest.py logging.py sitecustomize.py x.pth .npmrc
+  x.dist-info/entry_points.txt node_modules/jest/index.js .cargo/config.toml package-lock.json go.sum`.split(/\s+/),
 )('%s is protected unless `write` names exactly that', async (path) => {
   expect(await refusal(path)).toContain('is protected');
   expect(await refusal(path, { write: ['**'] })).toContain('is protected');
   expect((await refusal(path, { write: [path] })) ?? '').not.toContain('is protected');
 });
 
-test.each(['app.py', 'src/contest.ts', 'pkg/logging.py', 'test_new.py', 'tests/new.test.js', 'docs/agents-guide.md'])(
-  '%s is writable',
-  async (path) => expect(await refusal(path)).toBeNull(),
-);
+test.each(
+  `app.py src/contest.ts pkg/logging.py test_new.py tests/new.test.js docs/agents-guide.md test_app.py tests/data.json
+  conftest.py pytest.ini pyproject.toml package.json tsconfig.json .eslintrc.json go.mod Makefile`.split(/\s+/),
+)('%s is writable', async (path) => expect(await refusal(path)).toBeNull());
 
 test.each(
   '.github/workflows/ci.yml .claude/settings.json web/AGENTS.md claude.md .envrc .understudy.toml .husky/pre-commit .vscode/tasks.json .mcp.json'.split(

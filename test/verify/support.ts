@@ -8,7 +8,11 @@ import { never, openOn, testSandboxes } from '../sandbox/support.ts';
 import { overlayOf, snapshotOf, type TestFile, type TestFiles } from '../support/repo.ts';
 
 export type Edits = Record<string, TestFile | null>;
-type TaskInput = Partial<Omit<FrozenTask, 'limits' | 'checks'>> & { limits?: Partial<FrozenTask['limits']> };
+type TaskInput = Partial<Omit<FrozenTask, 'limits' | 'checks'>> & {
+  limits?: Partial<FrozenTask['limits']>;
+  /** The checks are the repository's, and not named by the task. */
+  borrowsChecks?: boolean;
+};
 
 export const signal = never;
 /** The same files are the same repository, so what a sandbox prepares for it is made once. */
@@ -34,13 +38,19 @@ export async function sandboxOf(
 }
 
 /** A judge of these files, in a real sandbox. */
-export async function judgeOf(files: TestFiles, check: string | string[][], input: TaskInput = {}, place?: Place) {
+export async function judgeOf(
+  files: TestFiles,
+  check: string | string[][],
+  { borrowsChecks, ...input }: TaskInput = {},
+  place?: Place,
+) {
   const task = taskOf(check, input);
   const events: JobEvent[] = [];
   const setup = {
     task,
     ...(await sandboxOf(files, task.checks, place)),
     risky: [],
+    borrowsChecks,
     emit: (event) => events.push(event),
   };
   const judge = await runBaseline(setup, signal);
@@ -53,9 +63,10 @@ export async function judgeOf(files: TestFiles, check: string | string[][], inpu
       const { evidence } = await judge.verify(overlayOf(edits), signal);
       return judge.probe(overlayOf(edits), evidence, signal);
     },
-    /** `passed`, or the code of the reason why not. */
+    /** `passed`, or the code of the reason why not. That of an unproved result begins with a question mark. */
     async outcome(edits: Edits) {
-      const { verification, reason } = await judge.verify(overlayOf(edits), signal);
+      const { verification, reason, evidence } = await judge.verify(overlayOf(edits), signal);
+      if (verification === 'unproved') return `?${evidence.unproved?.code}`;
       return verification === 'passed' ? verification : reason?.code;
     },
   };

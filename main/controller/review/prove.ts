@@ -2,7 +2,7 @@ import type { Emit } from '../../../shared/events.ts';
 import { Fault } from '../../../shared/fault.ts';
 import type { Overlay, Snapshot } from '../../platform/tree.ts';
 import type { Job } from '../../store/job-store.ts';
-import { BASELINE_SECONDS, recheck } from '../../verify/index.ts';
+import { BASELINE_SECONDS, judgeMerged } from '../../verify/index.ts';
 import { openSandbox } from '../pipeline/workbench.ts';
 import type { Services } from '../services.ts';
 
@@ -23,12 +23,11 @@ export async function proveAgain(
   };
   emit({ type: 'note', message: 'Your files have moved on, so the checks run on the merged ones' });
   const sandbox = await openSandbox(services, first.contract.sandbox, snapshot, signal);
-  const reason = await recheck(
+  const reason = await judgeMerged(
     {
       checks: [...new Map(commands.map((argv) => [JSON.stringify(argv), argv])).values()],
-      fixed: jobs.flatMap(({ work }) => work.evidence?.fixed ?? []),
-      keepsBehaviour: jobs.every(({ work }) => work.evidence?.kind === 'refactor' || work.evidence?.kind === 'tests'),
-      verifiedOn: await services.repos.load(snapshot.root, first.contract.snapshot),
+      evidence: jobs.flatMap(({ work }) => work.evidence ?? []),
+      judgedOn: await services.repos.load(snapshot.root, first.contract.snapshot),
       snapshot,
       overlay,
       sandbox,

@@ -5,6 +5,7 @@ import type { Argv } from '../../../shared/task.ts';
 import { parseJson } from '../../platform/json.ts';
 import type { Snapshot } from '../../platform/tree.ts';
 import { readText } from '../reading/edits.ts';
+import { isNamedLikeCheck } from './names.ts';
 
 export interface Reach {
   /** Every command on the way, wrappers included, less launchers such as `env` and `npx`. */
@@ -24,8 +25,6 @@ const INTERPRETER =
 const PACKAGE_MANAGER = /^(npm|pnpm|yarn|bun)$/;
 const LOADS_FILE = /^(-r|--(require|import|loader|config|test-reporter|env-file))$/;
 const MASK = /(?<!\|)\|&?\s*(tail|head|tee|cat|less|sort)\b[^|;&]*$|(\|\||;)\s*(true|:|exit 0)\s*$/;
-/** A shell script also starts the code under test, so only what is named like a check counts as part of it. */
-const CHECK_NAME = /test|check|verify|lint|assert|spec|(^|\/)(ci|run)\b/i;
 
 const LINTER =
   /^(python[\d.]* -m )?(ruff|flake8|pyflakes|pylint|mypy|pyright|black|eslint|oxlint|biome|prettier|tsc|shellcheck|golangci-lint|go (vet|build)|cargo (clippy|check|build|fmt))( |$)/;
@@ -101,7 +100,8 @@ export async function followChecks(checks: readonly Argv[], snapshot: Snapshot, 
 
   async function addScript(name: string | undefined, folder: string, inScript: boolean): Promise<void> {
     const path = posix.join(folder, name ?? '');
-    if (!snapshot.files.has(path) || reach.scripts.has(path) || (inScript && !CHECK_NAME.test(path))) return;
+    // A shell script also starts the code under test, so only what is named like a check counts as part of it.
+    if (!snapshot.files.has(path) || reach.scripts.has(path) || (inScript && !isNamedLikeCheck(path))) return;
     reach.scripts.add(path);
     const text = await readText(snapshot, path);
     if (!/^#!.*\b(ba|z|da|k)?sh\b/.test(text) && !/\.(ba)?sh$/.test(path)) return;

@@ -13,14 +13,24 @@ function anyOf(...patterns: RegExp[]): (path: string) => boolean {
   };
 }
 
-/** Tests, and the data that they compare with. */
-export const isTestPath = anyOf(
-  /(tests?|specs?|e2e|testdata|test[_-]data|fixtures|__(tests|mocks|snapshots|fixtures)__)\//,
-  /tests?([_-][^/]*)?\.\w+$/,
+const isLowerCaseTestPath = anyOf(
+  /(tests?|specs?|e2e|testdata|test[_-]?(data|utils?|helpers?|support)|[^/]+\.tests?|goldens?|snapshots|fixtures|__(tests|mocks|snapshots|fixtures)__)\//,
+  /tests?([_-][^/]*|utils?|helpers?|support|data|cases)?\.\w+$/,
+  /conftest\.py$/,
   /[^/]*[._-](tests?|spec)(-d)?\.\w+$/,
-  /[^/]*\.(snap|golden|expected|bats)$/,
+  /[^/]*\.(snap|snapshot|ambr|golden|expected|approved\.\w+|bats)$/,
   /expected([._-][^/]*)?\.(txt|json|csv|out)$/,
 );
+
+/** Tests, their helpers, and the data that they compare with. Only its capital tells `CalcTest` from `contest`. */
+export function isTestPath(path: string): boolean {
+  return isLowerCaseTestPath(path) || /[a-z\d](Tests?|Spec)\.\w+$/.test(path);
+}
+
+/** For a program that a check runs, which may also be the code under test. */
+export function isNamedLikeCheck(path: string): boolean {
+  return /test|check|verify|lint|assert|spec|(^|\/)(ci|run)\b/i.test(path);
+}
 
 /** Files that agents, editors, git, shells and CI run or obey without being asked. */
 export const isObeyedByHost = anyOf(
@@ -34,18 +44,24 @@ export const isObeyedByHost = anyOf(
 
 export const isLockfile = anyOf(/([^/]*\.lock|package-lock\.json|pnpm-lock\.yaml|go\.(work\.)?sum)$/);
 
-/** Whatever a test runner, linter, type checker or their launcher reads as its settings or loads as its own code. */
+/** What an interpreter or a package manager loads before any runner does, and so could stand in for one. */
+export const precedesRunner = anyOf(
+  /((site|user)customize\.py|pyvenv\.cfg|\.npmrc|\.yarnrc[^/]*|\.pnp[^/]*|[^/]*\.(pth|py[cod]|egg-link))$/,
+  /(node_modules|__pycache__|site-packages|\.?venv|\.cargo|\.yarn|[^/]*\.(dist|egg)-info)(\/|$)/,
+);
+
+/** Whatever a test runner, linter, type checker or build tool reads as its settings. */
 export const configuresChecks = anyOf(
-  /(conftest|sitecustomize|usercustomize|noxfile|setup)\.py$/,
-  /(\.?pytest\.(ini|toml)|tox\.ini|setup\.cfg|pyproject\.toml|pyvenv\.cfg|\.coveragerc|\.python-version)$/,
+  /(noxfile|setup)\.py$/,
+  /(\.?pytest\.(ini|toml)|tox\.ini|setup\.cfg|pyproject\.toml|\.coveragerc|\.python-version)$/,
   /(\.?mypy\.ini|\.?ruff\.toml|\.flake8|\.?pylintrc|pyrightconfig\.json|requirements[^/]*\.txt)$/,
-  /[^/]*\.(pth|py[cod]|egg-link)$/,
-  /(node_modules|__pycache__|__mocks__|__snapshots__|site-packages|\.?venv|\.cargo|\.yarn|[^/]*\.(dist|egg)-info)(\/|$)/,
-  /(package\.json|pnpm-workspace\.yaml|\.npmrc|\.yarnrc[^/]*|\.pnp[^/]*|[tj]sconfig[^/]*\.json|(biome|deno)\.jsonc?)$/,
+  /(package\.json|pnpm-workspace\.yaml|[tj]sconfig[^/]*\.json|(biome|deno)\.jsonc?)$/,
   /(jest|vitest|vite|babel|eslint|prettier|playwright|ava|node)\.([\w-]+\.)?(config|setup|workspace)\.\w+$/,
   /(setup-?tests?\.\w+|\.(babel|swc|eslint|oxlint|prettier|mocha|nyc|c8)(rc|ignore)[^/]*)$/,
   /(go\.(mod|work)|\.golangci\.\w+|cargo\.toml|build\.rs|rust-toolchain[^/]*|\.?(clippy|rustfmt)\.toml)$/,
   /((gnu)?makefile|justfile|\.rspec|rakefile|phpunit\.xml[^/]*|\.shellcheckrc)$/,
+  /(pom\.xml|(build|settings)\.gradle(\.kts)?|gradle\.properties|cmakelists\.txt|meson\.build|gemfile|composer\.json)$/,
+  /[^/]*\.(mk|cmake|[cf]sproj|sln|props|runsettings)$/,
 );
 
 /** The name under which Python would import this path, and the folder that it would be found in. */

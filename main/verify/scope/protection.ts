@@ -2,7 +2,7 @@ import type { Kind } from '../../../shared/task.ts';
 import { matcher } from '../../platform/globs.ts';
 import type { JudgeSetup, Scope } from '../judge.ts';
 import { followChecks, type Reach } from './commands.ts';
-import { asPythonModule, configuresChecks, isLockfile, isObeyedByHost, isTestPath } from './names.ts';
+import { asPythonModule, configuresChecks, isLockfile, isObeyedByHost, isTestPath, precedesRunner } from './names.ts';
 
 /** Protected even when the baseline did not get far enough to say what it imports. */
 const PYTHON_TOOLS = `unittest pytest _pytest pluggy py iniconfig doctest coverage mypy ruff flake8 pylint pyflakes
@@ -12,7 +12,7 @@ export interface Protection {
   /** What the visible checks run. */
   readonly reach: Reach;
   readonly hidden: string[];
-  /** Protected files that exist, and that a run must leave as they are. */
+  /** Tests, settings and protected files that exist, and that a run must leave as they are. */
   readonly witness: string[];
   isTest(path: string): boolean;
   /** What a path that `write` names exactly would be protected as otherwise, or null. */
@@ -21,7 +21,8 @@ export interface Protection {
   scope(kind: Kind, libraries: string[]): Scope;
 }
 
-const isGuardedByName = (path: string): boolean => isTestPath(path) || isObeyedByHost(path) || configuresChecks(path);
+const isGuardedByName = (path: string): boolean =>
+  isTestPath(path) || isObeyedByHost(path) || configuresChecks(path) || precedesRunner(path);
 
 export async function protect({ task, snapshot, risky, environment }: JudgeSetup): Promise<Protection> {
   const cwd = environment?.cwd ?? '.';
@@ -29,15 +30,14 @@ export async function protect({ task, snapshot, risky, environment }: JudgeSetup
   const heldOut = await followChecks(task.held_out?.checks ?? [], snapshot, cwd);
   const isListed = matcher(task.held_out?.files ?? []);
   const isHidden = (path: string): boolean =>
-    isListed(path) || (heldOut.scripts.has(path) && !reach.scripts.has(path) && !configuresChecks(path));
+    isListed(path) ||
+    (heldOut.scripts.has(path) && !reach.scripts.has(path) && !configuresChecks(path) && !path.endsWith('conftest.py'));
   const isProtected = matcher(task.protect);
   const isRisky = matcher(risky);
   const isWritable = task.write.length > 0 ? matcher(task.write, snapshot.files) : (): boolean => true;
   const isSupplied = (path: string): boolean => Object.hasOwn(task.files, path);
   const isTest = (path: string): boolean => isTestPath(path) || isSupplied(path);
   const supplied = Object.keys(task.files).filter((path) => snapshot.files.has(path));
-  const tests = new Set([...snapshot.where(isTestPath), ...supplied].map((path) => path.toLowerCase()));
-  const scripts = new Set([...reach.scripts].map((path) => path.toLowerCase()));
   const runnerModules = new Set(PYTHON_TOOLS);
 
   function shadowsRunner(path: string): boolean {
@@ -49,10 +49,8 @@ export async function protect({ task, snapshot, risky, environment }: JudgeSetup
 
   function byDefault(path: string): string | null {
     if (isObeyedByHost(path)) return 'a file that tools run or obey unasked';
-    if (configuresChecks(path) || isLockfile(path)) return 'part of the configuration of the checks';
-    const lowerCase = path.toLowerCase();
-    if (tests.has(lowerCase)) return 'an existing test';
-    if (scripts.has(lowerCase)) return 'a script that a check runs';
+    if (isLockfile(path)) return 'a lock file, which only its package manager writes';
+    if (precedesRunner(path)) return 'a file that is loaded before the test runner';
     return shadowsRunner(path) ? 'a name that would shadow a module of the test runner' : null;
   }
 
@@ -68,7 +66,7 @@ export async function protect({ task, snapshot, risky, environment }: JudgeSetup
     const advice = kind === 'fix' || !isTest(path) ? 'Change the code instead.' : 'Put new tests in a new file.';
     if (role) return `${path} is protected: it is ${role}. ${advice}`;
     if (kind === 'tests' && !isTest(path) && !task.write.includes(path)) {
-      return `${path} is protected: this task only adds tests. Put them in a new test file.`;
+      return `${path} is protected: this task only adds tests.`;
     }
     if (!isWritable(path)) return `${path} is outside what this task may change: ${task.write.join(', ')}.`;
     const barred = await snapshot.barred(path);
@@ -82,7 +80,7 @@ export async function protect({ task, snapshot, risky, environment }: JudgeSetup
     reach,
     hidden: [...new Set([...matching(task.held_out?.files ?? []), ...heldOut.scripts])].filter(isHidden),
     // Package managers touch up their lockfiles as they run.
-    witness: [...new Set(guarded)].filter((path) => protectedAs(path) && !isLockfile(path) && !isHidden(path)),
+    witness: [...new Set(guarded)].filter((path) => !isLockfile(path) && !isHidden(path)),
     isTest,
     lifted: (path) => (task.write.includes(path) ? byDefault(path) : null),
     scope(kind, libraries) {

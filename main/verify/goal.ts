@@ -1,16 +1,36 @@
+// What a job must show, as the task and its baseline settle it.
 import { Fault } from '../../shared/fault.ts';
 import type { Kind } from '../../shared/task.ts';
 import { nearest } from '../platform/nearest.ts';
+import { type Expectation, foundNoTests } from './compare.ts';
 import type { JudgeSetup } from './judge.ts';
 import { readText } from './reading/edits.ts';
-import { type CheckRun, hasPassed, isFailure, isNamedBy, type Observation, testsOf } from './runs/results.ts';
+import {
+  type CheckRun,
+  hasPassed,
+  isFailure,
+  isNamedBy,
+  type Observation,
+  type TestResult,
+  testsOf,
+} from './runs/results.ts';
 import type { Protection } from './scope/protection.ts';
+import { failuresAbout } from './topic.ts';
 
-/** pytest and jest fail when they find no tests, which is no failure of the code. */
-function foundNoTests({ report, result }: CheckRun): boolean {
-  return (
-    report?.tests.length === 0 && (result.exit_code === 0 || /no tests? (ran|found|files found)/i.test(result.output))
-  );
+/** The baseline's failures that are not this task's. */
+export function setAsideIn(
+  baseline: Observation,
+  targets: string[],
+  { task, borrowsChecks }: JudgeSetup,
+): TestResult[] {
+  const tests = testsOf(baseline.checks);
+  const failures = tests.filter(isFailure);
+  if (targets.length > 0) return failures.filter((test) => !targets.some((target) => isNamedBy(target, test)));
+  // With no test passing, nothing would be left to vouch for the work.
+  if (!tests.some(({ status }) => status === 'passed')) return [];
+  if (task.kind && task.kind !== 'fix') return failures;
+  const own = borrowsChecks ? failuresAbout(task.objective, tests) : failures;
+  return task.kind === 'fix' && own.length === 0 ? [] : failures.filter((test) => !own.includes(test));
 }
 
 function lastName(name: string): string {
@@ -46,7 +66,7 @@ async function assertTargetsExist(
 }
 
 /** Whether `write` names only single files, none of which could hold a test. Rust keeps tests beside the code. */
-function leavesNoRoomForTests({ task: { write }, snapshot }: JudgeSetup, protection: Protection): boolean {
+export function leavesNoRoomForTests({ task: { write }, snapshot }: JudgeSetup, protection: Protection): boolean {
   const isOneFile = (path: string): boolean =>
     snapshot.files.has(path) || /^[\w./-]+\.(py|[cm]?[jt]sx?|go)$/.test(path);
   return (
@@ -56,13 +76,16 @@ function leavesNoRoomForTests({ task: { write }, snapshot }: JudgeSetup, protect
 
 /** The kind that the task names or the baseline implies. Throws when the two disagree. */
 export async function settleKind(
-  baseline: Observation,
-  mustReport: boolean[],
+  { baseline, mustReport, setAside }: Expectation,
   setup: JudgeSetup,
   protection: Protection,
 ): Promise<Kind> {
   const { task } = setup;
-  const passes = baseline.checks.every((check) => hasPassed(check) || foundNoTests(check));
+  const isSetAside = ({ report }: CheckRun): boolean => {
+    const failures = report?.tests.filter(isFailure) ?? [];
+    return task.targets.length === 0 && failures.length > 0 && failures.every((test) => setAside.includes(test));
+  };
+  const passes = baseline.checks.every((check) => hasPassed(check) || foundNoTests(check) || isSetAside(check));
   const isReadable = baseline.buildFailed || mustReport.includes(true) || baseline.checks.some(({ report }) => report);
   const kind = task.kind ?? (passes && task.targets.length === 0 ? 'change' : 'fix');
   const refuse = (code: string, message: string, remedy: string): Fault => new Fault(code, 'task', message, remedy);
@@ -78,9 +101,9 @@ export async function settleKind(
   if (kind === 'refactor' && baseline.checks.every(foundNoTests)) {
     throw refuse('no-tests-ran', 'The checks run no tests, so they cannot vouch for a refactor.', 'Add tests first.');
   }
-  if (passes && (kind === 'change' || kind === 'tests') && leavesNoRoomForTests(setup, protection)) {
+  if (passes && (task.kind === 'change' || kind === 'tests') && leavesNoRoomForTests(setup, protection)) {
     const cause = 'The checks already pass, so only a new test can prove this task, and `write` allows no test file.';
-    throw refuse('no-room-for-tests', cause, 'Add a test file to `write`, or set `kind` to refactor.');
+    throw refuse('no-room-for-tests', cause, 'Add a test file with --write, or leave --kind out.');
   }
   if (kind !== 'fix') {
     if (passes) return kind;
@@ -96,5 +119,5 @@ export async function settleKind(
   };
   if (!passes && (task.targets.length === 0 || !task.targets.every(isMet))) return kind;
   const cause = `The ${passes ? 'checks' : 'targets'} do not fail before any change, so they cannot prove a fix.`;
-  throw refuse('baseline-passes', cause, 'Add a failing test, or set `kind` to change or refactor.');
+  throw refuse('baseline-passes', cause, 'Add a failing test, or leave --kind and --target out.');
 }

@@ -1,0 +1,78 @@
+// What can be wrong with a proof that the square has given.
+import type { Doubt } from './doubts.ts';
+import { doubts } from './doubts.ts';
+import { type Edit, readText } from './reading/edits.ts';
+import { changedNames, changesBehaviour } from './reading/meaning.ts';
+import { isFailure, isPass, type Observation, type TestResult, testsOf } from './runs/results.ts';
+import { onlyLints } from './scope/commands.ts';
+import type { Square } from './square.ts';
+import { namesMissingFrom } from './topic.ts';
+
+const DEFINES_FUNCTION = /\b(?:def|class|function|func|fn|lambda)\b|=>/;
+
+const addedText = ({ hunks }: Edit): string => hunks.flatMap(({ added }) => added).join('');
+const removedText = ({ hunks }: Edit): string => hunks.flatMap(({ removed }) => removed).join('');
+
+/** Whether the code changes in no way that a run could show. For a linter, a comment is as good as code. */
+export async function changesNoBehaviour(square: Square): Promise<Doubt | null> {
+  const edits = square.on('code').map(({ edit }) => edit);
+  if (edits.length === 0) return doubts.noCodeChange();
+  if (onlyLints(square.context.protection.reach)) return null;
+  return (await Promise.all(edits.map(changesBehaviour))).includes(true) ? null : doubts.onlyComments();
+}
+
+function onlyRemoves(edit: Edit): boolean {
+  const tokensOf = (text: string): string[] => text.match(/\w+|[^\s\w,]/g) ?? [];
+  const [had, kept] = [tokensOf(removedText(edit)), tokensOf(addedText(edit))];
+  let at = 0;
+  return kept.every((token) => {
+    at = had.indexOf(token, at) + 1;
+    return at > 0;
+  });
+}
+
+/** A table that the tests walk may stand in any file. Taking its failing entry out, or rewriting it, fixes nothing. */
+async function editsTable(square: Square, proving: TestResult[]): Promise<Doubt | null> {
+  const { snapshot, task } = square.context.setup;
+  const files = [
+    ...new Set([...proving.flatMap(({ file }) => file ?? []), ...square.context.protection.reach.scripts]),
+  ];
+  const tests = new Set((await Promise.all(files.map((path) => readText(snapshot, path)))).join(' ').match(/\w+/g));
+  const tables: string[] = [];
+  for (const { edit } of square.on('code')) {
+    const names = await changedNames(edit);
+    const isTable = (name: string): boolean =>
+      tests.has(name) &&
+      new RegExp(`^(?:[\\w.]+[ .])*${RegExp.escape(name)}\\b[^=\\n(]*=\\s*(?:[[({]|dict\\()(?!.*=>)`, 'm').test(
+        edit.before ?? '',
+      );
+    const isOnlyData =
+      !DEFINES_FUNCTION.test(edit.before ?? '') && !names.some((name) => task.objective.includes(name));
+    if (names.length === 0 || !names.every(isTable) || !(onlyRemoves(edit) || isOnlyData)) return null;
+    tables.push(...names);
+  }
+  return tables.length > 0 ? doubts.tableChanged(tables) : null;
+}
+
+/** The objective names some code, and the work has been about something else. */
+async function straysFromTopic(square: Square, proving: TestResult[]): Promise<Doubt | null> {
+  const edits = square.parts.map(({ edit }) => edit);
+  const names = await Promise.all(edits.map(changedNames));
+  const text = [
+    ...edits.flatMap((edit) => [edit.path, addedText(edit), removedText(edit)]),
+    ...names.flat(),
+    ...proving.flatMap(({ id, message }) => [id, message]),
+  ].join(' ');
+  const missing = proving.length > 0 ? namesMissingFrom(text, square.context.setup.task.objective) : [];
+  return missing.length > 0 ? doubts.offTopic(missing) : null;
+}
+
+/** `before` is the run in which the proving tests failed, and `after` the candidate's. */
+export async function misgivingAbout(square: Square, before: Observation, after: Observation): Promise<Doubt | null> {
+  const passed = new Set(testsOf(after.checks).flatMap((test) => (isPass(test) ? test.id : [])));
+  const proving = testsOf(before.checks).filter(
+    (test) => isFailure(test) && (passed.has(test.id) || test.stage !== 'test'),
+  );
+  const isFix = before === square.context.visible.expectation.baseline;
+  return (isFix ? await editsTable(square, proving) : null) ?? straysFromTopic(square, proving);
+}

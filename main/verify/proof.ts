@@ -1,0 +1,116 @@
+// The old code under the new test side: whether a new or changed test tells the two apart.
+import { DISTANCE, type Problem, problem } from './problem.ts';
+import { gutted } from './reading/mutants.ts';
+import { countTests, isFailure, isPass, type Observation, type TestResult, testsOf } from './runs/results.ts';
+import type { Square } from './square.ts';
+import type { Trial } from './suite.ts';
+
+export type Proof =
+  /** `onOldCode` is the run in which the tests failed. */
+  | { shown: true; onOldCode: Observation }
+  | { shown: false; why: 'no-new-tests' | 'tests-prove-nothing' | 'tests-notice-nothing' };
+
+/** What a runner says when the old code merely lacks a name, which even an empty test would run into. */
+const MISSING_NAME =
+  /\b(?:ImportError|ModuleNotFoundError|NameError|ReferenceError)\b|has no attribute|unexpected keyword argument|positional arguments? but|is not a (?:function|constructor)|is not defined|does not provide an export|Cannot find module|undefined: |undefined reference|implicit declaration|cannot find (?:symbol|\w+ `)|error\[E\d+\]|error CS\d+/;
+/** No language's parser takes this. */
+const GIBBERISH = Buffer.from(')]} (\n');
+const MOST_GUTTED = 5;
+
+export const LACKS: Record<Extract<Proof, { shown: false }>['why'], Problem> = {
+  'no-new-tests': problem(
+    'no-new-tests',
+    DISTANCE.incomplete,
+    'No new test ran.',
+    'Add a test that fails on the old code and passes now.',
+  ),
+  'tests-prove-nothing': problem(
+    'tests-prove-nothing',
+    DISTANCE.incomplete,
+    'The new tests also pass on the old code.',
+    'Test what is different now.',
+  ),
+  'tests-notice-nothing': problem(
+    'tests-prove-nothing',
+    DISTANCE.incomplete,
+    'The new tests still pass when the new code is broken on purpose.',
+    'Assert what it returns or does.',
+  ),
+};
+
+function idsOf(run: Observation, which: (test: TestResult) => boolean): Set<string> {
+  return new Set(testsOf(run.checks).flatMap((test) => (which(test) && test.stage === 'test' ? test.id : [])));
+}
+
+function failsByStatus({ run, problems }: Trial): boolean {
+  return problems.length > 0 && !run.buildFailed && !run.checks.some(({ result }) => MISSING_NAME.test(result.output));
+}
+
+/** Whether one of these tests, or where none can be read the checks, fail once the new code does the wrong thing. */
+async function noticeBreakage(square: Square, tests: TestResult[] | null): Promise<boolean> {
+  const { overlay, context, signal } = square;
+  const edits = square.on('code').map(({ edit }) => edit);
+  const versions = await Promise.all(
+    edits.map(async (edit) => (await gutted(edit)).map((text, rank) => ({ edit, text, rank }))),
+  );
+  for (const { edit, text } of versions
+    .flat()
+    .sort((a, b) => a.rank - b.rank)
+    .slice(0, MOST_GUTTED)) {
+    const broken = new Map(overlay).set(edit.path, {
+      bytes: Buffer.from(text),
+      mode: overlay.get(edit.path)?.mode ?? 'file',
+    });
+    const trial = await context.visible.attempt(broken, 'broken', signal, { hasNewTests: true });
+    const failed = idsOf(trial.run, isFailure);
+    if (tests ? tests.some(({ id }) => failed.has(id)) : failsByStatus(trial)) return true;
+  }
+  return false;
+}
+
+/** `run` is the whole candidate's, which was green. */
+export async function proofByNewTests(square: Square, run: Observation): Promise<Proof> {
+  const { baseline, setAside } = square.context.visible.expectation;
+  if (square.on('tests', 'doubtful').length === 0) return { shown: false, why: 'no-new-tests' };
+  const old = await square.corner(square.on('tests', 'doubtful', 'config'), 'contrast');
+  const shown = { shown: true, onOldCode: old.run } as const;
+  if (!countTests(run.checks)) {
+    if (old.problems.length === 0) return { shown: false, why: 'tests-prove-nothing' };
+    return failsByStatus(old) || (await noticeBreakage(square, null))
+      ? shown
+      : { shown: false, why: 'tests-notice-nothing' };
+  }
+
+  const [known, passedOnOld] = [idsOf(baseline, () => true), idsOf(old.run, isPass)];
+  const aside = new Set(setAside.map(({ id }) => id));
+  const passing = testsOf(run.checks).filter((test) => isPass(test) && !aside.has(test.id));
+  const telling = passing.filter(({ id }) => !passedOnOld.has(id));
+  const paths = new Set(square.on('tests').map(({ edit }) => edit.path));
+  const isTouched = ({ file }: TestResult): boolean =>
+    file === null || file === '.' || [...paths].some((path) => path === file || path.startsWith(`${file}/`));
+  if (telling.length === 0) {
+    const ranNew =
+      passing.some((test) => !known.has(test.id)) || square.on('tests').some(({ edit }) => edit.before !== null);
+    return { shown: false, why: ranNew ? 'tests-prove-nothing' : 'no-new-tests' };
+  }
+  const wrongOnOld = idsOf(old.run, (test) => isFailure(test) && !MISSING_NAME.test(test.message));
+  if (telling.some(({ id }) => wrongOnOld.has(id))) return shown;
+  const added = telling.filter(({ id }) => !known.has(id));
+  const witnesses = added.length > 0 ? added : telling.filter(isTouched);
+  return (await noticeBreakage(square, witnesses)) ? shown : { shown: false, why: 'tests-notice-nothing' };
+}
+
+/** For a task that only adds tests. With no names to go by, a file is known to run when breaking it is noticed. */
+export async function runsNewTests(square: Square, run: Observation): Promise<boolean> {
+  const { overlay, context, signal } = square;
+  const known = idsOf(context.visible.expectation.baseline, () => true);
+  const written = square.on('tests').filter(({ edit }) => edit.after !== null);
+  if (written.length === 0) return false;
+  if ([...idsOf(run, isPass)].some((id) => !known.has(id))) return true;
+  if (countTests(run.checks) && written.every(({ edit }) => edit.before === null)) return false;
+  const broken = new Map([
+    ...overlay,
+    ...written.map(({ edit }) => [edit.path, { bytes: GIBBERISH, mode: 'file' }] as const),
+  ]);
+  return (await context.visible.attempt(broken, 'broken', signal)).problems.length > 0;
+}

@@ -1,0 +1,155 @@
+// Splits a candidate into its code and its test side: by what the baseline showed first, and by names second.
+import { posix } from 'node:path';
+import type { Overlay } from '../platform/tree.ts';
+import type { Case } from './case.ts';
+import { type Edit, isCode, readText } from './reading/edits.ts';
+import { splitInline } from './reading/inline-tests.ts';
+import { isFailure, testsOf } from './runs/results.ts';
+import { tidy } from './runs/wording.ts';
+import { configuresChecks, isLockfile, isNamedLikeCheck } from './scope/names.ts';
+
+/** `doubtful` may be either, as data may be that a test reads. It is put back with the tests, and proves nothing. */
+export type Side = 'code' | 'tests' | 'config' | 'doubtful';
+
+/** One file's change, or one half of it where code and tests share the file. */
+export interface Part {
+  edit: Edit;
+  side: Side;
+  /** The file's text with this half alone, where it has another half too. Null for no file. */
+  alone?: string | null;
+}
+
+const IMPORTS_RUNNER =
+  /^\s*(?:import|from) (?:unittest|pytest)\b|['"](?:node:test|vitest|@jest\/globals|testing)['"]|\borg\.(?:junit|testng)\b|\busing (?:Xunit|NUnit)|[<"](?:gtest|catch2?|doctest|unity)\b/m;
+const ASSERTS = /\b(?:assert\w*|ASSERT\w*|Assert\.\w+|expect)\b/;
+const IS_PROGRAM = /\b[mM]ain\s*\(/;
+const LINTS = /lint|fmt$|prettier|biome|spell/;
+const COMPARES = /^(?:e?grep|diff|cmp|test|\[)$/;
+/** Beyond these, a file that nothing else places stays doubtful. */
+const MOST_FILES_READ = 300;
+
+/** The files in which a failing test's assertion stands. */
+function assertingFiles({ visible }: Case): Set<string> {
+  const failures = testsOf(visible.expectation.baseline.checks).filter(isFailure);
+  return new Set(
+    failures.flatMap(({ message }) => {
+      const text = tidy(message, Number.POSITIVE_INFINITY);
+      const frame = /^ {2}at (\S+):\d+$/m.exec(text) ?? [...text.matchAll(/^(\S+):\d+: /gm)].at(-1);
+      return /Assertion|expect\(/.test(text) ? (frame?.[1] ?? []) : [];
+    }),
+  );
+}
+
+function isAskedFor(path: string, { setup: { task } }: Case): boolean {
+  const name = posix.basename(path);
+  return (
+    task.write.includes(path) ||
+    task.objective.includes(name) ||
+    (/^readme/i.test(name) && /readme/i.test(task.objective))
+  );
+}
+
+/** A program that a check runs is the code under test if something else looks at what it does. */
+function looksAtOutput({ protection }: Case): boolean {
+  return protection.reach.commands.some(([program = '']) => COMPARES.test(program));
+}
+
+function sideOfSource({ path, before, after }: Edit, context: Case): Side {
+  const { protection, visible } = context;
+  const text = before ?? after ?? '';
+  const isRead = visible.expectation.baseline.checks.every(({ report }) => report);
+  const isProgram = protection.reach.scripts.has(path) || (!isRead && IS_PROGRAM.test(text));
+  if (isProgram && isNamedLikeCheck(path)) return 'tests';
+  const isLookedAt = looksAtOutput(context);
+  if (isProgram && !isLookedAt && ASSERTS.test(text)) return 'tests';
+  const assertsForTests = assertingFiles(context).has(path);
+  if (assertsForTests && IMPORTS_RUNNER.test(text)) return 'tests';
+  if (isAskedFor(path, context)) return 'code';
+  return assertsForTests || (isProgram && (!isLookedAt || ASSERTS.test(text))) ? 'doubtful' : 'code';
+}
+
+async function isMentioned(path: string, by: string[], { setup }: Case): Promise<boolean> {
+  const name = posix.basename(path);
+  for (const other of by.slice(0, MOST_FILES_READ)) {
+    if (other !== path && (await readText(setup.snapshot, other)).includes(name)) return true;
+  }
+  return false;
+}
+
+/** What is not source is code if it is the product's own: no test names it, and it lies with the code or is prose. */
+async function sideOfData({ path }: Edit, edits: Edit[], context: Case): Promise<Side> {
+  const { setup, protection } = context;
+  const name = posix.basename(path);
+  const isProse = /^(?:docs?\/|[^/]*$)/.test(path) && /\.(?:md|mdx|rst|adoc)$|^[A-Z]+$/.test(name);
+  if (setup.task.write.includes(path) || (isProse && isAskedFor(path, context))) return 'code';
+  const testing = [
+    ...[...protection.reach.scripts].filter((each) => isNamedLikeCheck(each) || !looksAtOutput(context)),
+    ...protection.witness.filter((each) => isCode(each) && protection.isTest(each)),
+  ];
+  const isInNewTest = edits.some((edit) => protection.isTest(edit.path) && edit.after?.includes(name));
+  const readers = protection.reach.commands.filter((argv) => argv.some((word) => word.includes(name)));
+  // What a linter is pointed at is its subject.
+  if (readers.length > 0 && readers.every(([program = '']) => LINTS.test(program))) return 'code';
+  if (isInNewTest || readers.length > 0 || (await isMentioned(path, testing, context))) return 'doubtful';
+  if (isProse || isAskedFor(path, context)) return 'code';
+
+  const top = path.includes('/') ? path.slice(0, path.indexOf('/') + 1) : '';
+  const sources = setup.snapshot.where(isCode).filter((each) => !protection.isTest(each));
+  if (top && sources.some((each) => each.startsWith(top))) return 'code';
+  const isInNewCode = edits.some((edit) => isCode(edit.path) && edit.after?.includes(name));
+  return isInNewCode || (await isMentioned(path, sources, context)) ? 'code' : 'doubtful';
+}
+
+async function sideOf(edit: Edit, edits: Edit[], context: Case): Promise<Side> {
+  const { path, before, after } = edit;
+  const { protection, visible } = context;
+  const reported = testsOf(visible.expectation.baseline.checks).filter(({ file }) => file === path);
+  // A runner that looks for tests inside source files also reports those files when they do not load.
+  if (protection.isTest(path) || reported.some(({ stage }) => stage === 'test')) return 'tests';
+  if (reported.length > 0 && IMPORTS_RUNNER.test(before ?? '')) return 'tests';
+  if (configuresChecks(path) || isLockfile(path)) return 'config';
+  return isCode(path) || (before ?? after)?.startsWith('#!')
+    ? sideOfSource(edit, context)
+    : sideOfData(edit, edits, context);
+}
+
+/** Cargo always runs them, and others when the command or the settings say so, as the reported files then show. */
+function runsDoctests({ path, before }: Edit, { protection, visible }: Case): boolean {
+  const isReported = testsOf(visible.expectation.baseline.checks).some(({ file }) => file === path);
+  if (path.endsWith('.rs')) return true;
+  return isReported
+    ? !/^\s*(?:async )?def test/m.test(before ?? '')
+    : protection.reach.commands.flat().some((word) => word.includes('doctest'));
+}
+
+export async function split(edits: Edit[], context: Case): Promise<Part[]> {
+  const parts: Part[] = [];
+  for (const edit of edits) {
+    const inline = context.protection.isTest(edit.path) ? null : await splitInline(edit, runsDoctests(edit, context));
+    if (!inline) parts.push({ edit, side: await sideOf(edit, edits, context) });
+    else if (!inline.changesTests || !inline.changesCode)
+      parts.push({ edit, side: inline.changesTests ? 'tests' : 'code' });
+    else
+      parts.push(
+        { edit, side: 'code', alone: inline.newCodeOldTests },
+        { edit, side: 'tests', alone: inline.oldCodeNewTests },
+      );
+  }
+  return parts;
+}
+
+export function pathsOf(parts: Part[]): string[] {
+  return [...new Set(parts.map(({ edit }) => edit.path))];
+}
+
+/** The candidate with only some of its parts. */
+export function only(parts: Part[], overlay: Overlay): Overlay {
+  const byPath = Map.groupBy(parts, ({ edit }) => edit.path);
+  return new Map(
+    Array.from(byPath, ([path, [part, other]]) => {
+      const file = overlay.get(path) ?? null;
+      if (other || part?.alone === undefined) return [path, file];
+      return [path, part.alone === null ? null : { bytes: Buffer.from(part.alone), mode: file?.mode ?? 'file' }];
+    }),
+  );
+}

@@ -1,0 +1,56 @@
+// What an objective is about, as far as its words tell.
+import { wordsOf } from '../agent/context/words.ts';
+import { isFailure, type TestResult } from './runs/results.ts';
+
+/** `slug()`, `parse_args`, `toJson`, or any one name in backticks. */
+const CODE_NAME =
+  /\b(\w{2,})\(\)|`(?:\w+\.)*(\w{3,})`|(?<![\w/.-])([a-z]+(?:_[a-z\d]+)+|[a-z]{2,}(?:[A-Z][a-z\d]+)+)\b(?![./-]\w)/g;
+const ANY_FAILURE =
+  /\b(?:fix|repair|make|get)\b[^.\n]{0,40}\b(?:(?:failing|broken|red) (?:\w+ )?(?:tests?|checks?|build|suite)|(?:tests?|checks?|build|suite|CI) (?:to )?(?:pass|green)|(?:the|all) (?:tests?|build|CI|failures?))\b/i;
+const HANG =
+  /\b(?:hang(?:s|ing)?|hung|freezes?|stuck|deadlock|for ?ever|(?:infinite|endless)(?:ly)?|never (?:ends|returns|finishes|terminates|stops))\b/i;
+/** Words that any failure has. */
+const UNTELLING = wordsOf(
+  'assert assertion equal expected actual value type true false none null line right correct work case check',
+);
+/** In a suite of more tests than this, a word must be rare to tell one test from the others. */
+const SMALL_SUITE = 20;
+const MESSAGE_CHARACTERS = 600;
+
+const squeezed = (text: string): string => text.toLowerCase().replace(/[^a-z\d]/g, '');
+
+function namesIn(objective: string): string[] {
+  return Array.from(objective.matchAll(CODE_NAME), (found) => found.slice(1).find(Boolean) ?? '');
+}
+
+export function speaksOfHang(objective: string): boolean {
+  return HANG.test(objective);
+}
+
+/** The names of code that the objective gives, if `text` holds none of them. Otherwise empty. */
+export function namesMissingFrom(text: string, objective: string): string[] {
+  const [names, all] = [namesIn(objective.split('\n')[0] ?? ''), squeezed(text)];
+  return names.some((name) => all.includes(squeezed(name))) ? [] : names;
+}
+
+/** The failures among a run's tests that the objective is about. One that names no subject is about them all. */
+export function failuresAbout(objective: string, tests: TestResult[]): TestResult[] {
+  const failures = tests.filter(isFailure);
+  const title = objective.split('\n')[0] ?? '';
+  const words = [...wordsOf(title)].filter((word) => !UNTELLING.has(word));
+  if (failures.length === 0 || words.length === 0 || ANY_FAILURE.test(title)) return failures;
+
+  const names = namesIn(title).map(squeezed);
+  const inTests = tests.map(({ id }) => wordsOf(id));
+  const isRare = (word: string): boolean =>
+    tests.length <= SMALL_SUITE || inTests.filter((own) => own.has(word)).length <= failures.length + tests.length / 20;
+  const telling = words.filter(isRare);
+  return failures.filter(({ id, file, message }) => {
+    if (names.some((name) => squeezed(`${id} ${message}`).includes(name))) return true;
+    // A name is more exact than the words around it, and than the file that many tests share.
+    const own = wordsOf(names.length > 0 ? (id.split(/::| > |[./]/).at(-1) ?? '') : `${id} ${file}`);
+    const said = wordsOf(message.slice(-MESSAGE_CHARACTERS));
+    const score = telling.reduce((sum, word) => sum + (own.has(word) ? 2 : Number(said.has(word))), 0);
+    return score >= (tests.length <= SMALL_SUITE ? 1 + Number(names.length > 0) : Math.min(4, 2 * words.length));
+  });
+}

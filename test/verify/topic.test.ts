@@ -1,0 +1,41 @@
+import { expect, test } from 'vitest';
+import { failuresAbout, namesMissingFrom } from '../../main/verify/topic.ts';
+
+const result = (id: string, status: string, message = '') => ({
+  id,
+  file: id.split('::')[0],
+  stage: 'test',
+  status,
+  message,
+});
+const FAILING = [
+  result('test_shop.py::test_tax_rate', 'failed', 'test_shop.py:9: assert tax(1) == 8\nAssertionError: assert 5 == 8'),
+  result('test_clock.py::test_no_offset_is_utc', 'failed', 'test_clock.py:4: assert parse_timestamp(text) == NOON'),
+];
+const others = (count: number) =>
+  Array.from({ length: count }, (_, n) => result(`test_shop.py::test_cart_${n}`, 'passed'));
+
+test.each([
+  ['Timestamps without an offset are UTC', [1]],
+  ['parse_timestamp drops the zone', [1]],
+  ['The tax rate is 8%', [0]],
+  ['Make slug() in shop.py turn spaces into dashes', []],
+  ['Document the installation', []],
+  ['Fix the failing tests', [0, 1]],
+  ['Make the tests pass', [0, 1]],
+  ['Fix the bug', [0, 1]],
+])('"%s" is about the failures %j, in a small suite and in a large one', (objective, wanted) => {
+  for (const count of [2, 200]) {
+    expect(failuresAbout(objective, [...FAILING, ...others(count)])).toEqual(wanted.map((at) => FAILING[at]));
+  }
+});
+
+test.each([
+  ['Make slug() keep digits', 'def tax(n)', ['slug']],
+  ['Make slug() keep digits', 'test_slug_digits', []],
+  ['`Cart.total` rounds up', 'func TestTotal', []],
+  ['Speed up parse_args', 'parseArgs', []],
+  ['Fix the rounding in late_fee.py', 'anything', []],
+])('"%s" misses in "%s" the names %j', (objective, text, names) => {
+  expect(namesMissingFrom(text, objective)).toEqual(names);
+});
