@@ -18,32 +18,43 @@ function headingsOf(lines: string[]): number[] {
   });
 }
 
-function counted(texts: string[]): Map<string, number> {
+interface Version {
+  lines: string[];
+  /** The lines without their white space. */
+  texts: string[];
+  headings: number[];
+  count(text: string): number;
+}
+
+function versionOf(lines: string[]): Version {
+  const texts = lines.map((line) => line.trim());
   const counts = new Map<string, number>();
   for (const text of texts) counts.set(text, (counts.get(text) ?? 0) + 1);
-  return counts;
+  return { lines, texts, headings: headingsOf(lines), count: (text) => counts.get(text) ?? 0 };
 }
 
 /**
- * A number for each line of each version, which is the same for lines of the same block. The first version is the base.
- * A heading that is not in all versions may only have been reworded, so it sets no lines apart, unless they were
- * copied: then nobody can tell the reworded block from its copy.
+ * The headings that set their lines apart: all of the base's, but for one that was merely reworded. That shows when
+ * the heading has gone, a line that only its block had has stayed, and none of its lines was copied.
  */
-export function blocksOf(versions: string[][]): number[][] {
-  const parsed = versions.map((lines) => {
-    const texts = lines.map((line) => line.trim());
-    return { lines, texts, headings: headingsOf(lines), counts: counted(texts) };
-  });
-  const [base] = parsed as [(typeof parsed)[number]];
-  const growth = (text: string): number[] =>
-    parsed.map(({ counts }) => (counts.get(text) ?? 0) - (base.counts.get(text) ?? 0));
-  const apart = new Set<string>();
-  base.texts.forEach((text, index) => {
-    const heading = base.texts[base.headings[index] ?? -1];
-    if (heading === undefined || apart.has(heading) || IS_NEUTRAL.test(text)) return;
-    if (growth(heading).every((more) => more === 0) || growth(text).some((more) => more > 0)) apart.add(heading);
-  });
+function headingsThatHold(base: Version, others: Version[]): Set<string> {
+  const blocks = Map.groupBy(base.texts, (_, index) => base.texts[base.headings[index] ?? -1] ?? '');
+  const holds = (heading: string, lines: string[], other: Version): boolean =>
+    other.count(heading) === base.count(heading) ||
+    !lines.some((text) => base.count(text) === 1 && other.count(text) === 1);
+  const isCopied = (text: string): boolean => others.some((other) => other.count(text) > base.count(text));
+  return new Set(
+    [...blocks].flatMap(([heading, all]) => {
+      const lines = all.filter((text) => !IS_NEUTRAL.test(text));
+      return heading && (lines.some(isCopied) || others.every((other) => holds(heading, lines, other))) ? heading : [];
+    }),
+  );
+}
 
+/** A number for each line of each version, which is the same for lines of the same block. The first is the base. */
+export function blocksOf(versions: string[][]): number[][] {
+  const parsed = versions.map(versionOf);
+  const apart = headingsThatHold(parsed[0] as Version, parsed.slice(1));
   const numbers = new Map<string, number>();
   const numberOf = (name: string): number => {
     if (!numbers.has(name)) numbers.set(name, numbers.size + 1);

@@ -26,12 +26,18 @@ function withRewordings(base: Line[], reworded: Line[], other: Line[], most: num
 
 /** We changed the end of a block, and they began another one after it and a blank line. */
 function withNextBlock({ base, ours, theirs }: Sides<Line[]>): Line[] | null {
-  const added = theirs.slice(base.length);
   const hasText = ({ text }: Line): boolean => text.trim() !== '';
-  const heading = added.find(hasText);
-  if (!heading || heading === added[0] || base.some((line, index) => line !== theirs[index])) return null;
-  const isInside = (line: Line): boolean => indentOf(line.text).length > indentOf(heading.text).length;
-  return [...base, ...ours].every(isInside) ? [...ours, ...added] : null;
+  const at = theirs.findIndex((line, index) => index >= base.length && hasText(line));
+  const [above, heading] = [theirs[at - 1], theirs[at]];
+  if (!above || !heading || hasText(above) || base.some((line, index) => line !== theirs[index])) return null;
+  // Were we to begin or remove a block as well, the order would be open.
+  const depth = indentOf(heading.text).length;
+  const outline = (lines: Line[]): number[] =>
+    lines
+      .filter(hasText)
+      .map(({ text }) => indentOf(text).length)
+      .filter((indent) => indent <= depth);
+  return outline(base).join() === outline(ours).join() ? [...ours, ...theirs.slice(base.length)] : null;
 }
 
 /** Null for a real conflict. */

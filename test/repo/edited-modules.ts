@@ -133,24 +133,29 @@ export function play({ language, ending, endsLine, direction, bodies, job, edits
       import: () => theirs.imports.unshift(`import extra_${turn}`),
       reword: () => one.body.splice(row, 1, line(`mine(${turn})`)),
       add: () => one.body.splice(row, 0, line(`mine(${turn})`)),
-      remove: () => one.body.splice(row, 1),
+      // A function keeps a statement: of two empty ones with new names, nobody could say which was which.
+      remove: () => one.body.filter(({ text }) => text).length > 1 && one.body.splice(row, 1),
       endings: () => Object.assign(theirs, { ending: ending === '\n' ? '\r\n' : '\n' }),
     })[kind]();
   });
 
   const show = (module: Module) => render(module, language, endsLine);
-  const right = rightBodies(
-    base.definitions[target].body,
-    theirs.definitions.find(({ id }) => id === targetId)?.body,
-    at,
-    out,
-    put,
-  ).map((merged) =>
-    show({
-      ...theirs,
-      definitions: theirs.definitions.map((one) => (one.id === targetId ? { ...one, body: merged } : one)),
-    }),
-  );
+  const [was, now] = [base, theirs].map((module) => module.definitions.find(({ id }) => id === targetId)?.body);
+  const textAfter = (index: number) =>
+    was
+      .toSpliced(index, out.length, ...put)
+      .map(({ text }) => text)
+      .join('\n');
+  // In a run of equal lines, no file shows which one the job added or took out.
+  const right = [...was.keys(), was.length]
+    .filter((index) => textAfter(index) === textAfter(at))
+    .flatMap((index) => rightBodies(was, now, index, was.slice(index, index + out.length), put))
+    .map((merged) =>
+      show({
+        ...theirs,
+        definitions: theirs.definitions.map((one) => (one.id === targetId ? { ...one, body: merged } : one)),
+      }),
+    );
   return { base: show(base), ours: show(ours), theirs: show(theirs), right };
 }
 

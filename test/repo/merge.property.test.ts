@@ -27,18 +27,18 @@ async function byGit({ base, ours, theirs }) {
 
 test('a hunk lands in its own function, where git puts it, or is a conflict', { timeout: 900_000 }, async () => {
   const counts = { both: 0, 'only git': 0, 'only we': 0, neither: 0, 'git is wrong': 0 };
+  const wrong = [];
   for (const scenario of await fc.sample(scenarios, { seed: Number(SEED), numRuns: Number(MERGES), unbiased: true })) {
     const merge = play(scenario);
     const [us, git] = await Promise.all([byUs(merge), byGit(merge)]);
     const right = merge.right.map((bytes) => bytes.toString('latin1'));
-    if (us !== null) {
-      expect(right, JSON.stringify(scenario)).toContain(us);
-      expect(us, JSON.stringify(scenario)).toBe(git ?? us);
-    }
+    if (us !== null && (!right.includes(us) || us !== (git ?? us)))
+      wrong.push({ scenario: JSON.stringify(scenario), us, git, right });
     if (git === null) counts[us === null ? 'neither' : 'only we']++;
     else counts[!right.includes(git) ? 'git is wrong' : us === null ? 'only git' : 'both']++;
   }
   console.log('Who merged:', counts);
+  expect(wrong).toEqual([]);
   // Conflicts alone would never be wrong either.
   expect(counts.both).toBeGreaterThan(10 * counts['only git']);
   expect(counts['only we']).toBeGreaterThan(counts['only git']);

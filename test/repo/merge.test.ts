@@ -33,6 +33,13 @@ test.each<[string, Side, Side, Side, Side]>([
     'f(b)\n 1\n 2\n 4\n',
   ],
   ['a function pasted after our last line', 'f\n a\n', 'f\n A\n B\n', 'f\n a\n\ng\n a\n', 'f\n A\n B\n\ng\n a\n'],
+  [
+    'a function pasted after one whose heading we changed',
+    'f\n a\n b\n\nz\n',
+    'f(x)\n a\n b\n\nz\n',
+    'f\n a\n b\n\ng\n a\n b\n\nz\n',
+    'f(x)\n a\n b\n\ng\n a\n b\n\nz\n',
+  ],
   ['lines added around ours', 'a\n', 'A\n', 'top\na\nend\n', 'top\nA\nend\n'],
   ['the same edit on both sides', 'a\nb\nc\n', 'A\nb\nC\n', 'A\nb\nc\nd\n', 'A\nb\nC\nd\n'],
   ['a file turned to CRLF', 'a\nb\n', 'A\nx\nb\n', 'a\r\nb\r\n', 'A\r\nx\r\nb\r\n'],
@@ -52,7 +59,9 @@ test.each<[string, Side, Side, Side]>([
   ['f has since changed at line 1', 'a\n', 'a\nb\n', 'A'],
   ['f has since changed at line 2', 'f\n a\n b\n', 'f\n a\n b\n c\n', 'f\n\ta\n\tb\n'],
   // Git alone would change g.
+  ['f has since changed', 'f\n a\n z\n}\n', 'f\n a\n z\n new\n}\n', 'g\n b\n z\n}\nh\n z\n}\n'],
   ['f has since changed', 'f\n a\n b\n c\n', 'f\n a\n B\n c\n', 'f\n a\n mine\n c\ng\n a\n b\n c\n'],
+  ['f has since changed at line 3', 'f\n a\n', 'f\n a\n\ng\n b\n', 'f\n a\n\nh\n c\n'],
   ['f has since been deleted', 'a\n', 'b\n', null],
   ['f has since been created', null, 'a\n', 'b\n'],
   ['so it is not deleted', 'a\n', null, 'b\n'],
