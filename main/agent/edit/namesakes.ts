@@ -60,17 +60,21 @@ function namesakeOf({ name, owner, margin, text }: Whole, ours: Whole[]): Whole 
   return found;
 }
 
-/** The values that follow a block's first function are its usage example. */
-function withoutExample(theirs: Whole[]): Whole[] {
-  const first = theirs.findIndex(({ text }) => !VALUE.test(text));
-  return theirs.filter(({ text }, index) => first < 0 || index < first || !VALUE.test(text));
+/** The values that follow a block's last function, its tests and `main` aside, are its usage example. */
+function withoutExample(theirs: Whole[], ours: Whole[]): Whole[] {
+  const isFunction = ({ text }: Whole): boolean => !VALUE.test(text);
+  const last = Math.max(
+    theirs.findIndex(isFunction),
+    theirs.findLastIndex((whole) => isFunction(whole) && !isIllustration(whole, ours)),
+  );
+  return theirs.filter((whole, index) => last < 0 || index < last || isFunction(whole));
 }
 
 /** The code's definitions that differ from the file's, and those that the file lacks. */
 export function compare(ours: Whole[], theirs: Whole[]): { pairs: Pair[]; unknown: Whole[] } {
   const [pairs, unknown]: [Pair[], Whole[]] = [[], []];
   let taken = 0;
-  for (const given of withoutExample(theirs)) {
+  for (const given of withoutExample(theirs, ours)) {
     if (given.from <= taken) continue;
     const old = namesakeOf(given, ours);
     // A class is changed member by member, since a model leaves out those that stay.

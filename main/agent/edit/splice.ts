@@ -1,4 +1,5 @@
 // Puts whole definitions, as a small model writes them in a code block, in the place of their namesakes in a file.
+import { applyEdits, editsBetween } from '../../repo/lines.ts';
 import { type Range, Refusal } from '../action.ts';
 import { withoutComments } from '../context/definitions.ts';
 import type { Language } from '../context/languages/language.ts';
@@ -63,8 +64,28 @@ function addition(lines: string[], ours: Whole[], first: Pair | undefined, added
   return [insertionAbove(lines, anchor, `${indentedLike(added, anchor)}\n`)];
 }
 
-/** The code's imports of `missing` words go below the file's own, or above its first definition. */
-function newImports(lines: string[], first: Whole, code: string[], missing: Set<string>): Change {
+/** The code with those of the file's imports that it only leaves out. */
+export function withDroppedImports(lines: string[], code: string[]): string[] {
+  const isImports = (gone: string[]): boolean =>
+    gone.some((line) => IMPORT.test(line)) &&
+    gone.every((line) => !line || (IMPORT.test(line) && !code.includes(line)));
+  const edits = editsBetween(lines, code);
+  return applyEdits(
+    lines,
+    edits.filter((edit) => edit.lines.length > 0 || !isImports(lines.slice(edit.start, edit.end))),
+  );
+}
+
+/** Whether `line` takes all that `old` does from the same module. Both in a file would declare those names twice. */
+function extendsImport(line: string, old: string): boolean {
+  const moduleOf = (text: string): string | undefined => /\bfrom ['"]?([^\s'"]+)/.exec(text)?.[1];
+  const namesOf = (text: string): string[] => text.match(/\w+(?: as \w+)?|\*/g) ?? [];
+  const isSameModule = IMPORT.test(old) && moduleOf(old) !== undefined && moduleOf(old) === moduleOf(line);
+  return isSameModule && namesOf(old).every((name) => namesOf(line).includes(name));
+}
+
+/** The code's imports of `missing` words go in the place of one that they extend, below the file's own, or first. */
+function newImports(lines: string[], first: Whole, code: string[], missing: Set<string>): Change[] {
   const wanted = code.filter(
     (line) =>
       IMPORT.test(line) &&
@@ -72,9 +93,16 @@ function newImports(lines: string[], first: Whole, code: string[], missing: Set<
         .slice(1)
         .some((word) => missing.has(word)),
   );
-  const text = wanted.map((line) => `${line}\n`).join('');
-  const to = lines.slice(0, first.from).findLastIndex((line) => IMPORT.test(line)) + 1;
-  return to > 0 ? insertionBelow({ to }, text) : insertionAbove(lines, first, text && `${text}\n`);
+  const head = lines.slice(0, first.from);
+  const changes: Change[] = [];
+  let text = '';
+  for (const line of wanted) {
+    const at = head.findIndex((old) => extendsImport(line, old)) + 1;
+    if (at > 0 && changes.every(({ to }) => to !== at)) changes.push({ from: at, to: at, text: `${line}\n` });
+    else text += `${line}\n`;
+  }
+  const to = head.findLastIndex((line) => IMPORT.test(line)) + 1;
+  return [...changes, to > 0 ? insertionBelow({ to }, text) : insertionAbove(lines, first, text && `${text}\n`)];
 }
 
 /**
@@ -100,7 +128,7 @@ export function splice(
 
   const known = new Set(wordsOf(withoutComments(lines, language).join('\n')));
   const missing = new Set(changes.flatMap(({ text }) => wordsOf(text)).filter((word) => !known.has(word)));
-  const inOrder = [newImports(lines, ours[0], code, missing), ...changes].sort((a, b) => a.from - b.from);
+  const inOrder = [...newImports(lines, ours[0], code, missing), ...changes].sort((a, b) => a.from - b.from);
   const result = lines.map((line) => `${line}\n`);
   for (const { from, to, text } of inOrder.reverse()) result.splice(from - 1, to - from + 1, text);
   return { text: result.join(''), replaced: pairs.map(({ old }) => old) };

@@ -5,6 +5,7 @@ import { dropsNothing, isIllustration } from './namesakes.ts';
 import { type Whole, wholesIn } from './wholes.ts';
 
 const EXAMPLE = /\b(?:print|println!?|console\.log|assert)\b|^\W*(?:example|usage|test)/i;
+const ENTRY_POINT = /^(?:\w+ )+main\(|^if .*(?:__name__|require\.main)/;
 
 const inked = (lines: string[]): string[] => lines.map((line) => line.trim()).filter(Boolean);
 const tokensOf = (text: string): string[] => text.match(/[\p{L}\p{N}_]+|\S/gu) ?? [];
@@ -58,4 +59,12 @@ export function standsForFile(lines: string[], code: string[], language: Languag
     theirs.some((whole) => isIllustration(whole, ours) && namesakes(whole, ours).length === 0);
   const isMostlyKept = 2 * [...had].filter((line) => kept.has(line)).length > had.size;
   return keepsDefinitions && !addsExample && !dropsLines(between(lines, ours), between(code, theirs), isMostlyKept);
+}
+
+/** Whether the code changes lines that `spliced` has as they were, and none where a model would put its usage example. */
+export function changesMore(lines: string[], code: string[], spliced: string): boolean {
+  const [written, left] = [new Set(code), new Set(spliced.split('\n'))];
+  const entry = lines.findIndex((line) => ENTRY_POINT.test(line));
+  const missed = [...lines.entries()].filter(([, line]) => line.trim() && left.has(line) && !written.has(line));
+  return missed.length > 0 && missed.every(([at, line]) => (entry < 0 || at < entry) && !EXAMPLE.test(line));
 }

@@ -43,7 +43,8 @@ export function wholesIn(lines: string[], language: Language): Whole[] {
     const impl = RUST_IMPL.exec(lines[from - 1] ?? '');
     return impl ? `impl ${impl[1] ? `${impl[1]} for ` : ''}${name}` : name;
   };
-  return definitionsIn(withoutComments(lines, language), language).map((definition) => {
+  const definitions = [...language.definitions, ...(language.types ?? [])];
+  return definitionsIn(withoutComments(lines, language), { ...language, definitions }).map((definition) => {
     const { from, parent, members } = definition;
     const heading = lines[from - 1] ?? '';
     const margin = indentOf(heading);

@@ -6,6 +6,8 @@ const FENCED = /^\s*(`{3,})([\w+#-]*)[ \t]*\n([\s\S]*\n)?\1\s*$/;
 const MARKDOWN = /\.(?:mdx?|markdown)$/i;
 /** Strings, regular expressions and escaped quotes, where a `\n` may well be meant. */
 const LITERALS = /\\["'`]|(["'`/])(?:\\.|(?!\1)[^\\])*\1/g;
+/** As in "ends with \n". */
+const SPOKEN_OF = /(?<=\w )(?:\\r)?\\n/g;
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', '"': '"', '\\': '\\' };
 
 /** In a Markdown file, only a fence that calls itself Markdown is no part of the text. */
@@ -39,7 +41,7 @@ export function unwrapEdit(edit: Replacement, file: string, path: string): Repla
   const isInFile = (text: string): boolean => file.includes(text.trim());
   if (oldText.includes('\\n') && !isInFile(oldText) && !oldText.trimEnd().includes('\n')) {
     [oldText, newText] = [unescaped(oldText), newText.trimEnd().includes('\n') ? newText : unescaped(newText)];
-  } else if (!oldText.includes('\\n') && isEscaped(newText)) newText = unescaped(newText);
+  } else if (!oldText.includes('\\n') && isEscaped(newText.replace(SPOKEN_OF, ''))) newText = unescaped(newText);
   if (!file.includes('```') && !MARKDOWN.test(path)) {
     const ended = (text: string): string => {
       const inner = unfenced(text, path);

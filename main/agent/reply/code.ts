@@ -1,14 +1,29 @@
 // Code blocks: a whole file, or whole definitions, as models write them whatever they were taught.
 import type { CodeBlock } from '../action.ts';
-import { type Form, linesFrom, type Parsed, type Spot, withoutMargin } from './form.ts';
-import { type Heading, lastLine, readHeading } from './headings.ts';
+import { actionsOf } from './diffs.ts';
+import { type Form, findFrom, linesFrom, type Parsed, type Spot, withoutMargin } from './form.ts';
+import { type Heading, isSourceName, lastLine, readHeading } from './headings.ts';
+import { scanner } from './scan.ts';
 
 const DEFINES = /^(?:def|class|function|export|func|fn|pub|import|from) /;
 const TERMINAL = /^(?:(?:ba|z)?sh|shell|console|cmd|powershell|output|log|traceback)$/;
 const PLAIN = /^(?:|text|txt|plain(?:text)?|json|xml|tool_\w+)$/;
 /** These fences belong to other forms. */
 const READ_ELSEWHERE = /^(?:diff|patch|tool_code)$/;
+/** In a fence that is marked with one of these languages, a `-` line above a `+` line shows a diff all the same. */
+const PROGRAM = /^(?:py(?:thon)?|[jt]sx?|(?:java|type)script|go|rust|java|c|cpp|ruby|json)$/;
+const CHANGED_LINE = /^-.*\n\+/m;
+const OFFERS = /\b(?:for (?:example|instance)|example usage|usage example|e\.g|(?:c|w)ould look|optionally)\b/i;
 const PATH_COMMENT = /^\s*(?:#|\/\/|--|\/\*|<!--) *(.+?) *(?:\*\/|-->)?$/;
+
+/** Whether a bare fence in Markdown, which ends at `end`, opens a block of the text's own. */
+function opensInner(text: string, end: number, above: string, marks: string): boolean {
+  const fence = new RegExp(`^ *${marks}(.*)$`, 'm');
+  const next = findFrom(fence, text, end);
+  const past = next ? next.index + next[0].length : text.length;
+  if (next?.[1]?.trim() || !findFrom(fence, text, past) || !/^\n.*\S/.test(text.slice(end))) return false;
+  return /^$|^#|:$/.test(above) || /^\n(?:\n|```)/.test(text.slice(past, past + 4));
+}
 
 /** Fences inside one nest, as in a README. The last may be unclosed, as in a reply that was stopped there. */
 function readFence({ text, opening, after }: Spot, isMarkdown: boolean): { lines: string[]; end: number } {
@@ -19,13 +34,24 @@ function readFence({ text, opening, after }: Spot, isMarkdown: boolean): { lines
     const line = withoutMargin(whole, margin);
     if (line.startsWith(marks)) {
       const isBare = /^[`~]+\s*$/.test(line);
-      const introduces = isMarkdown && /^$|:$/.test(lines.at(-1) ?? '-') && /^\S/.test(text.slice(end + 1, end + 2));
-      if (isBare && !isNested && !introduces) return { lines, end };
+      if (isBare && !isNested && !(isMarkdown && opensInner(text, end, lines.at(-1) ?? '-', marks))) {
+        return { lines, end };
+      }
       isNested = !(isBare && isNested);
+    } else if (line.endsWith(marks) && !text.includes(marks, end) && !lines.some((one) => one.includes(marks))) {
+      // The reply's last fence closes the block even where it is indented, or follows code on its line.
+      return { lines: [...lines, line.slice(0, -marks.length)], end };
     }
     lines.push(line);
   }
   return { lines, end: text.length };
+}
+
+/** `Cart.total` above `def total(` names a method. */
+function namesFile({ path }: Heading, code: string[], isFile: Spot['isFile']): boolean {
+  if (isFile(path) || isSourceName(path) || path.endsWith('file')) return true;
+  const ending = /\.(\w+)$/.exec(path)?.[1];
+  return ending !== undefined && (path.includes('/') || !new RegExp(`\\b${ending}\\(`).test(code.join('\n')));
 }
 
 /** The path may also be in the fence's own line, or in the code's first line, which is then no part of the code. */
@@ -33,12 +59,27 @@ function headingOf({ opening, lead, isFile }: Spot, code: string[]): { heading: 
   const first = code[0] ?? '';
   const inside = readHeading(PATH_COMMENT.exec(first)?.[1] ?? (isFile(first) ? first : ''), isFile);
   const above = readHeading(lastLine(lead + opening[0]), isFile);
-  const isNamed = (heading: Heading | null): heading is Heading =>
-    heading !== null && (isFile(heading.path) || /\.\w+$|file$/.test(heading.path));
+  const isNamed = (heading: Heading | null): heading is Heading => heading !== null && namesFile(heading, code, isFile);
   if (isNamed(inside) && inside.isLabel && (!above?.isLabel || above.path === inside.path)) {
     return { heading: inside, code: code.slice(1) };
   }
   return { heading: isNamed(above) ? above : null, code };
+}
+
+/** A fence that begins with its path in a comment may go on with further files, each under such a comment. */
+function filesIn(code: string[], heading: Heading): CodeBlock[] {
+  const pathAt = (at: number): string => (code[at - 1] === '' && PATH_COMMENT.exec(code[at] ?? '')?.[1]) || '';
+  const starts = [...code.keys()].filter((at) => isSourceName(pathAt(at)));
+  return [
+    blockOf(code.slice(0, starts[0]), heading),
+    ...starts.map((at, index) => blockOf(code.slice(at + 1, starts[index + 1]), { path: pathAt(at), isLabel: true })),
+  ];
+}
+
+/** A new file that the prose offers as an example has not been asked for by its label. */
+function asOffered(block: CodeBlock, { lead, isFile }: Spot): CodeBlock {
+  const isExample = block.path !== null && !isFile(block.path) && OFFERS.test(lastLine(lead).replace(block.path, ''));
+  return isExample ? { ...block, isLabelled: false } : block;
 }
 
 function blockOf(code: string[], heading: Heading | null): CodeBlock {
@@ -56,14 +97,23 @@ export function codeForm(others: Form[]): Form {
     const { heading, code } = headingOf(spot, lines);
     const isContent = heading?.isLabel || !(PLAIN.test(tag) || TERMINAL.test(tag));
     const body = lines.join('\n');
-    const wraps = ({ kind, opens }: Form): boolean => {
-      const at = body.search(opens);
-      if (at < 0 || kind === 'edit' || !isContent) return at >= 0;
-      return !heading?.isLabel && !body.slice(0, at).trim();
+    const wraps = (form: Form): boolean => {
+      const at = body.search(form.opens);
+      if (at < 0) return false;
+      if (form.kind === 'json' && heading && scanner([form])(body, spot.isFile).pieces.length === 0) return false;
+      // A document may show an edit in a fence of its own.
+      if (form.kind === 'edit') return !(isMarkdown && heading?.isLabel && /^```\w/m.test(body.slice(0, at)));
+      return !isContent || (!heading?.isLabel && !body.slice(0, at).trim());
     };
     if (others.some(wraps)) return null;
     const isTranscript = TERMINAL.test(tag) && !(heading?.isLabel && /\.\w*sh$|\.ps1$|^[^.]*$/.test(heading.path));
-    return { actions: isTranscript ? [] : [blockOf(code, heading)], end };
+    if (isTranscript) return { actions: [], end };
+    const path = heading?.path ?? null;
+    if (PROGRAM.test(tag) && CHANGED_LINE.test(body) && (path === null || spot.isFile(path))) {
+      return { actions: actionsOf({ from: path, to: path, body: code }), end };
+    }
+    const blocks = heading && code !== lines && !isMarkdown ? filesIn(code, heading) : [blockOf(code, heading)];
+    return { actions: blocks.map((block) => asOffered(block, spot)), end };
   }
   return { kind: 'code', opens: /^( *)(`{3,}|~{3,})([^`\n]*)$/m, read };
 }

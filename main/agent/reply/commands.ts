@@ -31,5 +31,10 @@ function readCommand(line: string): Action {
 export const COMMAND: Form = {
   kind: 'command',
   opens: /^[ \t]*(?:\*\*|`)?(?:(?:READ|GREP|MOVE|DELETE) .+|GIVE[ _]UP\b.*|DONE(?:\*\*|`)?(?:[.!:].*)?[ \t]*)$/m,
-  read: ({ opening, after }) => ({ actions: [readCommand(opening[0])], end: after }),
+  read({ opening, after, isFile }) {
+    const action = readCommand(opening[0]);
+    // "DELETE requests are unaffected" is prose.
+    const words = action.name === 'delete_file' && !isFile(action.path) ? action.path.split(/,? /) : [];
+    return words.length > 1 && !words.map(cleanPath).some(isFile) ? null : { actions: [action], end: after };
+  },
 };

@@ -42,7 +42,7 @@ function hunksOf(body: string[]): Replacement[] {
   });
 }
 
-function actionsOf({ from, to, body }: FileDiff): Action[] {
+export function actionsOf({ from, to, body }: FileDiff): Action[] {
   if (from !== null && to === null) return [{ name: 'delete_file', path: from }];
   const edits = hunksOf(body);
   if (from === null && to !== null) {
@@ -69,7 +69,7 @@ function readPatch({ text, opening, after }: Spot): Parsed {
 }
 
 function pathOf(field: string, isFile: Spot['isFile']): string | null {
-  const path = cleanPath(field.replace(/\t.*/, ''));
+  const path = cleanPath(field.replace(/\t.*| \(\w+\)$| +\d{4}-\d\d-\d\d .*/, ''));
   return path === '/dev/null' ? null : isFile(path) ? path : path.replace(/^[ab]\//, '');
 }
 
@@ -88,12 +88,15 @@ function readDiff({ text, opening, lead, inFence, isFile, lastPath }: Spot): Par
     else if (isOldName) [file.from, hasNames] = [pathOf(line.slice(4), isFile), true];
     else if (isHeader && line.startsWith('+++ ')) file.to = pathOf(line.slice(4), isFile);
     else if (isHeader && GIT_FIELD.test(line)) readField(file, line);
-    else if (FENCE.test(line) || (!inFence && endsBareDiff(line, file.body))) break;
+    else if (FENCE.test(line) || (!inFence && endsBareDiff(line, file.body, text.slice(end)))) break;
     else file.body.push(line);
     stop = end;
   }
-  // `diff -u x.orig x` and `--- original` name one file twice.
-  if (hasNames && file.from && file.to && !isFile(file.from) && isFile(file.to)) file.from = file.to;
+  // `diff -u x.orig x` and `+++ x_fixed` name one file twice. Only git's own header moves a file.
+  if (file.from && file.to && !/^ *rename to /m.test(text.slice(opening.index, stop))) {
+    file.from = file.to = isFile(file.from) || !isFile(file.to) ? file.from : file.to;
+  }
+  if (file.to && !isFile(file.to) && file.body[0]?.startsWith('@@ -0,0 ')) file.from = null;
   if (file.from && file.to && file.from === file.to && !hasNames && !isFile(file.from)) file.from = file.to = null;
   return { actions: actionsOf(file), end: stop };
 }
@@ -105,9 +108,11 @@ function readField(file: FileDiff, line: string): void {
   if (path) file[which === 'from' ? 'from' : 'to'] = cleanPath(path);
 }
 
-/** After a blank line, "- Fixed the sum" begins a list. */
-function endsBareDiff(line: string, body: string[]): boolean {
-  return !/^(?:[ +\\-]|@@|$)/.test(line) || (body.at(-1) === '' && /^- [^ ]/.test(line));
+/** After a blank line, "- Fixed the sum" begins a list. A line with no sign is context if the diff goes on below it. */
+function endsBareDiff(line: string, body: string[], below: string): boolean {
+  if (/^(?:[ +\\-]|@@|$)/.test(line)) return body.at(-1) === '' && /^- [^ ]/.test(line);
+  const next = /^(?:[-+*`]|@@|<{4}).*/m.exec(below.slice(0, 2000))?.[0] ?? '';
+  return !/^[-+](?![-+]| [^ ])/.test(next);
 }
 
 export const PATCH: Form = { kind: 'edit', opens: /^([ \t]*)\*{3} Begin Patch.*$/m, read: readPatch };

@@ -49,7 +49,7 @@ export function readHeading(line: string, isFile: IsFile): Heading | null {
 }
 
 /** In prose, `os.path` and `self.total` look like files too. */
-function isSourceName(text: string): boolean {
+export function isSourceName(text: string): boolean {
   return /^[\w./-]+\.(?:py|[cm]?[jt]sx?|go|rs|java|kt|rb|php|c|cpp|h|cs|sh|md|rst|txt|toml|ya?ml|json)$/.test(text);
 }
 

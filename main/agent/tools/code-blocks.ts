@@ -1,8 +1,8 @@
 // What a code block means: a new file, a whole file, some of a file's definitions, or nothing, as a quotation does.
 import { type CodeBlock, type Range, Refusal } from '../action.ts';
 import { languageOf } from '../context/languages/index.ts';
-import { splice } from '../edit/splice.ts';
-import { isQuotation, standsForFile } from '../edit/whole-file.ts';
+import { splice, withDroppedImports } from '../edit/splice.ts';
+import { changesMore, isQuotation, standsForFile } from '../edit/whole-file.ts';
 import { wholesIn } from '../edit/wholes.ts';
 import { linesOf } from '../excerpt.ts';
 import type { Workspace } from '../workspace.ts';
@@ -44,7 +44,7 @@ function changeTo(
   const language = languageOf(path);
   // A first line that names the file was taken for a heading, but the file may have it too.
   const heading = lines[0]?.endsWith(` ${path}`) && code[0] !== lines[0] ? lines.slice(0, 1) : [];
-  const all = [...heading, ...code];
+  const all = withDroppedImports(lines, [...heading, ...code]);
   const asFile = (): Change | null =>
     seen.isAll(path) && standsForFile(lines, all, language)
       ? { path, text: `${all.join('\n')}\n`, replaced: null }
@@ -53,7 +53,11 @@ function changeTo(
     const spliced = language && splice(lines, code, language, (name) => isLabelled || isAsked(name));
     return spliced && { path, ...spliced };
   };
-  return isLabelled ? (asFile() ?? asDefinitions()) : (asDefinitions() ?? asFile());
+  const file = asFile();
+  if (file && isLabelled) return file;
+  // Definitions leave a usage example out, but also what a whole file changes between them.
+  const definitions = asDefinitions();
+  return file && (!definitions || changesMore(lines, all, definitions.text)) ? file : definitions;
 }
 
 /** The one file that the block changes, with its new text. Null when it changes none. */

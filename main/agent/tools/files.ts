@@ -91,6 +91,9 @@ export class Files {
   /** Empty when the block changes nothing. */
   async takeCode(block: CodeBlock): Promise<string> {
     const name = block.path && this.#inFull(block.path);
+    // A file that is only offered as an example is made if the task speaks of it.
+    const isWanted = (path: string): boolean => block.isLabelled || this.#setting.asked.has(posix.parse(path).name);
+    if (name && !this.#workspace.has(name) && !isWanted(name)) return '';
     if (name && !this.#workspace.stat(name)?.size) return this.write(name, `${block.code.join('\n')}\n`);
     const change = await placeCode({ ...block, path: name }, this.#setting).catch(async (error: unknown) => {
       // That the file is out of bounds is the more useful thing to hear.

@@ -111,6 +111,7 @@ export const javascript: Language = {
     /^ {1,4}(?:(?:static|async|public|private|protected|override) +)+(#?[\w$]+)(?:<.*>)?\($/,
     /^\s*(?:it|test|describe)(?:\.\w+)*\( *['"`]([^'"`]*)/,
   ],
+  types: [/^(?:export +)?(?:declare +)?(?:interface|type) +([\w$]+)/],
   comments: C_COMMENTS,
   imports,
 };

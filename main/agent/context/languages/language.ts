@@ -22,6 +22,8 @@ export interface Language {
   extensions: RegExp;
   /** Each matches a line that begins a definition, with the name in its first group that matched. */
   definitions: RegExp[];
+  /** Definitions that never run. A code block can change one, but no fault is looked for there. */
+  types?: RegExp[];
   comments: RegExp;
   imports(path: string, code: string, project: Project): Import[];
 }
