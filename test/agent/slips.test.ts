@@ -21,6 +21,7 @@ const WIDE = fix(PY).replace('"eu": 1', '"eu": 2').replace('v1', 'v2');
 const TOTAL = 'def total(self):\n    return 2';
 const WITH_TOTAL = { 'a.py': PY.replace('return 1', 'return 2') };
 const GUIDE = '# A\n\n## Usage\n```\nrun\n```\n\nMore.\n';
+const DOCUMENTED = '"""Use:\n\n```\nf()\n```\n"""\n\nx = 1\n';
 const SHOWS_DIFF = `# A\n\n${fence(`--- a/a.py\n+++ b/a.py\n${HUNK}`, 'diff')}`;
 const STRCONV = GO.replace('"fmt"', '"strconv"').replace('fmt.Sprint', 'strconv.Itoa');
 const TYPED = TS.replace('{ a }', '{ a, b }').replace('n: number', 'n?: number').replace('a(o.n)', 'b(a(o.n))');
@@ -49,9 +50,36 @@ it.each<[string, string, Record<string, string>]>([
   ],
   ['a type and a longer import', fence(TYPED.slice(0, TYPED.indexOf('const TOP')), 'ts'), { 'a.ts': TYPED }],
   ['a constant between functions', fence(RAISED.slice(RAISED.indexOf('export function')), 'ts'), { 'a.ts': RAISED }],
+  [
+    'a function with a group of imports',
+    fence('import (\n\t"fmt"\n\t"path"\n)\n\nfunc Name(n int) string {\n\treturn path.Base(fmt.Sprint(n))\n}', 'go'),
+    { 'p.go': GO.replace('func', 'import "path"\n\nfunc').replace('fmt.Sprint(n)', 'path.Base(fmt.Sprint(n))') },
+  ],
+  [
+    'a block, and another function of its file',
+    `${BLOCK}Also:\n\na.py\n${fence(TOTAL)}`,
+    { 'a.py': fix(WITH_TOTAL['a.py']) },
+  ],
+  [
+    'a block, and a sketch of its result',
+    `${BLOCK}Now:\n\na.py\n${fence('def ship(order):\n    return grams')}`,
+    FIXED,
+  ],
   ['two files in a fence', fence(`# a.py\n${fix(SHIP)}\n# c.py\nx = 1`), { ...FIXED, 'c.py': 'x = 1\n' }],
   ['an indented closing fence', 'c.py\n```python\nx = 1\n ```\nThat is all.', { 'c.py': 'x = 1\n' }],
   ['a closing fence after code', 'c.py\n```python\nx = 1```\nThat is all.', { 'c.py': 'x = 1\n' }],
+  ['a fence in a docstring', `c.py\n${fence(DOCUMENTED)}`, { 'c.py': DOCUMENTED }],
+  [
+    'a document, and then a file in a bare fence',
+    `a.md\n\`\`\`markdown\n# A\n\n\`\`\`\nc.py\n${fence('x = 1', '')}DONE`,
+    { 'a.md': '# A\n', 'c.py': 'x = 1\n' },
+  ],
+  ['a file to create, for example so', `Create \`c.py\`, for example:\n${fence('x = 1')}`, { 'c.py': 'x = 1\n' }],
+  [
+    'a hunk with no old line and a wrong number',
+    '--- a.ts\n+++ a.ts\n@@ -8,3 +8,6 @@\n+export function none() {\n+  return 0;\n+}\n',
+    { 'a.ts': `${TS}\nexport function none() {\n  return 0;\n}\n` },
+  ],
   ['a bare fence under a title', `a.md\n${fence(GUIDE, 'markdown')}DONE`, { 'a.md': GUIDE }],
   ['a blank line before the closing fence', 'a.md\n```markdown\n# A\n\n```\nDONE', { 'a.md': '# A\n' }],
   ['a document that shows a diff', `a.md\n\`\`\`\`markdown\n${SHOWS_DIFF}\`\`\`\`\n`, { 'a.md': SHOWS_DIFF }],

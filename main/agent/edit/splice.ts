@@ -76,6 +76,14 @@ export function withDroppedImports(lines: string[], code: string[]): string[] {
   );
 }
 
+/** With each import of a Go group as a statement of its own. */
+function ungrouped(code: string[]): string[] {
+  const [from, to] = [code.indexOf('import ('), code.indexOf(')')];
+  return code.map((line, at) =>
+    from >= 0 && at > from && at < to && line.includes('"') ? `import ${line.trim()}` : line,
+  );
+}
+
 /** Whether `line` takes all that `old` does from the same module. Both in a file would declare those names twice. */
 function extendsImport(line: string, old: string): boolean {
   const moduleOf = (text: string): string | undefined => /\bfrom ['"]?([^\s'"]+)/.exec(text)?.[1];
@@ -86,7 +94,7 @@ function extendsImport(line: string, old: string): boolean {
 
 /** The code's imports of `missing` words go in the place of one that they extend, below the file's own, or first. */
 function newImports(lines: string[], first: Whole, code: string[], missing: Set<string>): Change[] {
-  const wanted = code.filter(
+  const wanted = ungrouped(code).filter(
     (line) =>
       IMPORT.test(line) &&
       wordsOf(line)

@@ -13,7 +13,8 @@ const READ_ELSEWHERE = /^(?:diff|patch|tool_code)$/;
 /** In a fence that is marked with one of these languages, a `-` line above a `+` line shows a diff all the same. */
 const PROGRAM = /^(?:py(?:thon)?|[jt]sx?|(?:java|type)script|go|rust|java|c|cpp|ruby|json)$/;
 const CHANGED_LINE = /^-.*\n\+/m;
-const OFFERS = /\b(?:for (?:example|instance)|example usage|usage example|e\.g|(?:c|w)ould look|optionally)\b/i;
+const OFFERS =
+  /^(?!\W*(?:create|add|save)\b).*\b(?:for (?:example|instance)|example usage|usage example|e\.g|(?:c|w)ould look|optionally)\b/i;
 const PATH_COMMENT = /^\s*(?:#|\/\/|--|\/\*|<!--) *(.+?) *(?:\*\/|-->)?$/;
 
 /** Whether a bare fence in Markdown, which ends at `end`, opens a block of the text's own. */
@@ -22,17 +23,19 @@ function opensInner(text: string, end: number, above: string, marks: string): bo
   const next = findFrom(fence, text, end);
   const past = next ? next.index + next[0].length : text.length;
   if (next?.[1]?.trim() || !findFrom(fence, text, past) || !/^\n.*\S/.test(text.slice(end))) return false;
-  return /^$|^#|:$/.test(above) || /^\n(?:\n|```)/.test(text.slice(past, past + 4));
+  const introducesNext = isSourceName(lastLine(text.slice(end, next?.index)));
+  return (/^$|^#|:$/.test(above) && !introducesNext) || /^\n(?:\n|```)/.test(text.slice(past, past + 4));
 }
 
 /** Fences inside one nest, as in a README. The last may be unclosed, as in a reply that was stopped there. */
 function readFence({ text, opening, after }: Spot, isMarkdown: boolean): { lines: string[]; end: number } {
   const [, margin = '', marks = ''] = opening;
   const lines: string[] = [];
-  let isNested = false;
+  let [isNested, inDocstring] = [false, false];
   for (const { line: whole, end } of linesFrom(text, after + 1)) {
     const line = withoutMargin(whole, margin);
-    if (line.startsWith(marks)) {
+    if (!isMarkdown && line.split('"""').length % 2 === 0) inDocstring = !inDocstring && text.includes('"""', end);
+    if (line.startsWith(marks) && !inDocstring) {
       const isBare = /^[`~]+\s*$/.test(line);
       if (isBare && !isNested && !(isMarkdown && opensInner(text, end, lines.at(-1) ?? '-', marks))) {
         return { lines, end };

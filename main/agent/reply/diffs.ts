@@ -37,7 +37,9 @@ function hunksOf(body: string[]): Replacement[] {
     // A hunk that removes nothing is numbered by the line above it.
     const line = start && Number(start) + Number(count === '0') + growth;
     growth += after.length - before.length;
-    const place = line ? { line } : anchor?.trim() ? { below: anchor.trim() } : {};
+    // With no old line to find, and a header that says there are some, its number is a guess.
+    const place =
+      line && (before.length > 0 || count === '0') ? { line } : anchor?.trim() ? { below: anchor.trim() } : {};
     return [{ oldText: asText(before), newText: asText(after), wholeLines: true, ...place }];
   });
 }

@@ -1,6 +1,6 @@
 // The reading of a reply: its structured calls, and every form that its text may take, become one list of actions.
 import type { Reply, ToolCall } from '../../models/model.ts';
-import { type Action, malformed } from '../action.ts';
+import { type Action, type CodeBlock, malformed, type Replacement } from '../action.ts';
 import { decodeArguments, decodeCall, toolNamed } from './calls.ts';
 import { bareCode, codeForm } from './code.ts';
 import { COMMAND } from './commands.ts';
@@ -58,7 +58,19 @@ function identity(action: Action): string {
   return JSON.stringify([action.path, edits]);
 }
 
-/** Beside other steps, a code block illustrates them, unless it is for a file that they leave alone. */
+/** Whether the block stands under its path, and shares no line with what the edits of that file take out or put in. */
+function standsApart({ path, code, isLabelled }: CodeBlock, others: Action[]): boolean {
+  const lines = new Set(code.map((line) => line.trim()).filter((line) => /\w/.test(line)));
+  const isShown = ({ oldText, newText }: Replacement): boolean =>
+    `${oldText}\n${newText}`.split('\n').some((line) => lines.has(line.trim()));
+  const overlaps = (action: Action): boolean =>
+    action.name === 'edit_file'
+      ? (action.path ?? path) === path && action.edits.some((edit) => !edit.wholeLines || isShown(edit))
+      : action.name === 'write_file' && action.path === path;
+  return isLabelled && !others.some(overlaps);
+}
+
+/** Beside other steps, a code block illustrates them, unless it is for a file or a part that they leave alone. */
 function withoutIllustrations(steps: Step[], isFile: (path: string) => boolean): Step[] {
   const others = steps.map(({ action }) => action).filter(({ name }) => name !== 'write_code' && name !== 'finish');
   const edited = new Set(
@@ -66,7 +78,8 @@ function withoutIllustrations(steps: Step[], isFile: (path: string) => boolean):
   );
   return steps.filter(({ action }) => {
     if (action.name !== 'write_code' || others.length === 0) return true;
-    return action.path !== null && !(isFile(action.path) && (edited.has(action.path) || edited.has(null)));
+    if (action.path === null) return false;
+    return !(isFile(action.path) && (edited.has(action.path) || edited.has(null))) || standsApart(action, others);
   });
 }
 
