@@ -6,6 +6,8 @@ const LAYERS = [
   ['headless', 'host'],
   ['api'],
   ['controller'],
+  ['job'],
+  ['strategies'],
   ['agent', 'executors', 'verify', 'evaluation', 'usage'],
   ['models', 'sandbox', 'repo', 'monitor', 'store', 'syntax'],
   ['config'],

@@ -1,9 +1,10 @@
 // What looking for secrets adds to a job, to a search of every file, and to a check's output.
 // Usage: node bench/secrets.ts [FILES...]
-import { MaskedView } from '../main/controller/pipeline/masked-view.ts';
+
 import type { Snapshot } from '../main/platform/tree.ts';
 import { createRepos } from '../main/repo/index.ts';
 import { secretsOf } from '../main/repo/secrets/survey.ts';
+import { MaskedView } from '../main/strategies/masked-view.ts';
 import { githubToken, password, privateKey } from '../test/secrets/made-up.ts';
 import { tempHome } from '../test/support/repo.ts';
 import { repoOfSize, sizesAsked, timed } from './support/repo-fixture.ts';

@@ -7,6 +7,7 @@ import type { Evidence } from './evidence.ts';
 import type { Reason } from './fault.ts';
 import type { Finding, Progress, Sample } from './machine.ts';
 import type { ModelInfo } from './models.ts';
+import type { StoredPrompt } from './prompts.ts';
 import type { Receipt, Usage } from './receipt.ts';
 import { type UsageResults, usageRequests } from './usage.ts';
 
@@ -66,6 +67,8 @@ export const requests = {
   }),
   job,
   log: job,
+  /** What the model was sent, in all of a job's requests or in one. Secrets are masked. */
+  prompts: z.object({ id: text, request: z.int().positive().optional() }),
   /** Secrets are masked. */
   diff: job,
   /** Secrets are masked, unless it must be `exact` for `git apply`. */
@@ -133,6 +136,7 @@ export interface Results extends UsageResults, EvaluationResults {
   jobs: { jobs: Receipt[]; total: number };
   job: JobDetail;
   log: LoggedEvent[];
+  prompts: StoredPrompt[];
   diff: { hash: string | null; files: FileDiff[] };
   /** Base64, since a patch is bytes. */
   patch: string;

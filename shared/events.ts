@@ -2,6 +2,7 @@ import type { CheckResult } from './evidence.ts';
 import type { Reason } from './fault.ts';
 import type { Peaks } from './machine.ts';
 import type { Identity, TokenCounts } from './models.ts';
+import type { ToolCall } from './prompts.ts';
 import type { Actor, Execution, Integration, Review, Verification, Written } from './receipt.ts';
 import type { SandboxReport } from './sandbox.ts';
 
@@ -25,6 +26,7 @@ export type JobEvent =
       end: ReplyEnd;
       text: string;
       reasoning: string;
+      calls?: ToolCall[];
       error: string | null;
       usage: TokenCounts;
       /** Null when nothing was streamed. */

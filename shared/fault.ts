@@ -52,3 +52,11 @@ export function reasonOf(error: unknown): Reason {
     remedy: 'Retry; if it recurs, run `understudy doctor`.',
   };
 }
+
+/** For `catch`: a conflict becomes this value. */
+export function onConflict<T>(value: T): (error: unknown) => T {
+  return (error) => {
+    if (reasonOf(error).code !== 'conflict') throw error;
+    return value;
+  };
+}

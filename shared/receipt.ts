@@ -98,6 +98,10 @@ export function hasEnded({ execution }: Receipt): boolean {
   return execution !== 'queued' && execution !== 'running';
 }
 
+export function isAccepted({ review }: Receipt): boolean {
+  return review === 'accepted' || review === 'repaired';
+}
+
 export function isTurnedDown({ review }: Receipt): boolean {
   return review === 'rejected' || review === 'escalated';
 }

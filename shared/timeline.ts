@@ -2,6 +2,7 @@ import type { CheckPhase, LoggedEvent, ReplyEnd } from './events.ts';
 import type { CheckResult, TestCounts } from './evidence.ts';
 import { dotted, formatBytes, formatCommand, formatCount, formatDuration, formatTokens, plural } from './format.ts';
 import { headText } from './head.ts';
+import type { Message, StoredPrompt, ToolCall } from './prompts.ts';
 import type { Actor, Written } from './receipt.ts';
 import type { Tone } from './standing.ts';
 
@@ -11,8 +12,16 @@ export interface Entry {
   detail?: string | null;
   tone?: Tone;
   /** What opens beneath it. A terminal, which folds nothing, leaves out the minor ones. */
-  blocks?: { caption: string; text: string; minor?: boolean }[];
+  blocks?: Block[];
 }
+
+export interface Block {
+  caption: string;
+  text: string;
+  minor?: boolean;
+}
+
+export const NO_PROMPT = 'This request was made before Understudy kept prompts.';
 
 const PHASES: Record<CheckPhase, string> = {
   baseline: 'Baseline checks',
@@ -69,6 +78,36 @@ function capitalised(word: string): string {
   return word.charAt(0).toUpperCase() + word.slice(1);
 }
 
+function callsText(calls: ToolCall[] = []): string {
+  return calls
+    .map(
+      (call) => `${call.name} ${typeof call.arguments === 'string' ? call.arguments : JSON.stringify(call.arguments)}`,
+    )
+    .join('\n');
+}
+
+function messageBlock(message: Message): Block {
+  if (message.role === 'tool') return { caption: `Result of ${message.name}`, text: message.content };
+  const calls = message.role === 'assistant' ? callsText(message.calls) : '';
+  return { caption: capitalised(message.role), text: [message.content, calls].filter(Boolean).join('\n') };
+}
+
+/** What opens beneath a request: its prompt, less what that repeats of the one before. */
+export function promptBlocks({ request, kept, messages, tools }: StoredPrompt): Block[] {
+  const repeated = [
+    kept.messages > 0 && plural(kept.messages, 'message'),
+    kept.characters > 0 && plural(kept.characters, 'character'),
+  ].filter(Boolean);
+  return [
+    { caption: 'Tools', text: (tools ?? []).map((tool) => JSON.stringify(tool)).join('\n') },
+    {
+      caption: `As in request ${request - 1}`,
+      text: repeated.length > 0 ? `The first ${repeated.join(' and ')}.` : '',
+    },
+    ...messages.map(messageBlock),
+  ].filter(({ text }) => text);
+}
+
 export function entryOf(event: LoggedEvent): Entry {
   switch (event.type) {
     case 'submitted':
@@ -100,6 +139,7 @@ export function entryOf(event: LoggedEvent): Entry {
         blocks: [
           { caption: 'Reasoning', text: event.reasoning, minor: true },
           { caption: 'Reply', text: event.text },
+          { caption: 'Tool calls', text: callsText(event.calls), minor: true },
         ].filter(({ text }) => text),
       };
     case 'tool': {

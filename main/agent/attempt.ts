@@ -59,8 +59,14 @@ export interface LeftOut {
   why: string;
 }
 
+export interface Finished {
+  done: true;
+  overlay: Overlay;
+  leftOut: LeftOut[];
+}
+
 /**
  * The overlay that the attempt stands by, or why it has none. The controller keeps the best overlay that was
  * checked, so a `Fault` from the model or the judge may simply pass through.
  */
-export type Outcome = { done: true; overlay: Overlay; leftOut: LeftOut[] } | { done: false; reason: Reason };
+export type Outcome = Finished | { done: false; reason: Reason };

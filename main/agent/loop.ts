@@ -3,7 +3,7 @@ import type { Reply } from '../models/model.ts';
 import type { Feedback } from '../verify/judge.ts';
 import { type Attempt, endsOnGreen, type Outcome } from './attempt.ts';
 import { endings } from './endings.ts';
-import { Exchange } from './exchange.ts';
+import { type ChooseSampler, Exchange } from './exchange.ts';
 import { conductOf, Habit, type HabitMemory } from './habit.ts';
 import { howToDecline, howToEdit, howToFinish } from './instructions.ts';
 import { partialReply } from './partial-reply.ts';
@@ -56,9 +56,9 @@ class Loop {
   }
 
   /** Returns why it stopped short, or null once the work is done. */
-  async run(): Promise<Reason | null> {
+  async run(choose: ChooseSampler): Promise<Reason | null> {
     const { model, signal } = this.#attempt;
-    let exchange = await Exchange.open(this.#attempt, this.#workspace, this.#habit.form);
+    let exchange = await Exchange.open(this.#attempt, this.#workspace, this.#habit.form, choose);
     for (;;) {
       signal.throwIfAborted();
       const reply = await model.ask(exchange.prompt);
@@ -91,7 +91,7 @@ class Loop {
       if (effects.gaveUp !== null) return endings.gaveUp(effects.gaveUp);
       const ending = this.#answer(round, exchange, isTakenBack);
       if (ending) return ending;
-      if (switches) exchange = await Exchange.open(this.#attempt, this.#workspace, 'functions');
+      if (switches) exchange = await Exchange.open(this.#attempt, this.#workspace, 'functions', choose);
     }
   }
 
@@ -199,12 +199,12 @@ function whyIdle(refusal: string | undefined, feedback: Feedback | undefined): R
 }
 
 /** One try at a task. Until the model has finished, a cancel passes through, as does any fault that is not its own. */
-export async function runAttempt(attempt: Attempt, memory: HabitMemory): Promise<Outcome> {
+export async function runAttempt(attempt: Attempt, memory: HabitMemory, choose: ChooseSampler): Promise<Outcome> {
   const { snapshot, head, model, judge, signal } = attempt;
   const workspace = new Workspace(snapshot, (path) => judge.scope.isHidden(path), head?.overlay);
   const [tries, habit] = [new Tries(attempt, workspace), new Habit(model.profile, memory)];
   const taught = habit.form;
-  const reason = await new Loop(attempt, workspace, tries, habit).run().catch((error: unknown) => {
+  const reason = await new Loop(attempt, workspace, tries, habit).run(choose).catch((error: unknown) => {
     const cause: unknown = signal.aborted ? signal.reason : error;
     if (!(cause instanceof Fault)) throw error;
     const { blame, code } = cause.reason;

@@ -1,3 +1,5 @@
+import { Console } from 'node:console';
+import { createWriteStream } from 'node:fs';
 import { enableCompileCache } from 'node:module';
 import { join } from 'node:path';
 import { app, dialog, Menu } from 'electron';
@@ -14,6 +16,9 @@ async function main(): Promise<void> {
   // The lock on a single instance lives in this folder, so each home has a dock of its own.
   app.setPath('userData', join(home.dir, 'electron'));
   if (!app.requestSingleInstanceLock()) return app.exit();
+  // The dock hosts the controller, and has no terminal for its log. A log that cannot be written stops nothing.
+  const log = createWriteStream(join(home.dir, 'controller.log'), { flags: 'a' }).on('error', () => {});
+  console.error = new Console(log).error;
 
   if (process.platform === 'win32') app.setAppUserModelId('dev.understudy.dock');
   Menu.setApplicationMenu(null);

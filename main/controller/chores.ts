@@ -1,7 +1,7 @@
-import { reasonOf } from '../../shared/fault.ts';
-import { openWorkbench } from './pipeline/workbench.ts';
+import { explain } from '../job/ending.ts';
+import type { Services } from '../job/services.ts';
+import { openWorkbench } from '../job/workbench.ts';
 import { collect, isCollectionDue } from './retention.ts';
-import type { Services } from './services.ts';
 
 const QUIET_MS = 1500;
 
@@ -18,7 +18,7 @@ async function probeCandidate(services: Services, id: string, signal: AbortSigna
     signal.throwIfAborted();
     journal.commit(() => {
       store.jobs.keep(id, { evidence: probed, probed: true });
-      journal.update(id, { evidence: probed.summary });
+      journal.move(id, { type: 'probe', evidence: probed.summary });
     });
   } finally {
     await bench.sandbox.close();
@@ -31,7 +31,7 @@ async function doChores(services: Services, signal: AbortSignal): Promise<void> 
     await probeCandidate(services, id, signal).catch((error: unknown) => {
       if (signal.aborted) return;
       store.jobs.keep(id, { probed: true });
-      journal.log(id, { type: 'note', message: `Test strength is unknown: ${reasonOf(error).message}` });
+      journal.log(id, { type: 'note', message: `Test strength is unknown: ${explain(error).message}` });
     });
     if (signal.aborted) return;
   }

@@ -1,8 +1,8 @@
 // A store that is new, another home's or an older copy does not know all the jobs that keep files in this home.
 import { randomBytes } from 'node:crypto';
 import type { JobEvent } from '../../shared/events.ts';
+import type { Services } from '../job/services.ts';
 import { FIRST_STORE } from '../repo/claims.ts';
-import type { Services } from './services.ts';
 
 /** These change what a job needs, and are on the disk before anyone hears of them. */
 const CLAIMING: JobEvent['type'][] = ['submitted', 'ended', 'reviewed', 'integrated'];

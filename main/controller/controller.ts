@@ -7,18 +7,18 @@ import {
   requests,
   type Status,
 } from '../../shared/api.ts';
-import { Fault, reasonOf, refuse } from '../../shared/fault.ts';
+import { Fault, refuse } from '../../shared/fault.ts';
 import { validate } from '../config/validate.ts';
+import { explain, INTERRUPTED } from '../job/ending.ts';
+import { Journal } from '../job/journal.ts';
+import type { Services } from '../job/services.ts';
 import { Chores } from './chores.ts';
 import { claimCopies } from './claims.ts';
 import { doctor } from './doctor.ts';
 import { evaluationHandlers } from './evaluation-handlers.ts';
 import { jobHandlers } from './job-handlers.ts';
-import { Journal } from './journal.ts';
 import { modelHandlers } from './model-handlers.ts';
-import { INTERRUPTED } from './pipeline/ending.ts';
 import { Queue } from './queue/queue.ts';
-import type { Services } from './services.ts';
 import { usageHandlers } from './usage-handlers.ts';
 
 /** Calls that store bytes or need the machine, for which chores make way. */
@@ -62,7 +62,11 @@ export class Controller {
       ...usageHandlers(services, signal),
       ...evaluationHandlers(
         services,
-        { call: (method, params) => this.call(method, params), asWork: (work) => this.#asWork(work) },
+        {
+          call: (method, params) => this.call(method, params),
+          queue: this.#queue,
+          asWork: (work) => this.#asWork(work),
+        },
         signal,
       ),
       doctor: (request) => doctor(services, request, signal),
@@ -109,8 +113,7 @@ export class Controller {
       if (method === 'delete') await this.#chores.collectNow();
       return result;
     } catch (error) {
-      if (!(error instanceof Fault)) console.error(error);
-      throw Fault.from(reasonOf(error));
+      throw Fault.from(explain(error));
     } finally {
       this.#openCalls--;
       if (WORK.has(method)) this.#planChores();

@@ -1,8 +1,8 @@
 import type { Parsed, Results } from '../../shared/api.ts';
 import { refuse } from '../../shared/fault.ts';
 import { hasEnded } from '../../shared/receipt.ts';
+import type { Services } from '../job/services.ts';
 import { requireRetryable } from './review/rejection.ts';
-import type { Services } from './services.ts';
 
 function requireDeletable({ store }: Services, id: string, { by, anyway }: Parsed<'delete'>): void {
   const receipt = store.jobs.receipt(id);
@@ -32,7 +32,7 @@ export function deleteJobs(services: Services, request: Parsed<'delete'>): Resul
     requireUnneeded(services, deleted);
     for (const id of deleted) {
       const { revises } = store.jobs.receipt(id);
-      if (revises && store.jobs.receipt(revises).revised_by === id) journal.update(revises, { revised_by: undefined });
+      if (revises && store.jobs.receipt(revises).revised_by === id) journal.move(revises, { type: 'forget-revision' });
     }
     store.jobs.remove(deleted);
     store.batches.removeUnused();

@@ -7,11 +7,11 @@ import type { Finding } from '../../shared/machine.ts';
 import { toArgv } from '../config/command.ts';
 import { readConfig } from '../config/settings.ts';
 import { AGENTS } from '../executors/index.ts';
+import type { Services } from '../job/services.ts';
+import { openSandbox } from '../job/workbench.ts';
 import { run } from '../platform/run.ts';
 import { runChecks } from '../verify/index.ts';
 import { checksOf, chooseSandbox, openProject } from './intake/project.ts';
-import { openSandbox } from './pipeline/workbench.ts';
-import type { Services } from './services.ts';
 import { surveyStore } from './survey-store.ts';
 
 const LAST_LINES = 8;

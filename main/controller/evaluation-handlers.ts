@@ -9,21 +9,24 @@ import { checkRecord, readIntactRecord, readScorecard, writeRecord } from '../ev
 import type { Lab } from '../evaluation/lab.ts';
 import { qualify } from '../evaluation/qualification.ts';
 import { tune } from '../evaluation/tuning.ts';
+import type { Services } from '../job/services.ts';
+import { awaitsApproval } from '../job/state.ts';
 import { patiently } from '../models/busy.ts';
 import { probeModel } from '../models/probe.ts';
 import { submit } from './intake/submit.ts';
-import type { Services } from './services.ts';
+import type { Queue } from './queue/queue.ts';
 
 /** Long enough for a server to load a large model. */
 const BUSY_SERVER_MS = 600_000;
 
 interface Access {
   call: Call;
+  queue: Queue;
   /** Keeps chores away while bytes are stored. */
   asWork<T>(work: () => Promise<T>): Promise<T>;
 }
 
-function openLab(services: Services, { call, asWork }: Access, stopping: AbortSignal): Lab {
+function openLab(services: Services, { call, queue, asWork }: Access, stopping: AbortSignal): Lab {
   const { home, models, journal } = services;
   const probed = new Set<string>();
 
@@ -53,7 +56,9 @@ function openLab(services: Services, { call, asWork }: Access, stopping: AbortSi
       if (profile.backend === 'strata') await onceFree(() => requireProbed(profile));
       stopping.throwIfAborted();
       const by = { via: 'script', client: EVALUATION_CLIENT } as const;
-      const [receipt] = await asWork(() => submit(services, { repo, tasks: [task], by, search_path, trial: profile }));
+      const [receipt] = await asWork(() =>
+        submit(services, queue, { repo, tasks: [task], by, search_path, trial: profile }),
+      );
       return receipt as Receipt;
     },
     changed: () => journal.push({ type: 'changed', what: 'campaigns' }),
@@ -114,18 +119,16 @@ export function evaluationHandlers(
       ),
     approve({ id }) {
       const { receipt, work } = store.jobs.get(id);
-      if (receipt.reason?.code !== 'not-qualified' || receipt.review !== 'none' || work.expired) {
+      if (!awaitsApproval(receipt) || work.expired) {
         refuse('nothing-to-approve', `Job ${id} is not held back for want of a qualification.`, 'Retry it instead.');
       }
-      return journal.commit(() => {
+      const approved = journal.commit(() => {
         store.jobs.keep(id, { approved: true });
         const message = 'The user approved this contract for a profile that is not qualified.';
-        return journal.record(
-          id,
-          { execution: 'queued', reason: null, started_at: null, ended_at: null },
-          { type: 'note', message },
-        );
+        return journal.move(id, { type: 'approve' }, { type: 'note', message });
       });
+      access.queue.add(id);
+      return approved;
     },
     importSuite: async (request) => (await import('../evaluation/suites/importers.ts')).writeSuite(request, repos),
   };

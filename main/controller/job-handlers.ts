@@ -3,6 +3,7 @@ import type { Handlers, Results } from '../../shared/api.ts';
 import type { Change } from '../../shared/candidate.ts';
 import { Fault, refuse } from '../../shared/fault.ts';
 import { formatCommand } from '../../shared/format.ts';
+import type { Services } from '../job/services.ts';
 import { Turns } from '../platform/turns.ts';
 import { deleteJobs } from './deletion.ts';
 import { makeExample } from './intake/example.ts';
@@ -14,9 +15,8 @@ import { applyJobs } from './review/apply.ts';
 import { review } from './review/decide.ts';
 import { dropRevisions } from './review/drop-revisions.ts';
 import { undo } from './review/undo.ts';
-import type { Services } from './services.ts';
 
-type Reading = 'wait' | 'jobs' | 'job' | 'log' | 'diff' | 'patch' | 'inspectRepo';
+type Reading = 'wait' | 'jobs' | 'job' | 'log' | 'prompts' | 'diff' | 'patch' | 'inspectRepo';
 type Acting = 'submit' | 'withdraw' | 'example' | 'cancel' | 'retry' | 'review' | 'apply' | 'undo' | 'delete';
 
 export function jobHandlers(services: Services, queue: Queue, stopping: AbortSignal): Handlers<Reading | Acting> {
@@ -34,7 +34,8 @@ export function jobHandlers(services: Services, queue: Queue, stopping: AbortSig
   };
 
   return {
-    submit: (submission) => submit(services, { ...submission, isWithdrawn: () => withdrawn.delete(submission.token) }),
+    submit: (submission) =>
+      submit(services, queue, { ...submission, isWithdrawn: () => withdrawn.delete(submission.token) }),
     withdraw({ token }) {
       withdrawn.add(token);
       return null;
@@ -47,6 +48,7 @@ export function jobHandlers(services: Services, queue: Queue, stopping: AbortSig
       return { receipt, contract, evidence: work.evidence ?? null, failure: work.failure ?? null };
     },
     log: ({ id }) => store.events.of(store.jobs.receipt(id).id),
+    prompts: ({ id, request }) => store.prompts.of(store.jobs.receipt(id).id, request),
     async diff({ id }) {
       const { hash, changes } = candidateOf(id);
       return { hash, files: await repos.diff(changes, store.jobs.get(id).contract) };
@@ -64,7 +66,7 @@ export function jobHandlers(services: Services, queue: Queue, stopping: AbortSig
     cancel: ({ id }) => queue.cancel(id),
     async retry(request) {
       const { token } = request;
-      const receipt = await retry(services, request, () => withdrawn.delete(token));
+      const receipt = await retry(services, queue, request, () => withdrawn.delete(token));
       return withdrawn.delete(token) ? queue.cancel(receipt.id) : receipt;
     },
     review: (request) => review(services, queue, writes, request, stopping),

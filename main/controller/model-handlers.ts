@@ -1,7 +1,7 @@
 import type { Handlers } from '../../shared/api.ts';
 import { Fault } from '../../shared/fault.ts';
 import { readConfig } from '../config/settings.ts';
-import type { Services } from './services.ts';
+import type { Services } from '../job/services.ts';
 
 type ModelMethod = 'models' | 'selectModel' | 'downloadModel' | 'cancelDownload';
 

@@ -1,12 +1,11 @@
 import type { Change } from '../../shared/candidate.ts';
-import { hasEnded, type Receipt } from '../../shared/receipt.ts';
+import { hasEnded, isAccepted, type Receipt } from '../../shared/receipt.ts';
 import { readConfig } from '../config/settings.ts';
+import type { Services } from '../job/services.ts';
 import type { Needs } from '../repo/repos.ts';
 import { damageOf } from '../store/database.ts';
 import type { Job } from '../store/job-store.ts';
 import { otherClaims } from './claims.ts';
-import { isAccepted } from './review/rules.ts';
-import type { Services } from './services.ts';
 
 const DAY_MS = 86_400_000;
 

@@ -1,11 +1,11 @@
 import type { Handlers } from '../../shared/api.ts';
 import type { UsageResults } from '../../shared/usage.ts';
 import { readConfig, readRepoConfig } from '../config/settings.ts';
+import type { Services } from '../job/services.ts';
 import { Turns } from '../platform/turns.ts';
 import { forecast } from '../usage/forecast.ts';
 import { remote } from '../usage/remote.ts';
 import { chooseModel } from './intake/choose-model.ts';
-import type { Services } from './services.ts';
 
 export function usageHandlers(
   { home, store, repos, models }: Services,

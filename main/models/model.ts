@@ -2,25 +2,10 @@ import type { Config } from '../../shared/config.ts';
 import type { ReplyEnd } from '../../shared/events.ts';
 import type { Finding, Progress } from '../../shared/machine.ts';
 import type { Identity, ModelInfo, Profile, TokenCounts } from '../../shared/models.ts';
+import type { Message, ToolCall, ToolSchema } from '../../shared/prompts.ts';
 import type { Patience } from './busy.ts';
 
-export interface ToolCall {
-  id: string;
-  name: string;
-  /** As the server gave them: an object, or text that may not be JSON. */
-  arguments: unknown;
-}
-
-export type Message =
-  | { role: 'system' | 'user'; content: string }
-  | { role: 'assistant'; content: string; calls: ToolCall[] }
-  | { role: 'tool'; content: string; callId: string; name: string };
-
-export interface ToolSchema {
-  name: string;
-  description: string;
-  parameters: object;
-}
+export type { Message, ToolCall, ToolSchema };
 
 export interface Prompt {
   messages: Message[];

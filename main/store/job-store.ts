@@ -80,17 +80,16 @@ export class JobStore {
     return this.#only(id, this.#receipts('id = ?', id)[0]);
   }
 
-  update(id: string, changes: Partial<Receipt>): Receipt {
-    const receipt = { ...this.receipt(id), ...changes };
-    this.#db.sql('UPDATE jobs SET receipt = ? WHERE id = ?').run(JSON.stringify(receipt), id);
-    return receipt;
+  /** For the journal alone, which gets each new receipt from the reducer. */
+  replace(receipt: Receipt): void {
+    this.#db.sql('UPDATE jobs SET receipt = ? WHERE id = ?').run(JSON.stringify(receipt), receipt.id);
   }
 
   keep(id: string, work: Work): void {
     this.#db.sql('UPDATE jobs SET work = ? WHERE id = ?').run(JSON.stringify({ ...this.get(id).work, ...work }), id);
   }
 
-  /** Their events and requests go with them. */
+  /** Their events, requests and prompts go with them. */
   remove(ids: string[]): void {
     for (const id of ids) this.#db.sql('DELETE FROM jobs WHERE id = ?').run(id);
   }

@@ -64,6 +64,14 @@ export const migrations = [
   CREATE TABLE event_log (name TEXT, last_deleted INTEGER NOT NULL);
   INSERT INTO event_log VALUES (NULL, 0);
 
+  -- Each holds only what it adds to the prompt before it.
+  CREATE TABLE prompts (
+    job     TEXT NOT NULL REFERENCES jobs (id),
+    request INTEGER NOT NULL,
+    body    TEXT NOT NULL,
+    PRIMARY KEY (job, request)
+  );
+
   -- Events go only with their job, and then all of them.
   DROP TRIGGER events_are_not_removed;
   CREATE TRIGGER events_are_not_removed BEFORE DELETE ON events WHEN OLD.job IN (SELECT id FROM jobs)
@@ -72,6 +80,7 @@ export const migrations = [
     UPDATE event_log SET last_deleted = max(last_deleted, (SELECT coalesce(max(seq), 0) FROM events WHERE job = OLD.id));
     DELETE FROM events WHERE job = OLD.id;
     DELETE FROM requests WHERE job = OLD.id;
+    DELETE FROM prompts WHERE job = OLD.id;
   END;
 
   -- An unproved job has not failed.

@@ -5,6 +5,7 @@ import { BatchStore } from './batch-store.ts';
 import { type Database, openDatabase } from './database.ts';
 import { EventStore } from './event-store.ts';
 import { JobStore } from './job-store.ts';
+import { PromptStore } from './prompt-store.ts';
 import { RequestStore } from './request-store.ts';
 import { migrations } from './schema.ts';
 
@@ -26,6 +27,7 @@ export class Store {
   readonly jobs: JobStore;
   readonly events: EventStore;
   readonly requests: RequestStore;
+  readonly prompts: PromptStore;
   readonly batches: BatchStore;
 
   constructor(home: Home) {
@@ -33,6 +35,7 @@ export class Store {
     this.jobs = new JobStore(this.db);
     this.events = new EventStore(this.db);
     this.requests = new RequestStore(this.db);
+    this.prompts = new PromptStore(this.db);
     this.batches = new BatchStore(this.db);
   }
 

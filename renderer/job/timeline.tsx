@@ -6,9 +6,10 @@ import type { Blame } from '../../shared/fault.ts';
 import { reveal } from '../../shared/format.ts';
 import { hasEnded } from '../../shared/receipt.ts';
 import { standingOf } from '../../shared/standing.ts';
-import { type Entry, entryOf } from '../../shared/timeline.ts';
+import { type Block, type Entry, entryOf, NO_PROMPT, promptBlocks } from '../../shared/timeline.ts';
 import { formatStopwatch } from '../jobs/wording.ts';
 import { useDock } from '../state/dock.ts';
+import { useQuery } from '../state/use-query.ts';
 import { Problem } from '../ui/problem.tsx';
 import { Scroller } from '../ui/scroller.tsx';
 import { Output } from '../ui/text.tsx';
@@ -49,7 +50,7 @@ export function Timeline({ detail }: { detail: JobDetail }): ReactNode {
       {problem && <Problem reason={problem} />}
       <div className="timeline">
         {events.map((event) => (
-          <EventStep key={event.seq} event={event} since={job.created_at} />
+          <EventStep key={event.seq} id={id} event={event} since={job.created_at} />
         ))}
         {stream && (
           <div className="step tone-accent">
@@ -77,12 +78,32 @@ function Outcome({ detail: { receipt: job, failure } }: { detail: JobDetail }): 
 }
 
 const EventStep = memo(
-  ({ event, since }: { event: LoggedEvent; since: number }): ReactNode => (
-    <Step entry={entryOf(event)} time={formatStopwatch(event.at - since)} />
+  ({ id, event, since }: { id: string; event: LoggedEvent; since: number }): ReactNode => (
+    <Step entry={entryOf(event)} time={formatStopwatch(event.at - since)}>
+      {event.type === 'request-sent' && <Prompt id={id} request={event.request} />}
+    </Step>
   ),
 );
 
-function Step({ entry: { title, detail, tone, blocks }, time }: { entry: Entry; time?: string }): ReactNode {
+function Prompt({ id, request }: { id: string; request: number }): ReactNode {
+  const { data, problem } = useQuery('prompts', { id, request });
+  if (problem) return <Problem reason={problem} />;
+  return data && <Blocks blocks={data[0] ? promptBlocks(data[0]) : [{ caption: '', text: NO_PROMPT }]} />;
+}
+
+function Blocks({ blocks }: { blocks: Block[] }): ReactNode {
+  return blocks.map(({ caption, text }, index) => (
+    <figure key={index}>
+      <figcaption className="muted small">{reveal(caption)}</figcaption>
+      <Output text={text} />
+    </figure>
+  ));
+}
+
+/** `children` open beneath it in place of its entry's blocks. */
+function Step({ entry, time, children }: { entry: Entry; time?: string; children?: ReactNode }): ReactNode {
+  const { title, detail, tone, blocks = [] } = entry;
+  const beneath = children || (blocks.length > 0 && <Blocks blocks={blocks} />);
   // Output is drawn only once asked for: a long job has megabytes of it.
   const [isOpen, setOpen] = useState(false);
   const className = `step tone-${tone ?? 'quiet'}`;
@@ -90,24 +111,18 @@ function Step({ entry: { title, detail, tone, blocks }, time }: { entry: Entry; 
     <>
       <span className="step-title">
         <span className="grow">
-          {reveal(title)} {blocks?.length ? <ChevronRight /> : null}
+          {reveal(title)} {beneath && <ChevronRight />}
         </span>
         <span className="muted fixed">{time}</span>
       </span>
       {detail && <span className="step-detail muted small">{reveal(detail)}</span>}
     </>
   );
-  if (!blocks?.length) return <div className={className}>{heading}</div>;
+  if (!beneath) return <div className={className}>{heading}</div>;
   return (
     <details className={className} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>{heading}</summary>
-      {isOpen &&
-        blocks.map(({ caption, text }, index) => (
-          <figure key={index}>
-            <figcaption className="muted small">{reveal(caption)}</figcaption>
-            <Output text={text} />
-          </figure>
-        ))}
+      {isOpen && beneath}
     </details>
   );
 }

@@ -3,6 +3,7 @@ import { runAttempt } from '../../main/agent/index.ts';
 import type { Prompt, Reply } from '../../main/models/model.ts';
 import { matcher } from '../../main/platform/globs.ts';
 import type { Overlay, Snapshot } from '../../main/platform/tree.ts';
+import { samplerFor } from '../../main/strategies/sample.ts';
 import type { JobEvent } from '../../shared/events.ts';
 import { Fault } from '../../shared/fault.ts';
 import { type Profile, profileSchema } from '../../shared/models.ts';
@@ -111,6 +112,7 @@ export async function play({ files, replies = [], kind = 'fix', green = () => tr
       signal: new AbortController().signal,
     },
     memory,
+    samplerFor,
   ).catch((error) => {
     if (!(error instanceof Fault)) throw error;
     return { done: false as const, reason: error.reason };

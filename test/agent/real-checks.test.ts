@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { runAttempt } from '../../main/agent/index.ts';
+import { samplerFor } from '../../main/strategies/sample.ts';
 import { runBaseline } from '../../main/verify/index.ts';
 import { FEE, FEE_FILES, sandboxOf, signal, taskOf } from '../verify/support.ts';
 import { block, scriptedModel } from './harness.ts';
@@ -34,16 +35,8 @@ it.each([
   const emit = () => {};
   const judge = await runBaseline({ task, snapshot, sandbox, risky: [], emit }, signal);
   const model = scriptedModel([...replies]);
-  const outcome = await runAttempt({
-    task,
-    snapshot,
-    head: null,
-    wish: { isAsked: false },
-    model,
-    judge,
-    emit,
-    signal,
-  });
+  const attempt = { task, snapshot, head: null, wish: { isAsked: false }, model, judge, emit, signal };
+  const outcome = await runAttempt(attempt, { load: () => 0, save() {} }, samplerFor);
   const [, first, , told] = model.prompts[1].messages;
   expect(first.content).toContain(files['fee.py']);
   expect(told.content).toContain(feedback);

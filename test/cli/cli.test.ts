@@ -47,6 +47,7 @@ test('takes the main job from a failing test to an applied patch and back, in Do
   expect(clock()).toBe(EXAMPLE['clock.py']);
   expect((await cli('jobs', '--json')).json).toMatchObject([{ id, review: 'accepted' }]);
   expect((await cli('log', id)).stdout).toMatch(/Baseline.*failed[\s\S]*Undone/);
+  expect((await cli('log', id, '--prompts')).stdout).toMatch(/Request 1.*System:.*User:.*│ Task: .*Reply:/s);
 });
 
 test('the example shows a person the diff and the next command', async () => {
@@ -118,7 +119,7 @@ test('what a model or a user wrote cannot drive the terminal', async () => {
   const { cli } = await session(['Done \x1b[2J\x9b31m\u202e']);
   const asked = await cli('ask', 'Why \x1b]0;title\x07?', '--context', 'clock.py');
   const [{ id }] = (await cli('jobs', '--json')).json;
-  const outputs = [asked, await cli('log', id), await cli('jobs'), await cli('show', id, '--json')];
+  const outputs = [asked, await cli('log', id, '--prompts'), await cli('jobs'), await cli('show', id, '--json')];
   for (const { stdout, stderr } of outputs)
     for (const hidden of '\x1b\x07\x9b\u202e') expect(stdout + stderr).not.toContain(hidden);
   expect(asked.stdout).toContain('Done ⟨U+001B⟩[2J');

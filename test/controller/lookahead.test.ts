@@ -1,11 +1,11 @@
 import { freemem } from 'node:os';
 import { beforeEach, expect, test, vi } from 'vitest';
-import { openWorkbench } from '../../main/controller/pipeline/workbench.ts';
+import { openWorkbench } from '../../main/job/workbench.ts';
 import { FIX, STALL } from '../support/example.ts';
 import { startRig } from './rig.ts';
 
 vi.mock('node:os', { spy: true });
-vi.mock('../../main/controller/pipeline/workbench.ts', { spy: true });
+vi.mock('../../main/job/workbench.ts', { spy: true });
 
 const opened = vi.mocked(openWorkbench).mock;
 const baselines = () => opened.calls.map(([, job]) => job.receipt.id);

@@ -1,6 +1,5 @@
 import * as fc from 'fast-check';
-import { expect, test, vi } from 'vitest';
-import { Journal } from '../../main/controller/journal.ts';
+import { expect, test } from 'vitest';
 import { MOST_TIMES_PASSED_OVER, nextToStart, passOver } from '../../main/controller/queue/schedule.ts';
 import { startHost } from '../../main/host.ts';
 import { FIX, STALL, WRONG_FIX } from '../support/example.ts';
@@ -77,17 +76,6 @@ test('a batch’s ceiling holds through a change of settings', async () => {
 
   expect(await wait(second)).toMatchObject({ execution: 'refused', reason: { code: 'batch-spent' } });
   expect(model.requests).toHaveLength(1);
-});
-
-test('a job that ends on a full disk is stored once there is space, also when it was cancelled', async () => {
-  const { submit, model, call } = await startRig([STALL]);
-  const job = await submit();
-  await model.request(0);
-  const end = vi.spyOn(Journal.prototype, 'end').mockImplementationOnce(() => {
-    throw new Error('database or disk is full');
-  });
-  expect((await call('cancel', job)).execution).toBe('cancelled');
-  expect(end).toHaveBeenCalledTimes(2);
 });
 
 test('one home folder has one controller', async () => {

@@ -28,7 +28,7 @@ async function expectUnseen({ model, call, user }, { id }, secrets: string[]) {
   const stores = readdirSync(user.home.dir).filter((name) => name.startsWith('store.db'));
   const seen = {
     prompts: JSON.stringify(model.requests.map(({ body }) => body)),
-    api: JSON.stringify(await Promise.all(['job', 'log', 'diff'].map((method) => call(method, { id })))),
+    api: JSON.stringify(await Promise.all(['job', 'log', 'prompts', 'diff'].map((method) => call(method, { id })))),
     store: stores.map((name) => readFileSync(join(user.home.dir, name), 'latin1')).join(),
   };
   for (const [where, text] of Object.entries(seen)) {

@@ -60,10 +60,12 @@ export function addInspectCommands(program: Command): void {
   program
     .command('log <id>')
     .description("print a job's timeline")
+    .option('--prompts', 'also print what the model was sent, its reasoning and its tool calls')
     .action(
-      connected(async ({ call, arg: id, print }) => {
+      connected<{ prompts?: boolean }>(async ({ call, arg: id, options, print }) => {
         const events = await call('log', { id });
-        print(events, () => timelineView(events));
+        const prompts = options.prompts ? await call('prompts', { id }) : undefined;
+        print(prompts ? { events, prompts } : events, () => timelineView(events, prompts));
       }),
     );
 }

@@ -5,8 +5,8 @@ import type { Profile } from '../../../shared/models.ts';
 import type { Engine } from '../../../shared/sandbox.ts';
 import type { FrozenTask } from '../../../shared/task.ts';
 import { AGENTS } from '../../executors/index.ts';
+import type { Services } from '../../job/services.ts';
 import type { QuartersRequest } from '../../sandbox/sandbox.ts';
-import type { Services } from '../services.ts';
 
 /** The executor that a task sets for all its profiles, if it sets one. A question needs no agent. */
 export function executorFor({ lane, executor }: FrozenTask): FrozenTask['executor'] {

@@ -6,9 +6,9 @@ import type { Environment, SandboxPlan, SandboxSettings } from '../../../shared/
 import type { Argv } from '../../../shared/task.ts';
 import { toArgv } from '../../config/command.ts';
 import { readRepoConfig } from '../../config/settings.ts';
+import type { Services } from '../../job/services.ts';
 import type { Memo } from '../../platform/memo.ts';
 import type { Snapshot } from '../../platform/tree.ts';
-import type { Services } from '../services.ts';
 
 const MANIFESTS = ['package.json', 'pyproject.toml', 'setup.py', 'go.mod', 'Cargo.toml'];
 

@@ -2,10 +2,11 @@ import { join } from 'node:path';
 import type { Parsed } from '../../../shared/api.ts';
 import { refuse } from '../../../shared/fault.ts';
 import { isReplaced, type Receipt } from '../../../shared/receipt.ts';
+import type { Services } from '../../job/services.ts';
 import type { JobStore } from '../../store/job-store.ts';
+import type { Queue } from '../queue/queue.ts';
 import { requireRetryable } from '../review/rejection.ts';
 import { requireKept, requireOpen } from '../review/rules.ts';
-import type { Services } from '../services.ts';
 import { submit } from './submit.ts';
 
 /** The job itself, or the revision that has taken its place. */
@@ -17,6 +18,7 @@ function current(jobs: JobStore, id: string): string {
 /** The same task as a new job, on the tree as it stands now. */
 export async function retry(
   services: Services,
+  queue: Queue,
   { id, model, note, by, search_path }: Parsed<'retry'>,
   isWithdrawn: () => boolean,
 ): Promise<Receipt> {
@@ -36,7 +38,7 @@ export async function retry(
     model: model ?? contract.task.model,
     after: contract.task.after.map((parent) => current(jobs, parent)),
   };
-  const [retried] = await submit(services, {
+  const [retried] = await submit(services, queue, {
     repo: join(contract.repo, contract.folder),
     tasks: [task],
     by,

@@ -8,12 +8,14 @@ import { hasEnded, type Receipt } from '../../../shared/receipt.ts';
 import { type Task, taskSchema } from '../../../shared/task.ts';
 import { readConfig } from '../../config/settings.ts';
 import { validate } from '../../config/validate.ts';
+import type { Services } from '../../job/services.ts';
+import { firstReceipt } from '../../job/state.ts';
 import { sha256 } from '../../platform/hash.ts';
 import { newMemo } from '../../platform/memo.ts';
 import type { Job, JobStore } from '../../store/job-store.ts';
+import type { Queue } from '../queue/queue.ts';
 import { requireKept } from '../review/rules.ts';
 import { linkRevision } from '../review/send-back.ts';
-import type { Services } from '../services.ts';
 import { parentsFirst } from './batch-order.ts';
 import { type Draft, draftContract } from './draft.ts';
 import { openProject } from './project.ts';
@@ -86,37 +88,6 @@ function standsFor({ receipt, contract }: Job, repeat: Contract): boolean {
   );
 }
 
-function firstReceipt(id: string, { task, repo }: Contract, { model }: Draft, head: Head): Receipt {
-  return {
-    id,
-    lane: task.lane,
-    execution: 'queued',
-    verification: 'not_run',
-    review: 'none',
-    integration: 'none',
-    reason: null,
-    candidate: null,
-    usage: { requests: 0, input_tokens: 0, cached_input_tokens: 0, output_tokens: 0, inference_ms: 0 },
-    objective: task.objective,
-    repo,
-    head,
-    name: task.name ?? null,
-    kind: task.kind ?? null,
-    model,
-    qualified: null,
-    sandbox: null,
-    evidence: null,
-    answer: null,
-    step: null,
-    decision: null,
-    after: task.after,
-    retry_of: null,
-    created_at: Date.now(),
-    started_at: null,
-    ended_at: null,
-  };
-}
-
 function storeJob(
   services: Services,
   submission: Submission,
@@ -135,18 +106,21 @@ function storeJob(
   if (twin && standsFor(twin, contract)) return twin.receipt;
 
   const id = newId(jobs);
-  jobs.add({ receipt: firstReceipt(id, contract, draft, head), contract, batch, work: {} }, likeness);
-  const receipt = journal.record(
+  const first = firstReceipt(contract, {
     id,
-    { retry_of: link?.retry_of ?? null, revises: link?.revises?.job },
-    { type: 'submitted', by, contract: sha256(JSON.stringify(contract)) },
-  );
+    model: draft.model,
+    head,
+    retry_of: link?.retry_of ?? null,
+    created_at: Date.now(),
+  });
+  const submitted = { type: 'submitted', by, contract: sha256(JSON.stringify(contract)) } as const;
+  const receipt = journal.add({ receipt: first, contract, batch, work: {} }, likeness, submitted);
   if (link?.revises) linkRevision(services, link.revises.job, id, by, link.note);
-  return draft.handoff ? journal.end(id, 'refused', draft.handoff, { lane: 'handoff' }) : receipt;
+  return draft.handoff ? journal.end(id, { execution: 'refused', reason: draft.handoff, isHandedBack: true }) : receipt;
 }
 
-/** Freezes each task into a contract and stores them all, or none. The receipts come in the tasks' order. */
-export async function submit(services: Services, submission: Submission): Promise<Receipt[]> {
+/** Freezes each task into a contract and queues them all, or none. The receipts come in the tasks' order. */
+export async function submit(services: Services, queue: Queue, submission: Submission): Promise<Receipt[]> {
   const { store, journal, repos, home } = services;
   const tasks = parseTasks(submission.tasks, store.jobs.queuedIds().length);
   const config = await readConfig(home);
@@ -164,7 +138,7 @@ export async function submit(services: Services, submission: Submission): Promis
     drafts.set(task, await draftContract(services, config, project, task, { ...submission, memo }));
   }
 
-  return journal.commit(() => {
+  const stored = journal.commit(() => {
     requireWanted();
     const batch = randomUUID();
     store.batches.open(batch, { attempts: config.batch.attempts, ms: config.batch.hours * 3_600_000 });
@@ -181,6 +155,8 @@ export async function submit(services: Services, submission: Submission): Promis
       receipts.set(task, receipt);
       ids.set(task.name, receipt.id);
     }
-    return tasks.flatMap((task) => receipts.get(task) ?? []);
+    return receipts;
   });
+  for (const { id } of stored.values()) queue.add(id);
+  return tasks.flatMap((task) => stored.get(task) ?? []);
 }

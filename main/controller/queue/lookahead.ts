@@ -1,5 +1,5 @@
-import { HeadStart } from '../pipeline/head-start.ts';
-import type { Services } from '../services.ts';
+import { HeadStart } from '../../job/head-start.ts';
+import type { Services } from '../../job/services.ts';
 
 /** The most that a sandbox may take, and some to spare: a queued job must never trip a running one's guard. */
 const ROOM_BYTES = 10 * 2 ** 30;

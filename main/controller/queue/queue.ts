@@ -1,10 +1,12 @@
-import { Fault, type Reason } from '../../../shared/fault.ts';
+import { Fault, type Reason, reasonOf } from '../../../shared/fault.ts';
 import { hasEnded, type Receipt } from '../../../shared/receipt.ts';
 import { readConfig } from '../../config/settings.ts';
+import { CANCELLED, cutShort, explain, INTERRUPTED } from '../../job/ending.ts';
+import { runJob } from '../../job/run.ts';
+import type { Services } from '../../job/services.ts';
+import type { End } from '../../job/state.ts';
 import { profileOf } from '../../store/job-store.ts';
-import { CANCELLED, executionFor, INTERRUPTED } from '../pipeline/ending.ts';
-import { runJob } from '../pipeline/run-job.ts';
-import type { Services } from '../services.ts';
+import { replaceEarlier } from '../review/send-back.ts';
 import { Lookahead } from './lookahead.ts';
 import { parentFailure } from './parents.ts';
 import { nextToStart, passOver, type Ticket, ticketFor } from './schedule.ts';
@@ -14,6 +16,8 @@ const RECHECK_HOLD_MS = 5000;
 interface Slot {
   ticket: Ticket;
   abort: AbortController;
+  /** The job's end is in the store. Its sandbox and its server may need longer. */
+  stored: Promise<void>;
   released: Promise<void>;
 }
 
@@ -28,6 +32,7 @@ export class Queue {
   readonly #closing = new AbortController();
   #pumping: Promise<void> = Promise.resolve();
   #pumpIsDue = false;
+  #trouble: string | null = null;
   #holdTimer: NodeJS.Timeout | undefined;
 
   constructor(services: Services, onIdle: () => void) {
@@ -52,15 +57,20 @@ export class Queue {
   start(): void {
     const { store, journal } = this.#services;
     for (const { id } of store.jobs.running()) {
-      journal.end(id, 'interrupted', INTERRUPTED);
+      journal.end(id, { execution: 'interrupted', reason: INTERRUPTED });
       const profile = profileOf(store.jobs.get(id));
       if (profile && store.requests.hasOpenIntent(id)) this.#occupy(ticketFor(id, profile), async () => true);
     }
-    journal.listen((push) => {
-      if (push.type === 'job') this.#notice(push.receipt);
-      else if (push.type === 'event' && push.event.type === 'request-sent') this.#lookAhead();
-    });
-    for (const id of store.jobs.queuedIds()) this.#notice(store.jobs.receipt(id));
+    for (const id of store.jobs.queuedIds()) this.add(id);
+  }
+
+  /** Takes up a job that has been stored as queued. Any other is left alone. */
+  add(id: string): void {
+    const job = this.#services.store.jobs.get(id);
+    const profile = profileOf(job);
+    if (job.receipt.execution !== 'queued' || !profile || this.#waiting.has(id)) return;
+    this.#waiting.set(id, { ticket: ticketFor(id, profile), parents: new Set(job.receipt.after) });
+    this.#pump();
   }
 
   pause(paused: boolean): void {
@@ -72,11 +82,11 @@ export class Queue {
 
   /** Returns once the job has ended. One that already had is left as it is. */
   async cancel(id: string, reason: Reason = CANCELLED): Promise<Receipt> {
-    const { journal } = this.#services;
-    if (this.#waiting.has(id)) return journal.end(id, executionFor(reason, 0), reason);
-    this.#slots.get(id)?.abort.abort(Fault.from(reason));
-    const [receipt] = await journal.untilEnded([id]);
-    return receipt as Receipt;
+    if (this.#waiting.has(id)) return this.#endWaiting(id, cutShort(reason, 0));
+    const slot = this.#slots.get(id);
+    slot?.abort.abort(Fault.from(reason));
+    await slot?.stored;
+    return this.#services.store.jobs.receipt(id);
   }
 
   async close(): Promise<void> {
@@ -87,16 +97,12 @@ export class Queue {
     await Promise.all([...this.#slots.values()].map(({ released }) => released));
   }
 
-  #notice({ id, execution, after }: Receipt): void {
-    if (execution === 'running') return;
-    if (execution !== 'queued') {
-      this.#waiting.delete(id);
-      void this.#lookahead.drop(id);
-    } else if (!this.#waiting.has(id)) {
-      const profile = profileOf(this.#services.store.jobs.get(id));
-      if (profile) this.#waiting.set(id, { ticket: ticketFor(id, profile), parents: new Set(after) });
-    } else return;
+  #endWaiting(id: string, end: End): Receipt {
+    const receipt = this.#services.journal.end(id, end);
+    this.#waiting.delete(id);
+    void this.#lookahead.drop(id);
     this.#pump();
+    return receipt;
   }
 
   #lookAhead(): void {
@@ -106,7 +112,7 @@ export class Queue {
       return nextToStart(tickets, [], this.#lastModels)?.id;
     };
     // Only time is at stake: the job runs its baseline itself if this fails.
-    this.#lookahead.consider(next).catch(() => {});
+    this.#lookahead.consider(next).catch(explain);
   }
 
   #pump(): void {
@@ -117,8 +123,22 @@ export class Queue {
         this.#pumpIsDue = false;
         return this.#startWhatCan();
       })
-      // The store cannot be written just now, most likely for want of disk space.
-      .catch(() => this.#pumpLater());
+      .then(
+        () => this.#noteTrouble(null),
+        (error: unknown) => {
+          this.#noteTrouble(error);
+          this.#pumpLater();
+        },
+      );
+  }
+
+  /** Says why no job can start, most likely for want of disk space, for as long as that lasts. It is logged once. */
+  #noteTrouble(error: unknown): void {
+    const message = error ? `No job can start. ${reasonOf(error).message}` : null;
+    if (message === this.#trouble) return;
+    if (error) explain(error);
+    this.#trouble = message;
+    this.#services.journal.push({ type: 'progress', topic: 'store', progress: message ? { message } : null });
   }
 
   #pumpLater(): void {
@@ -144,12 +164,10 @@ export class Queue {
         this.#lastModels,
       );
       if (!next) break;
-      const started_at = this.#services.store.jobs.receipt(next.id).started_at ?? Date.now();
-      this.#services.journal.update(next.id, { execution: 'running', started_at, step: 'Starting' });
+      this.#services.journal.move(next.id, { type: 'start', at: Date.now() });
       ready = passOver(ready, next);
       this.#waiting.delete(next.id);
-      const early = this.#lookahead.take(next.id);
-      this.#occupy(next, (signal) => runJob(this.#services, next.id, early, signal, this.#closing.signal));
+      this.#occupy(next, (signal, onStored) => this.#run(next.id, signal, onStored));
     }
     if (this.isIdle) this.#onIdle();
     else if ([...this.#slots.keys()].some((id) => this.#services.store.requests.hasOpenIntent(id))) this.#lookAhead();
@@ -169,31 +187,59 @@ export class Queue {
       const receipts = [...parents].map((id) => store.jobs.receipt(id));
       const [failure] = receipts.flatMap((parent) => parentFailure(parent) ?? []);
       const awaited = receipts.find((parent) => !hasEnded(parent));
-      if (failure) journal.end(ticket.id, 'refused', failure);
+      if (failure) this.#endWaiting(ticket.id, { execution: 'refused', reason: failure });
       else if (awaited) journal.waiting(ticket.id, `Waiting for job ${awaited.id}`);
       else if (!this.#slots.has(ticket.id)) ready.push(ticket);
     }
     return ready;
   }
 
+  /** A job that breaks down where it cannot end itself is ended here. Says whether its server may still be busy. */
+  async #run(id: string, signal: AbortSignal, onStored: () => void): Promise<boolean> {
+    const services = this.#services;
+    const closing = this.#closing.signal;
+    let isStored = false;
+    try {
+      return await runJob(services, id, {
+        early: this.#lookahead.take(id),
+        signal,
+        closing,
+        onRequest: () => this.#lookAhead(),
+        withEnd: (receipt) => replaceEarlier(services, receipt),
+        onStored: () => {
+          isStored = true;
+          onStored();
+          // It may be queued again, for the next profile of its ladder, and its children may be ready.
+          this.add(id);
+          this.#pump();
+        },
+      });
+    } catch (error) {
+      if (isStored || closing.aborted) throw error;
+      services.journal.end(id, { execution: 'failed', reason: explain(error) });
+      return true;
+    }
+  }
+
   /** `work` says whether the server may still be busy with a request; if so, the slot is kept until it is not. */
-  #occupy(ticket: Ticket, work: (signal: AbortSignal) => Promise<boolean>): void {
+  #occupy(ticket: Ticket, work: (signal: AbortSignal, onStored: () => void) => Promise<boolean>): void {
     const { store, models } = this.#services;
     const profile = profileOf(store.jobs.get(ticket.id));
-    const abort = new AbortController();
-    const stop = (): void => abort.abort(this.#closing.signal.reason);
-    this.#closing.signal.addEventListener('abort', stop);
-    const released = work(abort.signal)
+    const [abort, stored, closing] = [new AbortController(), Promise.withResolvers<void>(), this.#closing.signal];
+    const stop = (): void => abort.abort(closing.reason);
+    closing.addEventListener('abort', stop);
+    const released = work(abort.signal, stored.resolve)
+      .finally(stored.resolve)
       .then(async (mayBeBusy) => {
-        if (mayBeBusy && profile) await models.open(profile).settle(this.#closing.signal);
+        if (mayBeBusy && profile) await models.open(profile).settle(closing);
       })
-      .catch(() => {})
+      .catch((error: unknown) => void (closing.aborted || explain(error)))
       .finally(() => {
-        this.#closing.signal.removeEventListener('abort', stop);
+        closing.removeEventListener('abort', stop);
         this.#slots.delete(ticket.id);
         this.#pump();
       });
-    this.#slots.set(ticket.id, { ticket, abort, released });
+    this.#slots.set(ticket.id, { ticket, abort, stored: stored.promise, released });
     this.#lastModels.set(ticket.pool, ticket.model);
   }
 }

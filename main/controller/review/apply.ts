@@ -1,17 +1,18 @@
 import type { Change } from '../../../shared/candidate.ts';
-import { type Reason, reasonOf, refuse } from '../../../shared/fault.ts';
+import { onConflict, type Reason, refuse } from '../../../shared/fault.ts';
 import { headText, isSameBranch } from '../../../shared/head.ts';
-import { isPerson } from '../../../shared/receipt.ts';
+import { isAccepted, isPerson } from '../../../shared/receipt.ts';
 import { readConfig } from '../../config/settings.ts';
+import { explain } from '../../job/ending.ts';
+import type { Services } from '../../job/services.ts';
 import type { Overlay, Snapshot } from '../../platform/tree.ts';
 import type { Turns } from '../../platform/turns.ts';
 import type { Job } from '../../store/job-store.ts';
-import type { Services } from '../services.ts';
-import { lacking, onConflict, recordWrite, reversed, treeNow, write } from './files.ts';
+import { lacking, recordWrite, reversed, treeNow, write } from './files.ts';
 import { type Caller, placeDoubt, placeOf } from './place.ts';
 import { proveAgain } from './prove.ts';
 import { requireNoRejectedTwin, requireNotSentBack } from './rejection.ts';
-import { isAccepted, requireApplicable } from './rules.ts';
+import { requireApplicable } from './rules.ts';
 
 /** What one call asks to have applied. */
 interface Request extends Caller {
@@ -176,15 +177,11 @@ export async function applyJobs(
   const errors = new Map<string, Reason>();
   const fail = (id: string, error: unknown): void => {
     if (errors.has(id)) return;
-    const reason = reasonOf(error);
+    const reason = explain(error);
     errors.set(id, reason);
     // A job that is applied stays so, or it could no longer be undone.
     if (reason.code !== 'conflict' || store.jobs.receipt(id).integration === 'applied') return;
-    journal.record(
-      id,
-      { integration: 'conflict', reason },
-      { type: 'integrated', integration: 'conflict', by, reason },
-    );
+    journal.move(id, { type: 'conflict', reason }, { type: 'integrated', integration: 'conflict', by, reason });
   };
 
   const anyway = new Set(asked.flatMap((job) => (job.anyway ? job.id : [])));

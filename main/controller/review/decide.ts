@@ -1,28 +1,30 @@
 import type { Parsed, Results } from '../../../shared/api.ts';
-import { type Reason, reasonOf, refuse } from '../../../shared/fault.ts';
+import { type Reason, refuse } from '../../../shared/fault.ts';
 import {
   type Actor,
   hasEnded,
+  isAccepted,
   isPerson,
   isReviewable,
   isTurnedDown,
   isUnproved,
   type Receipt,
 } from '../../../shared/receipt.ts';
+import { explain } from '../../job/ending.ts';
+import { resultOf } from '../../job/result.ts';
+import type { Services } from '../../job/services.ts';
+import { openWorkbench, type Workbench } from '../../job/workbench.ts';
 import type { Overlay } from '../../platform/tree.ts';
 import type { Turns } from '../../platform/turns.ts';
 import { unmaskPatch } from '../../repo/secrets/masked-changes.ts';
 import type { Job } from '../../store/job-store.ts';
-import { resultOf } from '../pipeline/result.ts';
-import { openWorkbench, type Workbench } from '../pipeline/workbench.ts';
 import { parentFailure } from '../queue/parents.ts';
 import type { Queue } from '../queue/queue.ts';
-import type { Services } from '../services.ts';
 import { applyJobs } from './apply.ts';
 import { dropRevisions } from './drop-revisions.ts';
-import { closeDescendants, recordDecision } from './record.ts';
+import { closeDescendants, decisionOn, recordTurnDown } from './record.ts';
 import { requireNoRejectedTwin, requireNotSentBack, requireNotTurnedDown } from './rejection.ts';
-import { isAccepted, requireAcceptable, requireHash, requireKept, requireOpen } from './rules.ts';
+import { requireAcceptable, requireHash, requireKept, requireOpen } from './rules.ts';
 
 type Decision = Parsed<'review'>['decisions'][number];
 
@@ -33,10 +35,8 @@ function reopen(services: Services, job: Job, by: Actor, note: string | null): v
     refuse('not-turned-down', `Job ${receipt.id} was neither rejected nor escalated.`, 'There is nothing to reopen.');
   requireNotTurnedDown(receipt, by);
   if (receipt.lane !== 'advisory') requireKept(job);
-  recordDecision(services, receipt.id, isReviewable(receipt) ? 'pending' : 'none', by, note, {
-    decision: null,
-    sent_back: undefined,
-  });
+  const review = isReviewable(receipt) ? 'pending' : 'none';
+  services.journal.move(receipt.id, { type: 'reopen' }, { type: 'reviewed', review, by, note });
 }
 
 /** Rejects or escalates a job, and stops all that was built on it. */
@@ -54,7 +54,7 @@ async function turnDown(
   // Said again by a script, it changes nothing: the record of who turned the job down stays.
   if (before.review === review && !isPerson(by)) return;
   requireNotTurnedDown(before, by);
-  const reason = parentFailure(recordDecision(services, id, review, by, note)) as Reason;
+  const reason = parentFailure(recordTurnDown(services, id, review, by, note)) as Reason;
   closeDescendants(services, id, by);
   for (const child of jobs.descendantIds(id)) if (!hasEnded(jobs.receipt(child))) await queue.cancel(child, reason);
   // One of them may have finished before it could be stopped.
@@ -103,18 +103,15 @@ async function repair(
       const cause = `The repair of job ${id} was not verified: ${verdict.report || verdict.reason?.message}`;
       refuse('repair-failed', cause, 'The job is as it was; send another patch.');
     }
-    const { receipt, work } = await resultOf(services, bench, edits, verdict);
+    const { shown, work } = await resultOf(services, bench, edits, verdict);
     await requireNoRejectedTwin(services, job.receipt, work.candidate, by);
     journal.commit(() => {
       // Other decisions went on while the checks ran.
       requireRepairable(store.jobs.receipt(id), job.receipt.candidate?.hash);
       store.jobs.keep(id, { ...work, applied: undefined });
-      recordDecision(services, id, 'repaired', by, reason ?? null, {
-        ...receipt,
-        reason: null,
-        integration: 'none',
-        written: undefined,
-      });
+      const note = reason ?? null;
+      const decision = decisionOn(job.receipt, by, note);
+      journal.move(id, { type: 'repair', decision, shown }, { type: 'reviewed', review: 'repaired', by, note });
     });
     await dropRevisions(services, queue, id, by);
     // Whoever repairs a job that was not unproved counts on a proof, so nothing is applied on the strength of less.
@@ -152,7 +149,12 @@ async function decide(
   requireAcceptable(now, hash);
   requireNotTurnedDown(now.receipt, by);
   requireNotSentBack(now.receipt, by);
-  if (!isAccepted(now.receipt)) recordDecision(services, id, 'accepted', by, reason);
+  if (!isAccepted(now.receipt))
+    services.journal.move(
+      id,
+      { type: 'accept', decision: decisionOn(now.receipt, by, reason) },
+      { type: 'reviewed', review: 'accepted', by, note: reason },
+    );
   await dropRevisions(services, queue, id, by);
 }
 
@@ -167,7 +169,7 @@ export async function review(
   const errors = new Map<string, Reason>();
   for (const decision of decisions) {
     await decide(services, queue, decision, by, signal).catch((error: unknown) =>
-      errors.set(decision.id, reasonOf(error)),
+      errors.set(decision.id, explain(error)),
     );
   }
   const hasFiles = (id: string): boolean => isAccepted(jobs.receipt(id)) && jobs.receipt(id).lane === 'implementation';

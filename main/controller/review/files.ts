@@ -2,10 +2,9 @@
 import { randomUUID } from 'node:crypto';
 import type { Change } from '../../../shared/candidate.ts';
 import type { Contract } from '../../../shared/contract.ts';
-import { reasonOf } from '../../../shared/fault.ts';
 import type { Actor, Written } from '../../../shared/receipt.ts';
+import type { Services } from '../../job/services.ts';
 import type { Snapshot } from '../../platform/tree.ts';
-import type { Services } from '../services.ts';
 
 export function treeNow({ repos }: Services, { repo, sandbox }: Contract): Promise<Snapshot> {
   return repos.snapshot(repo, { includeIgnored: sandbox?.environment.include_ignored ?? [] });
@@ -18,14 +17,6 @@ export function reversed(changes: Change[] = []): Change[] {
 /** What must change in this tree for it to have these changes: nothing, if it has them. Throws `conflict`. */
 export async function lacking({ repos }: Services, changes: Change[], tree: Snapshot): Promise<Change[]> {
   return (await repos.freeze(tree, await repos.merge(changes, tree))).changes;
-}
-
-/** For `catch`: a conflict becomes this value. */
-export function onConflict<T>(value: T): (error: unknown) => T {
-  return (error) => {
-    if (reasonOf(error).code !== 'conflict') throw error;
-    return value;
-  };
 }
 
 /** The user's files and the store change together or not at all, also across a crash. */
@@ -51,9 +42,9 @@ export function recordWrite(
   by: Actor,
   written: Written,
 ): void {
-  journal.record(
+  journal.move(
     id,
-    { integration, reason: null, written },
+    { type: integration === 'applied' ? 'apply' : 'undo', written },
     { type: 'integrated', integration, by, reason: null, written },
   );
 }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { Fault, refuse } from '../../../shared/fault.ts';
 import { type Head, headText, isSameBranch } from '../../../shared/head.ts';
 import type { Actor, Receipt } from '../../../shared/receipt.ts';
-import type { Services } from '../services.ts';
+import type { Services } from '../../job/services.ts';
 
 /** Someone who asks for their files to be changed. */
 export interface Caller {

@@ -1,27 +1,24 @@
 import type { Reason } from '../../../shared/fault.ts';
-import type { Actor, Decision, Receipt, Review } from '../../../shared/receipt.ts';
+import { type Actor, type Decision, isAccepted, type Receipt } from '../../../shared/receipt.ts';
+import type { Services } from '../../job/services.ts';
 import { parentFailure } from '../queue/parents.ts';
-import type { Services } from '../services.ts';
-import { isAccepted } from './rules.ts';
 
 export function decisionOn({ ended_at }: Receipt, by: Actor, note: string | null): Decision {
   const at = Date.now();
   return { by, at, took_ms: at - (ended_at ?? at), note };
 }
 
-export function recordDecision(
+/** `reason` is given for a job that falls with its parent. */
+export function recordTurnDown(
   { store, journal }: Services,
   id: string,
-  review: Review,
+  review: 'rejected' | 'escalated',
   by: Actor,
   note: string | null,
-  changes: Partial<Receipt> = {},
+  reason?: Reason,
 ): Receipt {
-  const receipt = store.jobs.receipt(id);
-  // What a job fell with is no cause of anything once it has a decision of its own.
-  const reason = receipt.reason?.code === 'parent-rejected' && receipt.candidate ? null : receipt.reason;
-  const decision = decisionOn(receipt, by, note);
-  return journal.record(id, { reason, review, decision, ...changes }, { type: 'reviewed', review, by, note });
+  const decision = decisionOn(store.jobs.receipt(id), by, note);
+  return journal.move(id, { type: 'turn-down', review, decision, reason }, { type: 'reviewed', review, by, note });
 }
 
 /** Rejects the results that were built on a job that has been turned down. */
@@ -31,6 +28,6 @@ export function closeDescendants(services: Services, id: string, by: Actor): voi
   for (const child of jobs.descendantIds(id)) {
     const receipt = jobs.receipt(child);
     const isLive = receipt.review === 'pending' || (isAccepted(receipt) && receipt.integration !== 'applied');
-    if (isLive) recordDecision(services, child, 'rejected', by, reason.message, { reason });
+    if (isLive) recordTurnDown(services, child, 'rejected', by, reason.message, reason);
   }
 }

@@ -2,7 +2,7 @@
 import type { Candidate, Change } from '../../../shared/candidate.ts';
 import { refuse } from '../../../shared/fault.ts';
 import { type Actor, isPerson, isTurnedDown, type Receipt } from '../../../shared/receipt.ts';
-import type { Services } from '../services.ts';
+import type { Services } from '../../job/services.ts';
 
 function stands(cause: string, id: string): never {
   const remedy = `Only a person takes that back: in the dock, or with \`understudy reopen ${id}\` at a terminal.`;

@@ -1,13 +1,9 @@
 import { refuse } from '../../../shared/fault.ts';
-import { type Actor, hasEnded, isPerson, isReviewable, type Receipt } from '../../../shared/receipt.ts';
+import { type Actor, hasEnded, isAccepted, isPerson, isReviewable, type Receipt } from '../../../shared/receipt.ts';
 import type { Job } from '../../store/job-store.ts';
 import { isObeyedByHost } from '../../verify/index.ts';
 
 const SHORTEST_HASH = 6;
-
-export function isAccepted({ review }: Receipt): boolean {
-  return review === 'accepted' || review === 'repaired';
-}
 
 /** A job can be decided on, or decided on anew, from its end until it is applied. */
 export function requireOpen(receipt: Receipt): void {

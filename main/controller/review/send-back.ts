@@ -1,8 +1,8 @@
 // A candidate that is sent back stays as it is until a revision is ready to take its place.
 import { type Actor, isReviewable, isTurnedDown, type Receipt } from '../../../shared/receipt.ts';
+import type { Services } from '../../job/services.ts';
 import type { JobStore } from '../../store/job-store.ts';
-import type { Services } from '../services.ts';
-import { closeDescendants, decisionOn, recordDecision } from './record.ts';
+import { closeDescendants, decisionOn } from './record.ts';
 import { requireRetryable } from './rejection.ts';
 import { requireOpen } from './rules.ts';
 
@@ -16,13 +16,13 @@ export function earlierThan(jobs: JobStore, { revises }: Receipt): Receipt[] {
 /** Links a job to its new revision. Without a note, that is only another try at a revision that was asked for before. */
 export function linkRevision(services: Services, id: string, revision: string, by: Actor, note?: string): void {
   const { store, journal } = services;
-  if (!note) return void journal.update(id, { revised_by: revision });
+  if (!note) return void journal.move(id, { type: 'revise', revision });
   // Others could decide on it while the revision's snapshot was taken.
   const receipt = store.jobs.receipt(id);
   requireOpen(receipt);
   requireRetryable(receipt, by);
-  const sent_back = decisionOn(receipt, by, note);
-  journal.record(id, { revised_by: revision, sent_back }, { type: 'sent-back', by, note, revision });
+  const decision = decisionOn(receipt, by, note);
+  journal.move(id, { type: 'revise', revision, decision }, { type: 'sent-back', by, note, revision });
 }
 
 /** A revision that has ended with something to review closes what was sent back, in the name of whoever sent it. */
@@ -31,7 +31,11 @@ export function replaceEarlier(services: Services, revision: Receipt): void {
   for (const earlier of earlierThan(services.store.jobs, revision)) {
     const { id, sent_back } = earlier;
     if (!sent_back || isTurnedDown(earlier) || earlier.integration === 'applied') continue;
-    recordDecision(services, id, 'rejected', sent_back.by, `Replaced by ${revision.id}.`, { decision: sent_back });
+    services.journal.move(
+      id,
+      { type: 'turn-down', review: 'rejected', decision: sent_back },
+      { type: 'reviewed', review: 'rejected', by: sent_back.by, note: `Replaced by ${revision.id}.` },
+    );
     closeDescendants(services, id, sent_back.by);
   }
 }

@@ -1,10 +1,10 @@
 import type { Change } from '../../../shared/candidate.ts';
-import { Fault, reasonOf, refuse } from '../../../shared/fault.ts';
+import { Fault, onConflict, reasonOf, refuse } from '../../../shared/fault.ts';
 import { type Head, headText, isSameBranch } from '../../../shared/head.ts';
 import type { Actor, Receipt } from '../../../shared/receipt.ts';
+import type { Services } from '../../job/services.ts';
 import type { Job } from '../../store/job-store.ts';
-import type { Services } from '../services.ts';
-import { lacking, onConflict, recordWrite, reversed, treeNow, write } from './files.ts';
+import { lacking, recordWrite, reversed, treeNow, write } from './files.ts';
 import { type Caller, doubt, placeDoubt, placeOf } from './place.ts';
 
 function requireUndoable({ store: { jobs } }: Services, { id, integration }: Receipt): void {

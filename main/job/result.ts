@@ -1,13 +1,14 @@
-import type { Receipt } from '../../../shared/receipt.ts';
-import type { Overlay } from '../../platform/tree.ts';
-import type { Work } from '../../store/job-store.ts';
-import type { Verdict } from '../../verify/judge.ts';
-import type { Services } from '../services.ts';
+import type { Overlay } from '../platform/tree.ts';
+import type { Work } from '../store/job-store.ts';
+import type { Verdict } from '../verify/judge.ts';
+import type { Services } from './services.ts';
+import type { Shown } from './state.ts';
 import type { Workbench } from './workbench.ts';
 
 /** What a job has to show. Its two halves are stored together, so that a verdict never names other bytes. */
 export interface Result {
-  receipt: Partial<Receipt>;
+  /** Unset when this run leaves no candidate of its own. */
+  shown?: Shown;
   work: Work;
 }
 
@@ -17,14 +18,15 @@ export async function resultOf(
   bench: Workbench,
   edits: Overlay,
   verdict: Verdict | null,
-): Promise<Result> {
+): Promise<Required<Result>> {
   const candidate = await repos.freeze(bench.base, bench.withSupplied(edits));
   const files = candidate.changes.map(({ path }) => path);
   return {
-    receipt: {
+    shown: {
       candidate: files.length > 0 ? { hash: candidate.hash, files } : null,
       verification: verdict?.verification ?? 'not_run',
       evidence: verdict?.evidence.summary ?? null,
+      answer: null,
     },
     work: {
       candidate: files.length > 0 ? candidate : undefined,

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
+import { startRig } from '../controller/rig.ts';
 import { block, EXAMPLE, FIX, FIXED_LINE, STALL, WRONG_FIX } from '../support/example.ts';
 import { git, writeFiles } from '../support/repo.ts';
 import { OS_SANDBOX } from '../support/user.ts';
-import { startRig } from './rig.ts';
 
 test('fixes the example with one small request, and touches nothing of the user’s', async () => {
   const { run, model, repo, events } = await startRig([{ text: FIX, usage: { input: 400, output: 30 } }]);

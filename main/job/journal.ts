@@ -1,9 +1,10 @@
 import type { Push } from '../../shared/api.ts';
 import type { Emit, JobEvent } from '../../shared/events.ts';
-import type { Reason } from '../../shared/fault.ts';
 import type { Progress } from '../../shared/machine.ts';
-import { type Execution, hasEnded, isReviewable, type Receipt } from '../../shared/receipt.ts';
+import { hasEnded, type Receipt } from '../../shared/receipt.ts';
+import type { Job } from '../store/job-store.ts';
 import type { Store } from '../store/store.ts';
+import { type End, reduce, type Transition } from './state.ts';
 
 /** Every change to a job goes through here: into the store first, then out to the clients. */
 export class Journal {
@@ -40,12 +41,6 @@ export class Journal {
     return result;
   }
 
-  update(id: string, changes: Partial<Receipt>): Receipt {
-    const receipt = this.#store.jobs.update(id, changes);
-    this.push({ type: 'job', receipt });
-    return receipt;
-  }
-
   log(id: string, event: JobEvent): void {
     this.push({ type: 'event', id, event: this.#store.events.append(id, event) });
   }
@@ -54,36 +49,44 @@ export class Journal {
     return (event) => this.log(id, event);
   }
 
-  /** A change of state, with the event that explains it. */
-  record(id: string, changes: Partial<Receipt>, event: JobEvent): Receipt {
+  /** Stores a new job, whose receipt is the reducer's first. */
+  add(job: Job, twin: string, event: JobEvent): Receipt {
     return this.commit(() => {
-      this.log(id, event);
-      return this.update(id, changes);
+      this.#store.jobs.add(job, twin);
+      this.log(job.receipt.id, event);
+      this.push({ type: 'job', receipt: job.receipt });
+      return job.receipt;
     });
+  }
+
+  /** The only way to change a receipt. With the event that explains it, the change is synced to the disk. */
+  move(id: string, transition: Transition, event?: JobEvent): Receipt {
+    const change = (): Receipt => {
+      const receipt = reduce(this.#store.jobs.receipt(id), transition);
+      if (event) this.log(id, event);
+      this.#store.jobs.replace(receipt);
+      this.push({ type: 'job', receipt });
+      return receipt;
+    };
+    return event ? this.commit(change) : change();
   }
 
   /** Says what a job waits for. A figure in brackets may change without making a new event. */
   waiting(id: string, message: string): void {
     const { step } = this.#store.jobs.receipt(id);
+    if (step === message) return;
     const gist = (text: string | null): string | undefined => text?.split(' (')[0];
-    if (gist(step) !== gist(message)) this.record(id, { step: message }, { type: 'waiting', message });
-    else if (step !== message) this.update(id, { step: message });
+    const event = gist(step) === gist(message) ? undefined : ({ type: 'waiting', message } as const);
+    this.move(id, { type: 'step', step: message }, event);
   }
 
-  end(id: string, execution: Execution, reason: Reason | null, changes: Partial<Receipt> = {}): Receipt {
-    const receipt = {
-      ...this.#store.jobs.receipt(id),
-      ...changes,
-      execution,
-      reason,
-      step: null,
-      ended_at: Date.now(),
-    };
-    const review = isReviewable(receipt) && !this.#store.jobs.get(id).contract.trial ? 'pending' : 'none';
-    return this.record(
+  end(id: string, end: End): Receipt {
+    const { receipt, contract } = this.#store.jobs.get(id);
+    const { verification } = end.shown ?? receipt;
+    return this.move(
       id,
-      { ...receipt, review },
-      { type: 'ended', execution, verification: receipt.verification, reason },
+      { type: 'end', ...end, at: Date.now(), isTrial: Boolean(contract.trial) },
+      { type: 'ended', execution: end.execution, verification, reason: end.reason },
     );
   }
 

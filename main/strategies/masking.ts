@@ -1,12 +1,12 @@
 // Stands between the repository and each way of working on it, so that none of them has to know of secrets.
-import type { Emit } from '../../../shared/events.ts';
-import { Fault, type Reason, reasonOf } from '../../../shared/fault.ts';
-import type { Attempt, MeteredModel, Outcome } from '../../agent/attempt.ts';
-import type { Message, Prompt, Reply } from '../../models/model.ts';
-import type { Overlay } from '../../platform/tree.ts';
-import { findInText } from '../../repo/secrets/find.ts';
-import type { Masker } from '../../repo/secrets/masker.ts';
-import { learnNamed, secretsOf } from '../../repo/secrets/survey.ts';
+import type { Emit } from '../../shared/events.ts';
+import { Fault, type Reason, reasonOf } from '../../shared/fault.ts';
+import type { Attempt, MeteredModel, Outcome } from '../agent/attempt.ts';
+import type { Message, Prompt, Reply } from '../models/model.ts';
+import type { Overlay } from '../platform/tree.ts';
+import { findInText } from '../repo/secrets/find.ts';
+import type { Masker } from '../repo/secrets/masker.ts';
+import { learnNamed, secretsOf } from '../repo/secrets/survey.ts';
 import { MaskedView } from './masked-view.ts';
 
 function mapStrings<T>(data: T, change: (text: string) => string): T {

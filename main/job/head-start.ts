@@ -1,7 +1,7 @@
 import { addAbortListener } from 'node:events';
-import type { Emit, JobEvent } from '../../../shared/events.ts';
-import type { Job } from '../../store/job-store.ts';
-import type { Services } from '../services.ts';
+import type { Emit, JobEvent } from '../../shared/events.ts';
+import type { Job } from '../store/job-store.ts';
+import type { Services } from './services.ts';
 import { openWorkbench, type Workbench } from './workbench.ts';
 
 /**

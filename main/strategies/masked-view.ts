@@ -1,8 +1,8 @@
-import type { FileMode } from '../../../shared/candidate.ts';
-import type { Overlay, Snapshot } from '../../platform/tree.ts';
-import { textOf } from '../../repo/secrets/find.ts';
-import { type Masker, newMaskIn, rewrite } from '../../repo/secrets/masker.ts';
-import { secretsOf } from '../../repo/secrets/survey.ts';
+import type { FileMode } from '../../shared/candidate.ts';
+import type { Overlay, Snapshot } from '../platform/tree.ts';
+import { textOf } from '../repo/secrets/find.ts';
+import { type Masker, newMaskIn, rewrite } from '../repo/secrets/masker.ts';
+import { secretsOf } from '../repo/secrets/survey.ts';
 
 const WITHHELD = Buffer.from('[This file holds secrets. The checks can read it; you cannot read or change it.]\n');
 

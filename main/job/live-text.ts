@@ -1,4 +1,4 @@
-import type { Journal } from '../journal.ts';
+import type { Journal } from './journal.ts';
 
 const PUSH_EVERY_MS = 200;
 const SHOWN_CHARACTERS = 8000;

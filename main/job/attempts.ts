@@ -1,0 +1,132 @@
+import type { Emit } from '../../shared/events.ts';
+import type { Attempt, Finished, Head, Outcome } from '../agent/attempt.ts';
+import type { Overlay } from '../platform/tree.ts';
+import type { Setback, Stage, Start } from '../strategies/strategy.ts';
+import type { Feedback } from '../verify/judge.ts';
+import { Candidates, failureOf, type Tried } from './candidates.ts';
+import type { Ending } from './ending.ts';
+import { Meter } from './meter.ts';
+import { lines, type Origin } from './origin.ts';
+import { type Result, resultOf } from './result.ts';
+import type { RunningJob } from './running-job.ts';
+import type { Workbench } from './workbench.ts';
+
+/** The job's side of a strategy: it runs the attempts that the strategy asks for, and knows what has come of them. */
+export class Attempts implements Stage {
+  readonly emit: Emit;
+  readonly #run: RunningJob;
+  readonly #bench: Workbench;
+  readonly #origin: Origin;
+  readonly #candidates: Candidates;
+  readonly #wish = { isAsked: false };
+  #setback: Setback | null = null;
+  /** The last work that the model stood by. */
+  #finished: Tried | null = null;
+
+  constructor(run: RunningJob, bench: Workbench, origin: Origin) {
+    this.emit = run.emit;
+    this.#run = run;
+    this.#bench = bench;
+    this.#origin = origin;
+    this.#candidates = new Candidates(bench.judge);
+  }
+
+  get setback(): Setback | null {
+    const setback = this.#setback;
+    if (!setback || (setback.verification && !this.#run.signal.aborted)) return setback;
+    return { reason: this.#run.cutShort(setback.reason).reason };
+  }
+
+  get resumption(): Head {
+    const { head, note } = this.#origin;
+    const { reason, verification } = this.#setback ?? {};
+    if (verification && this.#finished)
+      return { overlay: this.#finished.overlay, report: lines(note, failureOf(this.#finished)) };
+    const { best } = this.#candidates;
+    const failure = best ? failureOf(best) : this.#bench.judge.baselineReport;
+    const report = lines(head?.report, failure, reason && `An earlier try ended: ${reason.message}`);
+    return { overlay: best?.overlay ?? head?.overlay ?? new Map(), report };
+  }
+
+  async attempt({ head, profile }: Start, work: (attempt: Attempt) => Promise<Outcome>): Promise<Outcome> {
+    const run = this.#run;
+    const { snapshot, judge } = this.#bench;
+    const { kind, scope, baselineReport, baselineDistance } = judge;
+    const outcome = await run.attempt<Finished>((budget, signal) =>
+      work({
+        task: run.job.contract.task,
+        snapshot,
+        head,
+        sentBack: this.#origin.sentBack,
+        wish: this.#wish,
+        model: new Meter(run, budget, signal, profile),
+        judge: { kind, scope, baselineReport, baselineDistance, check: this.#check.bind(this) },
+        emit: run.emit,
+        signal,
+      }),
+    );
+    this.#setback = outcome.done ? null : { reason: outcome.reason };
+    return outcome;
+  }
+
+  async salvage(overlay: Overlay): Promise<void> {
+    const { signal } = this.#run;
+    this.#candidates.keep(overlay);
+    if (!signal.aborted) await this.#check(overlay, signal).catch((error: unknown) => this.#run.reasonFor(error));
+  }
+
+  /** Has the judge decide on finished work, and says whether a reviewer may accept it. */
+  async verify({ overlay, leftOut }: Finished): Promise<boolean> {
+    const run = this.#run;
+    // It stays the job's work, unverified, if the job is cancelled meanwhile.
+    this.#finished = { overlay, feedback: null, verdict: null };
+    try {
+      run.step('Verifying');
+      const judged = await this.#candidates.verify(overlay, leftOut, run.signal);
+      const { reason, verification } = judged.verdict;
+      this.#finished = judged;
+      this.#setback = reason && { reason, verification };
+    } catch (error) {
+      this.#setback = { reason: run.reasonFor(error), verification: 'not_run' };
+    }
+    return this.#setback === null;
+  }
+
+  /** How the job ends, now that no attempt follows. */
+  async ending(): Promise<Ending> {
+    const setback = this.#setback;
+    const result = await this.#freeze(setback && !setback.verification ? await this.#bestTry() : this.#finished);
+    const isJudged = setback?.verification && setback.verification !== 'not_run';
+    if (!setback || isJudged) return { execution: 'finished', reason: setback?.reason ?? null, result };
+    return { ...this.#run.cutShort(setback.reason), result };
+  }
+
+  #check(overlay: Overlay, signal: AbortSignal): Promise<Feedback> {
+    this.#run.step('Running the checks');
+    return this.#candidates.check(overlay, signal);
+  }
+
+  /** What a job that stopped short leaves, so that whoever takes the task over does not start from nothing. */
+  async #bestTry(): Promise<Tried | null> {
+    const run = this.#run;
+    const { best } = this.#candidates;
+    if (!best) return this.#finished;
+    // Green work that the model never called finished is no result. A trial is judged all the same.
+    const { trial } = run.job.contract;
+    const judged =
+      (trial || !best.feedback?.green) && !run.signal.aborted
+        ? await this.#candidates
+            .verify(best.overlay, [], run.signal)
+            .catch((error: unknown) => void run.reasonFor(error))
+        : undefined;
+    if (judged && (trial || judged.verdict.reason)) return judged;
+    return !judged && this.#finished?.verdict ? this.#finished : { ...best, verdict: null };
+  }
+
+  async #freeze(tried: Tried | null): Promise<Result> {
+    const { services, job } = this.#run;
+    if (!tried) return { work: { failure: job.work.failure ?? (this.#bench.judge.baselineReport || undefined) } };
+    const { shown, work } = await resultOf(services, this.#bench, tried.overlay, tried.verdict);
+    return { shown, work: { ...work, failure: failureOf(tried) || undefined } };
+  }
+}

@@ -1,0 +1,63 @@
+import type { LeftOut } from '../agent/attempt.ts';
+import { fingerprintOf } from '../agent/workspace.ts';
+import type { Overlay } from '../platform/tree.ts';
+import { withFlags } from '../verify/evidence.ts';
+import type { Feedback, Judge, Verdict } from '../verify/judge.ts';
+
+/** One tree that a job has tried, with all that the judge has said of it. */
+export interface Tried {
+  overlay: Overlay;
+  /** Null when no check could run on it. */
+  feedback: Feedback | null;
+  verdict: Verdict | null;
+}
+
+/** The nearest to green, and of equals the latest. One that could not be checked yields only to a green one. */
+export function bestOf(tried: readonly Tried[]): Tried | undefined {
+  return tried.reduce<Tried | undefined>((best, next) => {
+    const standing = best?.feedback;
+    const isBetter = next.feedback ? next.feedback.distance <= (standing?.distance ?? Infinity) : !standing?.green;
+    return isBetter && next.overlay.size > 0 ? next : best;
+  }, undefined);
+}
+
+/** What still fails in it, as far as is known. */
+export function failureOf({ feedback, verdict }: Tried): string {
+  return verdict?.report || feedback?.report || '';
+}
+
+/** Every tree that a job tries goes to the judge through here, and is kept with the answer. */
+export class Candidates {
+  readonly #judge: Judge;
+  /** In the order in which they were last tried. */
+  readonly #tried = new Map<string, Tried>();
+
+  constructor(judge: Judge) {
+    this.#judge = judge;
+  }
+
+  get best(): Tried | undefined {
+    return bestOf([...this.#tried.values()]);
+  }
+
+  keep(overlay: Overlay, found: Partial<Pick<Tried, 'feedback' | 'verdict'>> = {}): Tried {
+    const key = fingerprintOf(overlay);
+    const tried = { overlay: new Map(overlay), feedback: null, verdict: null, ...this.#tried.get(key), ...found };
+    this.#tried.delete(key);
+    this.#tried.set(key, tried);
+    return tried;
+  }
+
+  async check(overlay: Overlay, signal: AbortSignal): Promise<Feedback> {
+    const feedback = await this.#judge.check(overlay, signal);
+    this.keep(overlay, { feedback });
+    return feedback;
+  }
+
+  async verify(overlay: Overlay, leftOut: LeftOut[], signal: AbortSignal): Promise<Tried & { verdict: Verdict }> {
+    const judged = await this.#judge.verify(overlay, signal);
+    const flags = leftOut.map(({ path, why }) => ({ code: 'left-out', message: why, path, line: null }));
+    const verdict = { ...judged, evidence: withFlags(judged.evidence, flags) };
+    return { ...this.keep(overlay, { verdict }), verdict };
+  }
+}

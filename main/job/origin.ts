@@ -1,0 +1,35 @@
+import type { Candidate } from '../../shared/candidate.ts';
+import { onConflict } from '../../shared/fault.ts';
+import type { Head } from '../agent/attempt.ts';
+import type { Overlay } from '../platform/tree.ts';
+import type { RunningJob } from './running-job.ts';
+import type { Workbench } from './workbench.ts';
+
+/** What a job's attempts take over from others. */
+export interface Origin {
+  /** Where the first attempt begins: at what a smaller model left, or at what a reviewer sent back. */
+  head: Head | null;
+  sentBack: Overlay | undefined;
+  /** The reviewer's, in words for the model. */
+  note: string | null;
+}
+
+export function lines(...parts: (string | null | undefined)[]): string {
+  return parts.filter(Boolean).join('\n');
+}
+
+export async function originOf({ services, job, emit }: RunningJob, bench: Workbench): Promise<Origin> {
+  const editsOf = async (candidate?: Candidate): Promise<Overlay | undefined> =>
+    candidate && bench.withoutSupplied(await services.repos.merge(candidate.changes, bench.base));
+  const { revises } = job.contract;
+  const revised = revises && services.store.jobs.get(revises.job).work;
+  const sentBack =
+    revised && !revised.expired ? await editsOf(revised.candidate).catch(onConflict(undefined)) : undefined;
+  if (revised && !sentBack)
+    emit({ type: 'note', message: 'The work that was sent back no longer fits, so only its note is kept.' });
+
+  const note = revises && `A reviewer sent this work back: ${revises.note}`;
+  const overlay = (await editsOf(job.work.candidate)) ?? sentBack;
+  const head = overlay || note ? { overlay: overlay ?? new Map(), report: lines(note, job.work.failure) } : null;
+  return { head, sentBack, note };
+}

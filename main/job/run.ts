@@ -1,0 +1,74 @@
+import type { Identity, Profile } from '../../shared/models.ts';
+import { strategyFor } from '../strategies/index.ts';
+import { advise } from './advise.ts';
+import { Attempts } from './attempts.ts';
+import { conclude, type Watchers } from './conclude.ts';
+import type { Ending } from './ending.ts';
+import { HeadStart } from './head-start.ts';
+import { originOf } from './origin.ts';
+import { requireQualified } from './qualification.ts';
+import { RunningJob } from './running-job.ts';
+import type { Services } from './services.ts';
+import { LOADING } from './session.ts';
+import { setupOf } from './strategy-setup.ts';
+import type { Workbench } from './workbench.ts';
+
+/** A job, whole: admission, the baseline, a strategy that yields candidates, and the verdict on each. */
+async function implement(run: RunningJob, headStart: HeadStart): Promise<Ending> {
+  const identity = await run.session.admit();
+  const bench = await baseline(run, identity, headStart);
+
+  const origin = await originOf(run, bench);
+  const attempts = new Attempts(run, bench, origin);
+  const strategy = await strategyFor(setupOf(run, bench));
+  let successor: Profile | undefined;
+  for await (const offer of strategy(attempts, { head: origin.head })) {
+    if (!offer.done) successor = offer.successor;
+    else if (await attempts.verify(offer)) break;
+  }
+  return { ...(await attempts.ending()), successor };
+}
+
+/** Runs the checks on the code as it is, while the model loads. Whichever fails first stops the other. */
+async function baseline(run: RunningJob, identity: Identity, headStart: HeadStart): Promise<Workbench> {
+  const { services, id, session, emit, signal } = run;
+  run.step('Running the baseline');
+  const loading = session.load().catch((error: unknown) => session.fail(error));
+  try {
+    const bench = await headStart.claim(emit, signal);
+    session.guard(bench.sandbox);
+    services.store.jobs.keep(id, { base: bench.base.id });
+    services.journal.move(id, { type: 'baseline', kind: bench.judge.kind, sandbox: bench.sandbox.report });
+    if (!session.isWaiting) run.step(LOADING);
+    await requireQualified(run, identity, bench);
+    await loading;
+    signal.throwIfAborted();
+    return bench;
+  } catch (error) {
+    session.fail(error);
+    await loading;
+    throw error;
+  }
+}
+
+/** What the queue gives a job that it starts. */
+export interface Turn extends Watchers {
+  /** Its baseline, if that was begun while it was queued. */
+  early: HeadStart | null;
+  signal: AbortSignal;
+  onRequest(): void;
+}
+
+/** Takes a started job to its end, and stores that. Says whether its server may still be working on a request. */
+export async function runJob(services: Services, id: string, turn: Turn): Promise<boolean> {
+  const run = new RunningJob(services, services.store.jobs.get(id), turn.signal, turn.onRequest);
+  const headStart = run.job.receipt.lane === 'advisory' ? null : (turn.early ?? new HeadStart(services, run.job));
+  try {
+    const work = headStart ? implement(run, headStart) : advise(run);
+    await conclude(run, await work.catch((error: unknown) => run.cutShort(run.reasonFor(error))), turn);
+    return run.session.serverMayBeBusy;
+  } finally {
+    run.session.close();
+    await headStart?.drop();
+  }
+}

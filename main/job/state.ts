@@ -1,0 +1,184 @@
+// Every state that a receipt can be in is made here, and nowhere else.
+import type { Contract } from '../../shared/contract.ts';
+import type { Reason } from '../../shared/fault.ts';
+import {
+  type Decision,
+  type Execution,
+  hasEnded,
+  isAccepted,
+  isReviewable,
+  isTurnedDown,
+  type Receipt,
+  type Usage,
+  type Written,
+} from '../../shared/receipt.ts';
+import type { SandboxReport } from '../../shared/sandbox.ts';
+import type { Kind } from '../../shared/task.ts';
+
+/** A result as a receipt shows it. These change together, so that a verdict never names other bytes. */
+export type Shown = Pick<Receipt, 'candidate' | 'verification' | 'evidence' | 'answer'>;
+
+export interface End {
+  execution: Exclude<Execution, 'queued' | 'running'>;
+  reason: Reason | null;
+  /** Without one, the job keeps what an earlier profile of its ladder left. */
+  shown?: Shown;
+  /** The task goes straight back to whoever sent it. */
+  isHandedBack?: boolean;
+}
+
+export type Transition =
+  | { type: 'step'; step: string }
+  | { type: 'start'; at: number }
+  | { type: 'baseline'; kind: Kind; sandbox: SandboxReport }
+  | { type: 'qualification'; qualified: boolean }
+  | { type: 'usage'; usage: Usage }
+  | { type: 'hand-over'; model: NonNullable<Receipt['model']>; shown?: Shown }
+  | ({ type: 'end'; at: number; isTrial: boolean } & End)
+  | { type: 'approve' }
+  | { type: 'probe'; evidence: string }
+  | { type: 'accept'; decision: Decision }
+  | { type: 'repair'; decision: Decision; shown: Shown }
+  /** `reason` is given for a job that falls with its parent. */
+  | { type: 'turn-down'; review: 'rejected' | 'escalated'; decision: Decision; reason?: Reason }
+  | { type: 'reopen' }
+  /** With no `decision`, it is another try at a revision that was asked for before. */
+  | { type: 'revise'; revision: string; decision?: Decision }
+  | { type: 'forget-revision' }
+  | { type: 'withdraw-note' }
+  | { type: 'apply' | 'undo'; written: Written }
+  | { type: 'conflict'; reason: Reason };
+
+const isRunning = ({ execution }: Receipt): boolean => execution === 'running';
+const isOpen = (receipt: Receipt): boolean => hasEnded(receipt) && receipt.integration !== 'applied';
+
+/** The states from which each transition may be made. */
+const ALLOWED: Record<Transition['type'], (receipt: Receipt) => boolean> = {
+  step: (receipt) => !hasEnded(receipt),
+  start: ({ execution }) => execution === 'queued',
+  baseline: isRunning,
+  qualification: isRunning,
+  usage: isRunning,
+  'hand-over': isRunning,
+  end: (receipt) => !hasEnded(receipt),
+  approve: awaitsApproval,
+  probe: (receipt) => hasEnded(receipt) && isReviewable(receipt),
+  accept: (receipt) => isOpen(receipt) && isReviewable(receipt),
+  repair: isOpen,
+  'turn-down': isOpen,
+  reopen: isTurnedDown,
+  revise: hasEnded,
+  'forget-revision': ({ revised_by }) => revised_by !== undefined,
+  'withdraw-note': ({ sent_back }) => sent_back !== undefined,
+  apply: (receipt) => isAccepted(receipt) && receipt.lane !== 'advisory',
+  undo: ({ integration }) => integration === 'applied',
+  conflict: isOpen,
+};
+
+/** It was held back only for want of a qualification. */
+export function awaitsApproval({ reason, review }: Receipt): boolean {
+  return reason?.code === 'not-qualified' && review === 'none';
+}
+
+export function firstReceipt(
+  { task, repo, revises }: Contract,
+  given: Pick<Receipt, 'id' | 'model' | 'head' | 'retry_of' | 'created_at'>,
+): Receipt {
+  return {
+    id: given.id,
+    lane: task.lane,
+    execution: 'queued',
+    verification: 'not_run',
+    review: 'none',
+    integration: 'none',
+    reason: null,
+    candidate: null,
+    usage: { requests: 0, input_tokens: 0, cached_input_tokens: 0, output_tokens: 0, inference_ms: 0 },
+    objective: task.objective,
+    repo,
+    head: given.head,
+    name: task.name ?? null,
+    kind: task.kind ?? null,
+    model: given.model,
+    qualified: null,
+    sandbox: null,
+    evidence: null,
+    answer: null,
+    step: null,
+    decision: null,
+    after: task.after,
+    retry_of: given.retry_of,
+    revises: revises?.job,
+    created_at: given.created_at,
+    started_at: null,
+    ended_at: null,
+  };
+}
+
+/** What a job fell with is no cause of anything once it has a decision of its own. */
+function ownReason({ reason, candidate }: Receipt): Reason | null {
+  return reason?.code === 'parent-rejected' && candidate ? null : reason;
+}
+
+function changesOf(receipt: Receipt, move: Transition): Partial<Receipt> {
+  switch (move.type) {
+    case 'step':
+      return { step: move.step };
+    case 'start':
+      return { execution: 'running', started_at: receipt.started_at ?? move.at, step: 'Starting' };
+    case 'baseline':
+      return { kind: move.kind, sandbox: move.sandbox };
+    case 'qualification':
+      return { qualified: move.qualified };
+    case 'usage':
+      return { usage: move.usage };
+    case 'hand-over':
+      return { ...move.shown, execution: 'queued', step: null, model: move.model };
+    case 'end': {
+      const { execution, reason, shown, at } = move;
+      const review = isReviewable({ ...receipt, ...shown, execution }) && !move.isTrial ? 'pending' : 'none';
+      const lane = move.isHandedBack ? 'handoff' : receipt.lane;
+      return { ...shown, execution, reason, review, lane, step: null, ended_at: at };
+    }
+    case 'approve':
+      return { execution: 'queued', reason: null, started_at: null, ended_at: null };
+    case 'probe':
+      return { evidence: move.evidence };
+    case 'accept':
+      return { review: 'accepted', decision: move.decision, reason: ownReason(receipt) };
+    case 'repair': {
+      const { shown, decision } = move;
+      return { ...shown, review: 'repaired', decision, reason: null, integration: 'none', written: undefined };
+    }
+    case 'turn-down':
+      return { review: move.review, decision: move.decision, reason: move.reason ?? ownReason(receipt) };
+    case 'reopen': {
+      const review = isReviewable(receipt) ? 'pending' : 'none';
+      return { review, decision: null, sent_back: undefined, reason: ownReason(receipt) };
+    }
+    case 'revise':
+      return { revised_by: move.revision, sent_back: move.decision ?? receipt.sent_back };
+    case 'forget-revision':
+      return { revised_by: undefined };
+    case 'withdraw-note':
+      return { sent_back: undefined };
+    case 'apply':
+    case 'undo':
+      return { integration: move.type === 'apply' ? 'applied' : 'undone', reason: null, written: move.written };
+    case 'conflict':
+      return { integration: 'conflict', reason: move.reason };
+  }
+}
+
+/** Throws for a transition that is not legal. That is a bug in the caller, which refuses a user in its own words. */
+export function reduce(receipt: Receipt, move: Transition): Receipt {
+  const next = { ...receipt, ...changesOf(receipt, move) };
+  // Only a job that ran can finish, and nothing is accepted that did not pass its checks.
+  const isUnearned =
+    (move.type === 'end' && move.execution === 'finished' && !isRunning(receipt)) ||
+    (move.type === 'repair' && !isReviewable(next));
+  if (ALLOWED[move.type](receipt) && !isUnearned) return next;
+  const { id, execution, verification, review, integration } = receipt;
+  const state = [execution, verification, review, integration].join(', ');
+  throw new Error(`"${move.type}" is not a legal transition for job ${id} (${state}).`);
+}

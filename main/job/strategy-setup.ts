@@ -1,0 +1,32 @@
+import type { HabitMemory } from '../agent/habit.ts';
+import type { Setup } from '../strategies/strategy.ts';
+import type { RunningJob } from './running-job.ts';
+import type { Workbench } from './workbench.ts';
+
+/** A profile that is given another model starts afresh. */
+function habitsOf({ services: { store }, profile }: RunningJob): HabitMemory {
+  const key = JSON.stringify([profile.name, profile.backend, profile.model]);
+  return {
+    load: () => store.setting('habits')?.[key] ?? 0,
+    save: (score) => store.set('habits', { ...store.setting('habits'), [key]: score }),
+  };
+}
+
+/** What a strategy is built from, so that none has to know of the store or the sandboxes. */
+export function setupOf(run: RunningJob, { snapshot }: Workbench): Setup {
+  const { services, job, profile, successor, session, signal } = run;
+  return {
+    contract: job.contract,
+    profile,
+    successor,
+    habits: habitsOf(run),
+    step: (step) => run.step(step),
+    async openSandbox(agent, plan) {
+      const sandbox = await services.journal.showing('sandbox', (onProgress) =>
+        services.sandboxes.openQuarters(agent, plan, snapshot, onProgress, signal),
+      );
+      session.guard(sandbox);
+      return sandbox;
+    },
+  };
+}
