@@ -60,6 +60,7 @@ describe.each(FORMS)('an edit in %s', (_, end, wholeLines) => {
     ['a\na\na\n', 'a\na', 'b', 'lines 1, 2'],
     ['tries = 4\n', 'tries = 2', 'tries = 4', 'already applied'],
     ['import a\nimport b\n', 'import a', 'import a\nimport b', 'already applied'],
+    ['RATE = 5.5\n', 'RATE = 5', 'RATE = 8', 'not in the file'],
     ['retries = 25\n', 'tries = 2', 'tries = 4', 'not in the file'],
     ['a\nb\ntotal = sum(rows)\nc\nd\n', 'total = sum(row)', 'x', '2-4:\n```\nb\ntotal = sum(rows)\nc\n```'],
     ['if a:\n  b\nc\n', 'if a:\n    b\n    c', 'd', 'not in the file'],

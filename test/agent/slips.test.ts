@@ -101,6 +101,18 @@ it.each<[string, string, Record<string, string>]>([
     block('a.py', '    log(order)', '    log(order)  # ends with \\n'),
     { 'a.py': PY.replace('log(order)', 'log(order)  # ends with \\n') },
   ],
+  [
+    'the first of two ways',
+    `${fence(fix(SHIP))}Alternatively, round it:\n${fence(SHIP.replace('grams + 1', 'round(grams)'))}`,
+    FIXED,
+  ],
+  [
+    'a quotation that points at the fault',
+    `${fence(SHIP.replace('+ 1', '+ 1  # <-- here'))}So:\n${fence(fix(SHIP))}`,
+    FIXED,
+  ],
+  ["a product's name above a snippet", `${BLOCK}**Node.js**\n${fence('ship(1)', 'js')}`, FIXED],
+  ['prose that speaks of a closing tag', `${BLOCK}Now a </think> tag is no trouble.`, FIXED],
   ['prose that begins as a command does', `${fence(fix(SHIP))}DELETE requests are unaffected.`, FIXED],
 ])('reads %s', async (_, reply, changed) => {
   const run = await answer(reply);

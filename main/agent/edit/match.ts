@@ -43,9 +43,10 @@ function occurrences(file: string, text: string, fits: (start: number, end: numb
   return found;
 }
 
-/** `tries = 2` is not found in `retries = 25`. */
+/** `tries = 2` is not found in `retries = 25`, nor in `tries = 2.5`. */
 function betweenWords(file: string, text: string): number[] {
-  const splitsWord = (at: number): boolean => at > 0 && WORD_PAIR.test(file.slice(at - 1, at + 1));
+  const splitsWord = (at: number): boolean =>
+    at > 0 && (WORD_PAIR.test(file.slice(at - 1, at + 1)) || /\d\.\d/.test(file.slice(Math.max(0, at - 2), at + 2)));
   return occurrences(file, text, (start, end) => !splitsWord(start) && !splitsWord(end));
 }
 

@@ -15,6 +15,8 @@ const PROGRAM = /^(?:py(?:thon)?|[jt]sx?|(?:java|type)script|go|rust|java|c|cpp|
 const CHANGED_LINE = /^-.*\n\+/m;
 const OFFERS =
   /^(?!\W*(?:create|add|save)\b).*\b(?:for (?:example|instance)|example usage|usage example|e\.g|(?:c|w)ould look|optionally)\b/i;
+/** `# <-- the bug is here` speaks to the reader of the reply, and not to that of the file. */
+const POINTER = /(?<=\S) +(?:#|\/\/) *(?:<-+|←) [^'"`]*$/;
 const PATH_COMMENT = /^\s*(?:#|\/\/|--|\/\*|<!--) *(.+?) *(?:\*\/|-->)?$/;
 
 /** Whether a bare fence in Markdown, which ends at `end`, opens a block of the text's own. */
@@ -86,7 +88,7 @@ function asOffered(block: CodeBlock, { lead, isFile }: Spot): CodeBlock {
 }
 
 function blockOf(code: string[], heading: Heading | null): CodeBlock {
-  const ended = code.slice(0, code.findLastIndex((line) => line.trim()) + 1);
+  const ended = code.slice(0, code.findLastIndex((line) => line.trim()) + 1).map((line) => line.replace(POINTER, ''));
   return { name: 'write_code', path: heading?.path ?? null, code: ended, isLabelled: heading?.isLabel ?? false };
 }
 

@@ -7,6 +7,7 @@ type IsFile = (path: string) => boolean;
 const FILLER = /^\s*(?:(?:`{3,}|~{3,}|<\/?(?:source|code|pre|diff)>)[\w+#-]*|[-*_]{3,})?\s*$/;
 const FENCE_LABEL = /^\s*(?:`{3,}|~{3,})(?:[\w+#-]*[: ] *)?(?:(?:title|file(?:name)?|path)=)?/;
 const EXTENSION = /\.[A-Za-z]\w{0,11}$/;
+const PRODUCT = /^(?:Node|Next|Nuxt|Vue|React|Express|Three)\.js$|^\.NET$/;
 const CREATES = /\b(?:creat(?:e|ing)|new|add(?:ing)?|save)\b/i;
 
 export interface Heading {
@@ -23,7 +24,7 @@ export function lastLine(prose: string): string {
 
 /** Whether this could be the name of a new file, and is not a title such as "Fix" or "Step 1". */
 function isNewName(path: string, line: string): boolean {
-  if (/`|[.!?,]$/.test(path)) return false;
+  if (/`|[.!?,]$/.test(path) || PRODUCT.test(path)) return false;
   if (/\s/.test(path)) return EXTENSION.test(path) && (/^\S*\//.test(path) || line.includes(`\`${path}\``));
   return EXTENSION.test(path) || /^\.\w|\//.test(path) || (line.trim() === path && /^[\w-]+$/.test(path));
 }

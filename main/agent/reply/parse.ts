@@ -7,7 +7,7 @@ import { COMMAND } from './commands.ts';
 import { CALLS } from './dialects.ts';
 import { FENCED_DIFF } from './diffs.ts';
 import { EDITS } from './edit-text.ts';
-import { isQuoted } from './quoted.ts';
+import { isAlternative, isQuoted } from './quoted.ts';
 import { type Piece, type Scanned, scanner } from './scan.ts';
 
 /** One thing asked for. `call` is the index of the structured call that asked, if one did. */
@@ -87,9 +87,10 @@ export function parseReply(reply: Pick<Reply, 'text' | 'calls'>, isFile: (path: 
   const scanned = scan(reply.text.replaceAll('\r\n', '\n'), isFile);
   const { pieces, rest } = scanned;
   const text = joined(scanned, (piece) => (isBrokenCall(piece) ? '(broken call)' : piece.source));
-  const written = pieces.flatMap(({ kind, actions, lead }, index) =>
-    isQuoted(kind, actions, lead, pieces[index + 1]?.lead ?? rest) ? QUOTED : actions,
-  );
+  const written = pieces.flatMap(({ kind, actions, lead }, index) => {
+    if (index > 0 && isAlternative(kind, lead)) return [];
+    return isQuoted(kind, actions, lead, pieces[index + 1]?.lead ?? rest) ? QUOTED : actions;
+  });
   const unfenced = written.every(({ name }) => name === 'finish')
     ? bareCode((pieces[0]?.lead ?? rest).trimStart())
     : [];

@@ -4,6 +4,13 @@ import { lastLine } from './headings.ts';
 
 const FENCE = /^[ \t]*(?:`{3,}|~{3,})[\w+#-]*[ \t]*$/gm;
 const DISOWNS = /\b(?:not|never|avoid|example|wrong|mistake|would|could|instead of|such as)\b|n['’]t\b/i;
+const OFFERS_ANOTHER =
+  /^\W*(?:alternative(?:ly)?|or,? (?:you|we|if|simply|equivalently)|(?:another|an alternative) (?:option|way|approach)|option (?:2|b))\b/im;
+
+/** A second way to do what the reply has just done, which would undo or repeat the first. */
+export function isAlternative(kind: Form['kind'], lead: string): boolean {
+  return (kind === 'edit' || kind === 'code') && OFFERS_ANOTHER.test(lead);
+}
 
 /** Whether the prose around a call only mentions it. The more a call could destroy, the more plainly it must be meant. */
 export function isQuoted(kind: Form['kind'], actions: Action[], lead: string, after: string): boolean {

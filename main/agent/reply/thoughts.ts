@@ -7,8 +7,8 @@ interface Thought {
 }
 
 export const THOUGHTS: Thought[] = [
-  // Qwen, DeepSeek, GLM, SmolLM and Seed
-  { opens: /(?<!`)<(?:seed:)?think(?:ing)?>/, closes: /(?<!`)<\/(?:seed:)?think(?:ing)?>/ },
+  // Qwen, DeepSeek, GLM, SmolLM and Seed. In the middle of a sentence, the tag is only spoken of.
+  { opens: /(?<!`)<(?:seed:)?think(?:ing)?>/, closes: /(?<!`)<\/(?:seed:)?think(?:ing)?>(?!(?<= \S+)(?: [a-z]|[.,]))/ },
   // Mistral and Devstral
   { opens: /(?<!`)\[THINK\]/, closes: /(?<!`)\[\/THINK\]/ },
   // Gemma
