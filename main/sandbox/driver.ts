@@ -16,6 +16,8 @@ export interface CellSpec {
   network: boolean;
   /** Never written to: what a command writes over them goes to bounded scratch. The first at a place is on top. */
   layers: Mount[];
+  /** Asks for those at `work` as a copy, where the driver cannot rename a folder of a layer. */
+  copiesLayers?: true;
   readable: Mount[];
   /** Only for filling a store. No check runs in such a cell. */
   writable: Mount[];
@@ -77,6 +79,8 @@ export interface Driver {
   capacity: { memoryBytes: number; cpus: number };
   /** Whether layers are out of a command's reach. If not, none may hold a file that a run must not see. */
   hidesLayers: boolean;
+  /** Whether a command can rename a folder of a layer that was not copied. */
+  canRenameInLayers: boolean;
   /** Whether a store can be mounted at a path of our choice, as preparing dependencies needs. */
   canMount: boolean;
   /** Where commands see the repository at `root`, and their scratch. */

@@ -4,17 +4,20 @@ import type { FileEntry } from '../../shared/candidate.ts';
 import type { CommandResult, Limits, SandboxPlan, SandboxReport } from '../../shared/sandbox.ts';
 import type { Argv } from '../../shared/task.ts';
 import { sha256 } from '../platform/hash.ts';
+import { startStopwatch } from '../platform/stopwatch.ts';
 import { type Bench, measureScratch, runCommand } from './cell/command.ts';
 import { layOver, putTexts, readText, textFiles } from './cell/files.ts';
 import type { Order, Pool } from './cell/pool.ts';
 import { quote, type Shell } from './cell/shell.ts';
 import { witness } from './cell/witness.ts';
-import type { Cell, Mount } from './driver.ts';
+import type { Cell, CellSpec, Mount } from './driver.ts';
 import { mergeVariables } from './environment/variables.ts';
 import { fittedLimits, generousLimits, type Peak } from './limits.ts';
 import type { Run, RunResult, Sandbox } from './sandbox.ts';
 
 const CHOKED: CommandResult['ending'][] = ['out-of-memory', 'too-many-processes', 'out-of-disk'];
+const RERUNS_AFTER_STANDSTILL = 3;
+const CROSS_DEVICE = /EXDEV|cross-device link|CrossesDevices/i;
 
 interface Setup {
   pool: Pool;
@@ -63,7 +66,7 @@ export class Runner implements Sandbox {
 
   async run(run: Run, signal: AbortSignal): Promise<RunResult> {
     const either = AbortSignal.any([signal, this.#closing.signal]);
-    return this.#fitted ? (await this.#once(run, either)).result : this.#baseline(run, either);
+    return this.#fitted ? (await this.#settled(run, either)).result : this.#baseline(run, either);
   }
 
   async memoryBytes(): Promise<number | null> {
@@ -77,23 +80,53 @@ export class Runner implements Sandbox {
 
   async #baseline(run: Run, signal: AbortSignal): Promise<RunResult> {
     const generous = generousLimits(this.#order.driver.capacity);
-    let outcome = await this.#once(run, signal);
+    let outcome = await this.#settled(run, signal);
     const choked = outcome.result.results.some(({ ending }) => CHOKED.includes(ending));
     if (choked && !isDeepStrictEqual(this.#order.spec.limits, generous)) {
-      this.#limit(generous);
-      outcome = await this.#once(run, signal);
+      this.#respecify({ limits: generous });
+      outcome = await this.#settled(run, signal);
     }
-    this.#limit(fittedLimits(outcome.peak, this.#setup.leastLimits, generous));
+    this.#respecify({ limits: fittedLimits(outcome.peak, this.#setup.leastLimits, generous) });
     this.#setup.onFitted(this.#order.spec.limits);
     this.#fitted = true;
     this.#setup.pool.stock(this.#order);
     return outcome.result;
   }
 
-  #limit(limits: Limits): void {
-    if (isDeepStrictEqual(limits, this.#order.spec.limits)) return;
+  #respecify(change: Partial<CellSpec>): void {
+    const spec = { ...this.#order.spec, ...change };
+    if (isDeepStrictEqual(spec, this.#order.spec)) return;
     this.#setup.pool.unstock(this.#order);
-    this.#order = { ...this.#order, spec: { ...this.#order.spec, limits } };
+    this.#order = { ...this.#order, spec };
+  }
+
+  /** A run that could not rename a folder of a layer is repeated on a copy of the layers, as are all later runs. */
+  async #settled(run: Run, signal: AbortSignal): Promise<Outcome> {
+    const { driver, spec } = this.#order;
+    const outcome = await this.#undisturbed(run, signal);
+    const { results, collected } = outcome.result;
+    if (driver.canRenameInLayers || spec.copiesLayers || !spec.layers.some(({ at }) => at === spec.work))
+      return outcome;
+    const said = [...results.map(({ output }) => output), ...Object.values(collected)];
+    if (hasSucceeded(outcome) || !said.some((text) => CROSS_DEVICE.test(text))) return outcome;
+    this.#respecify({ copiesLayers: true });
+    return this.#undisturbed(run, signal);
+  }
+
+  /** A run that fails across a sleep of the machine shows nothing: its own timers and connections may have broken. */
+  async #undisturbed(run: Run, signal: AbortSignal): Promise<Outcome> {
+    for (let left = RERUNS_AFTER_STANDSTILL; ; left--) {
+      const stopwatch = startStopwatch();
+      const mayRepeat = (): boolean => left > 0 && stopwatch.hasStoodStill();
+      try {
+        const outcome = await this.#once(run, signal);
+        if (hasSucceeded(outcome) || !mayRepeat()) return outcome;
+      } catch (error) {
+        if (!mayRepeat()) throw error;
+      } finally {
+        stopwatch.stop();
+      }
+    }
   }
 
   async #once(run: Run, signal: AbortSignal): Promise<Outcome> {
@@ -162,4 +195,8 @@ export class Runner implements Sandbox {
 
 function wasStopped({ ending }: CommandResult): boolean {
   return ending !== 'exited' && ending !== 'not-started';
+}
+
+function hasSucceeded({ result }: Outcome): boolean {
+  return result.results.every(({ exit_code }) => exit_code === 0);
 }

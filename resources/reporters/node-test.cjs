@@ -1,9 +1,12 @@
 // Listens inside each test file's process. `--test-reporter` cannot do this job: it clashes with a reporter that the
 // check names, and it counts a file that exits early with status 0 as one test that passed.
 const assert = require('node:assert');
-const { createHook } = require('node:async_hooks');
+const { AsyncResource, createHook } = require('node:async_hooks');
+const { setImmediate, setInterval } = require('node:timers');
 const { pathToFileURL } = require('node:url');
 const { describeError, openReport } = require('./report.cjs');
+
+const EXIT_MS = 500;
 
 /** Returns a function that names the assertions replaced since it was last called. */
 function watchAssertions() {
@@ -31,6 +34,16 @@ function statusOf(passed, { skip, todo }) {
   return passed ? 'passed' : 'failed';
 }
 
+const isRunning = (test) => test.startTime && !test.endTime;
+const titlesOf = (test) => (test.parent ? [...titlesOf(test.parent), test.name] : []);
+
+/** The innermost test that runs. One with subtests is as slow as they are many, so its time is not counted. */
+function runningIn(test) {
+  const inner = test.subtests.findLast(isRunning);
+  if (inner) return runningIn(inner);
+  return test.parent && test.subtests.length === 0 ? test : null;
+}
+
 exports.observe = function observe(file) {
   const replacedAssertions = watchAssertions();
   const names = [];
@@ -50,12 +63,38 @@ exports.observe = function observe(file) {
     for (const what of replacedAssertions()) write?.({ type: 'replaced', what });
   }
 
+  function nextId(title) {
+    return `${file} > ${title}${counts.has(title) ? `[${counts.get(title) + 1}]` : ''}`;
+  }
+
+  function cancel(test, message) {
+    test.fail(new Error(message));
+    setImmediate(() => test.abortController?.abort());
+    // What the test has left running may keep the process alive for ever.
+    setInterval(() => {
+      if (root.subtests.some(({ endTime }) => !endTime)) return;
+      finished = true;
+      process.exit(1);
+    }, EXIT_MS).unref();
+  }
+
+  function limitTests() {
+    const identify = (test) => ({ id: nextId(titlesOf(test).join(' > ')), file });
+    const guard = require('./watchdog.cjs').watchTests(write, { running: () => runningIn(root), identify, cancel });
+    // A test calls its function through this method.
+    const { runInAsyncScope } = AsyncResource.prototype;
+    Object.getPrototypeOf(root).runInAsyncScope = function (fn, self, ...args) {
+      const call = () => fn.apply(self, args);
+      return runInAsyncScope.call(this, this === runningIn(root) ? () => guard(call) : call);
+    };
+  }
+
   function record(passed, event) {
     const error = event.details?.error;
     const message = error && error.failureType !== 'subtestsFailed' ? describeError(error.cause ?? error) : undefined;
     const title = [...names.slice(0, event.nesting), event.name].join(' > ');
+    const id = nextId(title);
     counts.set(title, (counts.get(title) ?? 0) + 1);
-    const id = `${file} > ${title}${counts.get(title) > 1 ? `[${counts.get(title)}]` : ''}`;
     const type = event.details?.type === 'suite' ? 'load' : 'test';
     if (type === 'test' || message) write?.({ type, id, file, status: statusOf(passed, event), message });
     checkAssertions();
@@ -79,6 +118,7 @@ exports.observe = function observe(file) {
       if (!root.reporter) return;
       hook.disable();
       listen(root.reporter);
+      if (write && process.env.UNDERSTUDY_TEST_SECONDS) limitTests();
     },
   }).enable();
 

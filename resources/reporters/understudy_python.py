@@ -1,5 +1,6 @@
 """Writes what unittest and pytest do as JSON lines. PYTEST_DONT_REWRITE"""
 import builtins
+import importlib.util
 import os
 import sys
 import traceback
@@ -9,27 +10,56 @@ WORK = os.environ.get("UNDERSTUDY_WORK", "")
 RUN = os.urandom(6).hex()
 ASSERTION_ERROR = AssertionError
 report_file = None
+watchdog = None
 watched = []
 noticed = set()
 
 
-def write(**record):
+def load(name):
+    """This folder is not on the path, where it could hide a module of the project."""
+    spec = importlib.util.spec_from_file_location(name, os.path.join(os.path.dirname(__file__), name + ".py"))
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def line_of(**record):
     # The json package is not imported, because the project may have a module of that name.
     fields = ",".join('"%s":%s' % (key, quote(value)) for key, value in record.items() if value is not None)
-    os.write(report_file, ('{"run":"%s",%s}\n' % (RUN, fields)).encode())
+    return ('{"run":"%s",%s}\n' % (RUN, fields)).encode()
+
+
+def write(**record):
+    report_file.write(line_of(**record))
 
 
 def start(runner):
     """Claims the report. Runners that the tests start in turn, here or in a child, stay silent."""
-    global report_file
+    global report_file, watchdog
     path = os.environ.pop("UNDERSTUDY_REPORT", None)
     if path:
-        report_file = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666)
+        # A file object goes on working while a test has replaced the functions of `os`.
+        report_file = open(os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666), "wb", 0, closefd=False)
         write(type="start", runner=runner)
+        seconds = os.environ.get("UNDERSTUDY_TEST_SECONDS")
+        if seconds:
+            watchdog = load("understudy_watchdog").Watchdog(int(seconds), report_file, line_of)
     return bool(path)
 
 
+def time_test(name, file):
+    if watchdog:
+        watchdog.begin(name, file)
+
+
+def stop_timing():
+    if watchdog:
+        watchdog.rest()
+
+
 def end():
+    if watchdog:
+        watchdog.finish()
     check_watched()
     libraries = set()
     for name, module in list(sys.modules.items()):
@@ -148,6 +178,8 @@ def observe(result, unittest):
 
         setattr(result, name, both)
 
+    before("startTest", lambda test: time_test(test.id(), file_of(type(test).__module__)))
+    before("stopTest", lambda test: stop_timing())
     before("addSuccess", record_success)
     before("addFailure", lambda test, error: record(test, "failed", error))
     before("addError", lambda test, error: record(test, "failed", error))
@@ -183,9 +215,16 @@ class PytestPlugin:
         self.error = None
         self.ran = set()
 
+    def file_of(self, node):
+        return os.path.join(str(self.config.rootdir), node.nodeid.partition("::")[0])
+
     def record(self, kind, report, status, message):
-        file = os.path.join(str(self.config.rootdir), report.nodeid.partition("::")[0])
-        write(type=kind, id=report.nodeid, file=file, status=status, message=message)
+        write(type=kind, id=report.nodeid, file=self.file_of(report), status=status, message=message)
+
+    def pytest_runtest_setup(self, item):
+        time_test(item.nodeid, self.file_of(item))
+
+    pytest_runtest_setup.pytest_impl = {"tryfirst": True}
 
     def pytest_collectreport(self, report):
         if report.skipped:
@@ -208,6 +247,7 @@ class PytestPlugin:
 
     def pytest_runtest_logreport(self, report):
         if report.when == "teardown":
+            stop_timing()
             self.ran.add(report.nodeid)
         if not report.passed:
             self.record("test", report, report.outcome, self.error or str(report.longrepr)[-6000:])

@@ -1,4 +1,5 @@
 const { describeError } = require('./report.cjs');
+const { watchTests } = require('./watchdog.cjs');
 
 const write = globalThis[Symbol.for('understudy.report')];
 
@@ -9,19 +10,22 @@ function explain(error) {
   return describeError(frames.length > 0 ? [head, error.diff ?? '', ...frames].join('\n') : (error.stack ?? head));
 }
 
+/** Calls `visit` with a file's task and each task in it, and their ids. */
+function walk(task, visit, id = task.filepath + (task.projectName ? ` (${task.projectName})` : '')) {
+  visit(task, id);
+  const seen = new Set();
+  for (const [index, child] of (task.tasks ?? []).entries()) {
+    walk(child, visit, `${id} > ${child.name}${seen.has(child.name) ? `[${index}]` : ''}`);
+    seen.add(child.name);
+  }
+}
+
 function record(task, file, id) {
   const { state, errors } = task.result ?? {};
   const message = explain(errors?.[0]);
   if (!task.tasks) {
     write({ type: 'test', id, file, status: { pass: 'passed', fail: 'failed' }[state] ?? 'skipped', message });
-    return;
-  }
-  if (message) write({ type: 'load', id, file, status: 'failed', message });
-  const seen = new Set();
-  for (const [index, child] of task.tasks.entries()) {
-    record(child, file, `${id} > ${child.name}${seen.has(child.name) ? `[${index}]` : ''}`);
-    seen.add(child.name);
-  }
+  } else if (message) write({ type: 'load', id, file, status: 'failed', message });
 }
 
 module.exports = class VitestReporter {
@@ -38,10 +42,24 @@ module.exports = class VitestReporter {
   onFinished(files = [], errors = []) {
     if (this.#ended) return;
     this.#ended = true;
-    for (const file of files)
-      record(file, file.filepath, file.filepath + (file.projectName ? ` (${file.projectName})` : ''));
+    for (const file of files) walk(file, (task, id) => record(task, file.filepath, id));
     if (errors.length > 0)
       write({ type: 'load', id: 'unhandled error', status: 'failed', message: explain(errors[0]) });
     write({ type: 'end' });
   }
+};
+
+/** Times the tests of this worker. */
+module.exports.watch = function watch(write) {
+  watchTests(write, {
+    running() {
+      const task = globalThis.__vitest_worker__?.current;
+      return task && !task.tasks && task.result?.state === 'run' ? task : null;
+    },
+    identify(test) {
+      const ids = new Map();
+      walk(test.file, (task, id) => ids.set(task, id));
+      return { id: ids.get(test), file: test.file.filepath };
+    },
+  });
 };

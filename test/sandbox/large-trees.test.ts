@@ -81,6 +81,16 @@ describe.each(ENGINES)('%s', (engine) => {
     expect(altered).toEqual(['b', 'moved/f', 'bulk/1/1', 'bulk/2/2']);
   });
 
+  test('lets a check rename a tracked folder, in every run', async () => {
+    const { home, snapshot } = project(manyFiles());
+    const sandbox = await openOn(testSandboxes(home), engine, await snapshot());
+    const script = "import os; os.rename('bulk/1', 'one'); os.rename('bulk', 'all'); print(len(os.listdir('one')))";
+    const rename = () => runOne(sandbox, ['python3', '-c', script], { overlay: overlayOf({ 'bulk/1/new': '' }) });
+    expect((await runOne(sandbox, SHOW)).output).toBe('a1 b1 450\n');
+    expect([await rename(), await rename()]).toMatchObject(Array(2).fill({ output: '51\n', exit_code: 0 }));
+    expect((await runOne(sandbox, SHOW)).output).toBe('a1 b1 450\n');
+  });
+
   test('brings a cell that waits from one job up to date for the next, an undone edit included', async () => {
     const { home, root, snapshot } = project({ 'bulk/x': '' });
     const sandboxes = testSandboxes(home);

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CommandResult, Limits } from '../../../shared/sandbox.ts';
 import type { Argv } from '../../../shared/task.ts';
+import { startStopwatch } from '../../platform/stopwatch.ts';
 import type { Cell, CellSpec, Driver } from '../driver.ts';
 import type { Peak } from '../limits.ts';
 import { Clip } from './clip.ts';
@@ -8,8 +9,6 @@ import { exporting, quote } from './shell.ts';
 
 const KEPT_BYTES = 16 * 1024;
 const FLOOD_BYTES = 256 * 2 ** 20;
-/** The longest delay that a timer takes. */
-const LONGEST_MS = 2 ** 31 - 1;
 /** A cell whose controller was killed ends its own command this long after the deadline. */
 const GRACE_SECONDS = 30;
 const MISSING_RUNNER = /^\S*python[\d.]*: No module named (pytest|mypy|ruff|flake8|pylint|pyright|tox|coverage)\s*$/;
@@ -44,17 +43,16 @@ export async function runCommand(bench: Bench, command: Command): Promise<Comman
     void cell.destroy();
   };
 
-  const started = performance.now();
-  const deadline = setTimeout(stop, Math.min(command.timeoutMs, LONGEST_MS), 'timed-out');
+  const stopwatch = startStopwatch(command.timeoutMs, () => stop('timed-out'));
   void watch(bench, stop, finished.signal);
   const status = await cell.shell.run(script(command, cell.endOthers), (chunk) => {
     output.add(chunk);
     command.onOutput?.(chunk);
     if (output.bytes > FLOOD_BYTES) stop('too-much-output');
   });
-  const duration_ms = Math.round(performance.now() - started);
+  const duration_ms = Math.round(stopwatch.elapsedMs());
   finished.abort();
-  clearTimeout(deadline);
+  stopwatch.stop();
 
   const text = output.text();
   const ending = stopped ?? (await endingOf(bench, status, text));

@@ -36,7 +36,11 @@ export async function putFiles(shell: Shell, dir: string, files: Iterable<[strin
 export async function putTexts(shell: Shell, dir: string, texts: Record<string, string>): Promise<void> {
   const folders = new Set([dir, ...Object.keys(texts).map((path) => posix.join(dir, path, '..'))]);
   const writes = Object.entries(texts).map(([path, text]) => `printf %s ${quote(text)} >${quote(`${dir}/${path}`)}`);
-  await shell.ask([`mkdir -p ${[...folders].map(quote).join(' ')}`, ...writes].join(' && '));
+  const programs = Object.entries(texts).flatMap(([path, text]) =>
+    text.startsWith('#!') ? quote(`${dir}/${path}`) : [],
+  );
+  const modes = programs.length > 0 ? [`chmod +x ${programs.join(' ')}`] : [];
+  await shell.ask([`mkdir -p ${[...folders].map(quote).join(' ')}`, ...writes, ...modes].join(' && '));
 }
 
 /** Removes files, and the folders that they leave empty: a checkout would not have those either. */

@@ -20,6 +20,7 @@ export function dockerDriver(
     watchEveryMs: 500,
     capacity: { memoryBytes: engine.info.MemTotal, cpus: engine.info.NCPU },
     hidesLayers: canStack(engine),
+    canRenameInLayers: true,
     canMount: true,
     places: () => ({ work: '/work', temp: '/tmp' }),
     describe: (limits) => ({ enforced: restrictions(limits).map(({ name }) => name), monitored: [] }),

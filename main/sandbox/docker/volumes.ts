@@ -70,7 +70,9 @@ export async function withStack<T>(
     try {
       await holder.shell.ask('mkdir /scratch/upper /scratch/work');
       const [top, ...lower] = await Promise.all([scratch, ...layers.map(({ source }) => source)].map(pathOf));
-      await create(stack, 'overlay', `lowerdir=${lower.join(':')},upperdir=${top}/upper,workdir=${top}/work`);
+      const folders = `lowerdir=${lower.join(':')},upperdir=${top}/upper,workdir=${top}/work`;
+      // Without redirects, renaming a folder of a layer fails with EXDEV.
+      await create(stack, 'overlay', `${folders},redirect_dir=on`);
       return { started: await start(stack), release };
     } finally {
       unheld = holder.destroy();

@@ -41,6 +41,8 @@ export async function openBubblewrap(dir: string, mayOverlay = true): Promise<Dr
     watchEveryMs: 50,
     capacity,
     hidesLayers: true,
+    // The kernel keeps track of a renamed folder only in an overlay that root has mounted.
+    canRenameInLayers: !proven.canOverlay,
     canMount: true,
     // At its own path, every absolute link and editable install leads to the candidate's code.
     places: (root) => ({ work: root, temp: '/tmp' }),
@@ -51,7 +53,7 @@ export async function openBubblewrap(dir: string, mayOverlay = true): Promise<Dr
       ],
       monitored: [`${formatBytes(limits.memory_bytes)} memory`, `${limits.processes} processes`],
     }),
-    start: (spec) => startCell(proven, spec),
+    start: (spec) => startCell({ ...proven, canOverlay: proven.canOverlay && !spec.copiesLayers }, spec),
   };
 }
 

@@ -34,6 +34,7 @@ export function openSeatbelt(dir: string, cells: string, program = '/usr/bin/san
     watchEveryMs: 250,
     capacity: { memoryBytes: totalmem(), cpus: availableParallelism() },
     hidesLayers: true,
+    canRenameInLayers: true,
     canMount: false,
     places() {
       const cell = join(realpathSync(cells), randomUUID().slice(0, 8));

@@ -11,7 +11,7 @@ const recordSchema = z.intersection(
       type: z.enum(['test', 'load']),
       id: z.string(),
       file: text,
-      status: z.enum(['passed', 'failed', 'skipped']),
+      status: z.enum(['passed', 'failed', 'skipped', 'hung']),
       message: text,
     }),
     z.object({ type: z.literal('replaced'), what: z.string(), by: text }),
@@ -45,10 +45,18 @@ export function readJsonReport(lines: string, clean: (text: string) => string): 
       report.libraries.push(...(record.libraries?.split(' ') ?? []));
     } else {
       // Set-up, subtests and tear-down each report; the worst of them is the test's result.
-      const { type: stage, id, file, status, message } = record;
+      const { type: stage, id, file, message } = record;
+      const status = record.status === 'hung' ? 'failed' : record.status;
       const known = tests.get(id);
       if (known && SEVERITY[known.status] >= SEVERITY[status]) continue;
-      tests.set(id, { id, file: file ?? null, stage, status, message: message ?? '' });
+      tests.set(id, {
+        id,
+        file: file ?? null,
+        stage,
+        status,
+        message: message ?? '',
+        ...(record.status === 'hung' && { hung: true }),
+      });
     }
   }
   return lines.trim() ? { ...report, tests: [...tests.values(), ...open.values()] } : null;

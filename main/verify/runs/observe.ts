@@ -8,9 +8,11 @@ import type { Overlay, Snapshot } from '../../platform/tree.ts';
 import { findInText } from '../../repo/secrets/find.ts';
 import { learnNamed, secretsOf } from '../../repo/secrets/survey.ts';
 import type { Run, RunResult, Sandbox } from '../../sandbox/sandbox.ts';
+import { readGoOutput } from './go-report.ts';
 import { readJsonReport } from './json-report.ts';
 import type { CheckRun, Observation, Report, TestResult } from './results.ts';
-import { readGoOutput, readTextReport } from './text-report.ts';
+import { readCargoOutput } from './rust-report.ts';
+import { readTextReport } from './text-report.ts';
 
 type Paths = Sandbox['paths'];
 
@@ -30,7 +32,7 @@ async function readReporters(): Promise<Record<string, string>> {
 }
 
 /** The reporters travel in the environment, so they reach a runner through `npm test`, `make` or a script. */
-function instrument(argv: Argv, report: string, { work, aux }: Paths): Run['commands'][number] {
+function instrument(argv: Argv, report: string, { work, aux }: Paths, testSeconds?: number): Run['commands'][number] {
   // Cargo splits its runner at spaces and knows no quotes.
   const cargo = /\s/.test(aux) ? [] : RUST_TARGETS;
   return {
@@ -38,8 +40,10 @@ function instrument(argv: Argv, report: string, { work, aux }: Paths): Run['comm
     env: {
       UNDERSTUDY_REPORT: `${aux}/${report}`,
       UNDERSTUDY_WORK: work,
+      ...(testSeconds && { UNDERSTUDY_TEST_SECONDS: String(Math.ceil(testSeconds)) }),
       PYTHONPATH: aux,
       NODE_OPTIONS: `--require "${aux}/preload.cjs"`,
+      RUSTDOC: `${aux}/rustdoc.sh`,
       GOFLAGS: `'-exec=sh "${aux}/test-binary.sh" go'`,
       ...Object.fromEntries(cargo.map((target) => [`CARGO_TARGET_${target}_RUNNER`, `sh ${aux}/test-binary.sh cargo`])),
     },
@@ -60,6 +64,7 @@ function readCheck(result: CommandResult, report: string, { collected }: RunResu
     readJsonReport(collected[report] ?? '', (text) => relative(stripVTControlCharacters(text))),
     readTextReport(relative(collected[`${report}.text`] ?? '')),
     readGoOutput(output),
+    readCargoOutput(output),
   ].filter((part) => part !== null);
   const merged: Report = {
     tests: parts.flatMap((part) => part.tests),
@@ -94,7 +99,7 @@ export interface Request {
   overlay: Overlay;
   witness: string[];
   timeoutMs: number;
-  /** A single test that runs for longer is stopped, and fails as `hung`. */
+  /** A single test that runs for longer, in whole seconds, is stopped, and fails as `hung`. */
   testSeconds?: number;
 }
 
@@ -106,7 +111,7 @@ export async function observe(sandbox: Sandbox, request: Request, signal: AbortS
   const ran = await sandbox.run(
     {
       ...rest,
-      commands: checks.map((argv, index) => instrument(argv, reportOf(index), sandbox.paths)),
+      commands: checks.map((argv, index) => instrument(argv, reportOf(index), sandbox.paths, testSeconds)),
       aux: await reporters,
       collect: checks.flatMap((_, index) => [reportOf(index), `${reportOf(index)}.text`]),
     },

@@ -66,6 +66,19 @@ export function unfinished(id: string, file: string | null, message = ''): TestR
   return { id, file, stage: 'unfinished', status: 'failed', message };
 }
 
+export function hung(test: TestResult, seconds: number, stack: string[]): TestResult {
+  return { ...test, status: 'failed', hung: true, message: [`Did not end within ${seconds} s.`, ...stack].join('\n') };
+}
+
+export function notCompiled(id: string, errors: string[]): TestResult {
+  return { id, file: null, stage: 'load', status: 'failed', message: [...new Set(errors)].join('').slice(0, 8000) };
+}
+
+/** For a runner of which only the tests are known. */
+export function reportOf(tests: TestResult[]): Report {
+  return { tests, replaced: [], libraries: [] };
+}
+
 function segments(name: string): string {
   return `\0${name.replace(/\.py(?=::|$)/, '').replace(/::| > |[./[\]]/g, '\0')}\0`;
 }

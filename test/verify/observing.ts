@@ -1,0 +1,28 @@
+import { fileURLToPath } from 'node:url';
+import { observe } from '../../main/verify/runs/observe.ts';
+import { testsOf } from '../../main/verify/runs/results.ts';
+import { describeFailures } from '../../main/verify/runs/wording.ts';
+import type { Engine } from '../../shared/sandbox.ts';
+import type { TestFiles } from '../support/repo.ts';
+import { sandboxOf, signal } from './support.ts';
+
+const nodeModules = fileURLToPath(import.meta.resolve('jest')).replace(/(?<=node_modules).*/, '');
+
+/** One run of a check in a real sandbox. */
+export async function observed(files: TestFiles, check: string, testSeconds?: number, engine?: Engine) {
+  const checks = [check.split(' ')];
+  const { sandbox } = await sandboxOf(files, checks, { nodeModules, engine });
+  const run = await observe(
+    sandbox,
+    { checks, overlay: new Map(), witness: [], timeoutMs: 90_000, testSeconds },
+    signal,
+  );
+  const tests = testsOf(run.checks);
+  return {
+    tests,
+    result: run.checks[0]?.result,
+    outcomes: tests.map(({ id, status, hung }) => `${id} ${hung ? 'hung' : status}`).sort(),
+    /** As a model is shown it. */
+    told: (name: string) => describeFailures(tests.filter(({ id }) => id.endsWith(name))),
+  };
+}
