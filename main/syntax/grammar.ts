@@ -23,6 +23,13 @@ export interface Declared {
   content?: Node | null;
 }
 
+/** A definition by its lines, counted from 1. Its decorators begin at `top`, and its heading at `from`. */
+export interface Entry extends Omit<Declared, 'node' | 'content'> {
+  top: number;
+  from: number;
+  to: number;
+}
+
 /** One name that a file takes from elsewhere. Where a name may be a module or one of its members, both are listed. */
 export interface Import extends Span {
   /** What the file calls it; "*" for all that the module has. */
@@ -68,7 +75,7 @@ export interface Grammar {
   /** Whether a node only adds to the declaration in it, as `export` does. */
   wraps(node: Node): boolean;
   /** Whether a node belongs to the declaration after it, as a decorator does. */
-  precedes(node: Node): boolean;
+  precedes?(node: Node): boolean;
   /** What must stand around a member for it to parse alone. */
   surroundings?: [string, string][];
   imports(root: Node, text: string): Import[];
@@ -109,9 +116,10 @@ export function closest(node: Node, types: string[]): Node | null {
 
 /** Where a node begins, with the decorators, attributes and doc comments before it. */
 export function startOf(node: Node, precedes: Grammar['precedes']): number {
-  let start = node.startIndex;
-  for (let above = node.previousSibling; above; above = above.previousSibling) {
-    if (precedes(above)) start = above.startIndex;
+  let [start, above] = [node.startIndex, precedes && node.previousSibling];
+  // Each step back through a run of comments costs as much as the run is long.
+  for (let left = 1000; above && left > 0; above = above.previousSibling, left--) {
+    if (precedes?.(above)) start = above.startIndex;
     else if (!above.isExtra) break;
   }
   return start;

@@ -7,10 +7,14 @@ import { javascript, tsx, typescript } from './languages/javascript.ts';
 import { python } from './languages/python.ts';
 import { rust } from './languages/rust.ts';
 
-/** A tree takes some twenty times the room of its text, and WebAssembly never gives memory back. */
 const MAX_LENGTH = 2 ** 20;
-/** Recovering from many errors can take far longer than parsing. */
-const MAX_PARSE_MS = 3000;
+/**
+ * The parser reports after every hundred steps. A tree's size follows its steps, and WebAssembly never gives memory
+ * back. This many parse about 500 kB of ordinary code.
+ */
+const MAX_REPORTS = 3000;
+/** Recovering from errors takes time that is not counted in steps. */
+const MAX_PARSE_MS = 5000;
 
 /** A syntax tree lies outside the heap: hold it with `using`, and keep none of its nodes. */
 export interface Parsed extends Disposable {
@@ -35,12 +39,14 @@ async function loadParser(name: string): Promise<Parser> {
   return new Parser().setLanguage(await Language.load(shipped(`tree-sitter-${name}.wasm`)));
 }
 
-async function parserOf(grammar: Grammar): Promise<Parse> {
+export async function parserOf(grammar: Grammar): Promise<Parse> {
   const parser = await once([grammar.name], () => loadParser(grammar.name));
   return (text) => {
     if (text.length > MAX_LENGTH) return null;
     const deadline = performance.now() + MAX_PARSE_MS;
-    const tree = parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
+    let reports = 0;
+    const progressCallback = (): boolean => ++reports > MAX_REPORTS || performance.now() > deadline;
+    const tree = parser.parse(text, null, { progressCallback });
     // A parser that was stopped would take its next text for the rest of this one.
     if (!tree) parser.reset();
     return tree && { grammar, text, root: tree.rootNode, [Symbol.dispose]: () => tree.delete() };

@@ -30,6 +30,24 @@ describe('the code that a failing test uses is shown, and no more is read', () =
       },
     ],
     [
+      'Python: past a string that holds three quotes',
+      'test_a.py:4: assert',
+      {
+        'test_a.py': `QUOTES = "'''"\nfrom rules import fee\ndef test_it():\n    assert fee(1)\n`,
+        'rules.py': `QUOTES = "'''"\n${padding('other', 80)}def fee(x):\n    return BUG\n`,
+        'unused.py': 'def fee(): pass\n',
+      },
+    ],
+    [
+      'TypeScript: past a string that looks like the start of a comment',
+      'a.test.ts:4:3',
+      {
+        'a.test.ts': `const open = " /* ";\nimport { fee } from './rules';\nit('charges', () => {\n  fee(open);\n});\n`,
+        'rules.ts': `const open = " /* ";\n${'other(open);\n'.repeat(300)}export function fee() {\n  return BUG;\n}\n`,
+        'unused.ts': 'export function fee() {}\n',
+      },
+    ],
+    [
       'Python: an inherited method, from a test named only by module',
       'FAIL: test_it (tests.test_a.T.test_it)',
       {

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { python } from '../../main/agent/context/languages/python.ts';
 import { splice } from '../../main/agent/edit/splice.ts';
+import { outlinerOf } from '../../main/syntax/outline.ts';
 import { play } from './harness.ts';
 
 const code = (text: string, heading = '') => `${heading}\n\`\`\`python\n${text}\n\`\`\`\n`;
@@ -235,7 +235,8 @@ describe('a code block', () => {
     expect([played.checked, played.told[0]]).toEqual([[], expect.stringContaining('not seen')]);
   });
 
-  it('changes the definitions that it holds and no other', () => {
+  it('changes the definitions that it holds and no other', async () => {
+    const python = await outlinerOf('a.py');
     const define = (value: number, n: number) => `def f${n}():\n    return ${value}\n`;
     const rewrites = fc.array(fc.tuple(fc.nat(3), fc.option(fc.nat(3))), { minLength: 1 });
     const property = fc.property(rewrites, (pairs) => {

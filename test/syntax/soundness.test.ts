@@ -34,6 +34,8 @@ test.each([
   ['a.py', 'type Pair[T = int] = tuple[T, T]\n'],
   ['a.js', '// @flow\nfunction f(a: ?number) {}\n'],
   ['a.ts', "const real = await load<typeof import('./b')>();\nexport type * from './c';\n"],
+  ['a.ts', 'const path = String.raw`C:\\users`;\n'],
+  ['a.d.ts', 'export default function (): void;\n'],
   ['a.tsx', 'const a = <a href="?a=1&b=2">Q & A</a>;\n'],
   ['a.go', 'package a\n\nvar p = new(1 + 2)\nvar (q = 1)\n'],
   ['a.rs', 'unsafe extern "C" {\n    pub safe fn abs(a: i32) -> i32;\n}\n'],

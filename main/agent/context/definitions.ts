@@ -1,79 +1,58 @@
+import type { Entry } from '../../syntax/grammar.ts';
 import type { Range } from '../action.ts';
-import { indentOf } from '../edit/indent.ts';
-import type { Language } from './languages/language.ts';
 
 /** A function, class, constant or test. One with members ends where the first of them begins. */
-export interface Definition extends Range {
-  name: string;
+export interface Definition extends Entry {
   parent: Definition | null;
   members: Definition[];
 }
 
 /** A longer function that is mostly other functions is split into them. */
 const MAX_WHOLE_LINES = 60;
-/** Longer lines are generated, and would make patterns slow. */
-const MAX_LINE_LENGTH = 300;
-const GROUPS = /^\s*(?:[\w.]+ (?:= )?)*(?:class|impl|trait|module|describe)\b/;
-const CONTINUES = /^(?:[)\]{}>]|where\b|end\b)/;
 
 /** Lines that belong to no definition, treated as a nameless one. */
 export function stretch(from: number, to: number, lines: string[]): Definition {
-  return { name: '', from: Math.max(1, from), to: Math.min(lines.length, to), parent: null, members: [] };
-}
-
-function nameIn(line: string, language: Language): string | null {
-  for (const pattern of line.length > MAX_LINE_LENGTH ? [] : language.definitions) {
-    const name = pattern.exec(line)?.slice(1).find(Boolean);
-    if (name) return name === 'exports' ? 'default' : name;
-  }
-  return null;
+  const first = Math.max(1, from);
+  return {
+    name: '',
+    kind: 'value',
+    top: first,
+    from: first,
+    to: Math.min(lines.length, to),
+    parent: null,
+    members: [],
+  };
 }
 
 function lengthOf({ from, to }: Range): number {
   return to - from + 1;
 }
 
-function flatten(definition: Definition, lines: string[]): Definition[] {
+/** What a file exports by default is often an object of functions. */
+function isGroup({ kind, name }: Definition): boolean {
+  return kind === 'class' || kind === 'impl' || kind === 'suite' || (kind === 'value' && name === 'default');
+}
+
+function flatten(definition: Definition): Definition[] {
   const [first] = definition.members;
   const inMembers = definition.members.reduce((sum, member) => sum + lengthOf(member), 0);
   const isWrapper = lengthOf(definition) > MAX_WHOLE_LINES && inMembers > lengthOf(definition) * 0.6;
-  if (first && (isWrapper || GROUPS.test(lines[definition.from - 1] ?? ''))) definition.to = first.from - 1;
+  if (first && (isWrapper || isGroup(definition))) definition.to = first.from - 1;
   else definition.members = [];
-  return [definition, ...definition.members.flatMap((member) => flatten(member, lines))];
+  return [definition, ...definition.members.flatMap(flatten)];
 }
 
-export function withoutComments(lines: string[], { comments }: Language): string[] {
-  return lines
-    .join('\n')
-    .replace(comments, (text) => text.replace(/[^\n]+/g, ''))
-    .split('\n');
-}
-
-/** Finds definitions, in order, in lines whose comments are blanked. Indentation tells where each ends. */
-export function definitionsIn(lines: string[], language: Language): Definition[] {
+/** The entries that are worth showing or replacing apart, in order. */
+export function definitionsIn(entries: Entry[], code: string[]): Definition[] {
   const top: Definition[] = [];
-  const open: { definition: Definition; indent: number; inBraces: boolean }[] = [];
-  for (const [index, line] of lines.entries()) {
-    const code = line.trim();
-    if (!code) continue;
-    const [indent, name] = [indentOf(line).length, nameIn(line, language)];
-    for (let last = open.at(-1); last && indent <= last.indent; last = open.at(-1)) {
-      const continues = indent === last.indent && CONTINUES.test(code);
-      if (continues) last.inBraces = code.endsWith('{');
-      // Before the closing brace, a line at the margin is a label or part of a string.
-      if (continues || (last.inBraces && !name)) break;
-      open.pop();
-    }
-    for (const { definition } of open) definition.to = index + 1;
-    if (!name) continue;
-    const parent = open.at(-1)?.definition ?? null;
-    const definition = { name, from: index + 1, to: index + 1, parent, members: [] };
-    (parent?.members ?? top).push(definition);
-    open.push({ definition, indent, inBraces: code.endsWith('{') });
+  const open: Definition[] = [];
+  for (const entry of entries) {
+    while ((open.at(-1)?.to ?? Infinity) < entry.from) open.pop();
+    const definition = { ...entry, parent: open.at(-1) ?? null, members: [] };
+    (definition.parent?.members ?? top).push(definition);
+    open.push(definition);
   }
-  const isOverload = ({ name, to }: Definition, next?: Definition): boolean =>
-    name === next?.name && /(\.{3}|;)\s*$/.test(lines[to - 1] ?? '');
-  return top
-    .flatMap((definition) => flatten(definition, lines))
-    .filter((definition, index, all) => !isOverload(definition, all[index + 1]));
+  const isOverload = ({ name, kind, to }: Definition, next?: Definition): boolean =>
+    name === next?.name && (kind === next.kind || next.kind === 'function') && /(\.{3}|;)\s*$/.test(code[to - 1] ?? '');
+  return top.flatMap(flatten).filter((definition, index, all) => !isOverload(definition, all[index + 1]));
 }

@@ -1,8 +1,8 @@
 // Where to start looking: the failure's stack, the failing tests, the files that the task names, and its words.
 import type { FrozenTask } from '../../../shared/task.ts';
+import { isSource } from '../../syntax/outline.ts';
 import type { Workspace } from '../workspace.ts';
 import type { Definition } from './definitions.ts';
-import { languageOf } from './languages/index.ts';
 import { Likeness, linesSaying } from './likeness.ts';
 import { type Mention, mentionsIn } from './mentions.ts';
 import { type Lead, Ranking } from './ranking.ts';
@@ -66,8 +66,7 @@ class Search {
     return this.#ranking.leads;
   }
 
-  readonly #isCode = (path: string): boolean =>
-    languageOf(path) !== null && !ASIDE.test(path) && !this.#clues.isTest(path);
+  readonly #isCode = (path: string): boolean => isSource(path) && !ASIDE.test(path) && !this.#clues.isTest(path);
 
   #bestCode(): Lead | undefined {
     return this.#ranking.leads.find(({ source }) => !this.#clues.isTest(source.path));
@@ -174,7 +173,7 @@ class Search {
   /** The test file of the likeliest code, or failing that any, to show where tests go and how they are written. */
   async #addExampleTest(): Promise<void> {
     const isTestCode = (path: string): boolean =>
-      languageOf(path) !== null && this.#clues.isTest(path) && !/(^|\/)(__init__|conftest)\.py$/.test(path);
+      isSource(path) && this.#clues.isTest(path) && !/(^|\/)(__init__|conftest)\.py$/.test(path);
     const subject = subjectOf(this.#bestCode()?.source.path ?? '').replace(/^_/, '');
     const twin =
       subject &&

@@ -1,5 +1,5 @@
-import type { Project } from './languages/language.ts';
-import { pythonModule } from './languages/python.ts';
+import type { Project } from '../../syntax/modules/project.ts';
+import { pythonModule } from '../../syntax/modules/python.ts';
 
 export interface Mention {
   path: string;

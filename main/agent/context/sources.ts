@@ -1,14 +1,14 @@
 import { PathIndex } from '../../syntax/modules/path-index.ts';
+import type { Project } from '../../syntax/modules/project.ts';
+import { type Outline, outlinerOf } from '../../syntax/outline.ts';
 import { isBinary, linesOf, MAX_FILE_BYTES } from '../excerpt.ts';
 import type { Workspace } from '../workspace.ts';
-import { type Definition, definitionsIn, stretch, withoutComments } from './definitions.ts';
-import { languageOf } from './languages/index.ts';
-import type { Import, Project } from './languages/language.ts';
+import { type Definition, definitionsIn, stretch } from './definitions.ts';
+import { type Link, linksOf } from './links.ts';
 
 /** However large the repository, finding context reads no more than this, beyond the files that are named to it. */
 const ALLOWANCE = { files: 150, bytes: 1_500_000 };
 const STRETCH_LINES = 30;
-const TITLED = /^\s*(it|test|describe)[.(]/;
 const LOGIC = /[(=]|\b(if|else|for|return)\b/;
 
 export class Source {
@@ -20,19 +20,22 @@ export class Source {
   readonly text: string;
   readonly definitions: Definition[];
   readonly byName: Map<string, Definition[]>;
-  readonly imports: Map<string, Import[]>;
+  readonly imports: Map<string, Link[]>;
 
-  constructor(path: string, lines: string[], project: Project) {
-    const language = languageOf(path);
+  /** `outline` is null for a file that is not source code. */
+  constructor(path: string, lines: string[], outline: Outline | null, project: Project) {
     this.path = path;
     this.lines = lines;
-    this.code = language ? withoutComments(lines, language) : lines;
-    this.text = language ? this.code.join('\n') : '';
-    this.definitions = language ? definitionsIn(this.code, language) : [];
+    this.code = outline?.code ?? lines;
+    this.text = outline?.code.join('\n') ?? '';
+    // An alias never runs, so no fault is looked for there.
+    this.definitions = definitionsIn(outline?.entries.filter(({ kind }) => kind !== 'alias') ?? [], this.code);
     // A suite titled after the function that it tests must not hide the import of that function.
-    const nameable = this.definitions.filter(({ from }) => !TITLED.test(this.code[from - 1] ?? ''));
+    const nameable = this.definitions.filter(({ kind }) => kind !== 'suite' && kind !== 'test');
     this.byName = Map.groupBy(nameable, ({ name }) => name.replace('#', ''));
-    this.imports = Map.groupBy(language?.imports(path, this.text, project) ?? [], ({ local }) => local);
+    const exported = nameable.filter(({ isDefaultExport }) => isDefaultExport);
+    if (exported.length > 0) this.byName.set('default', exported);
+    this.imports = Map.groupBy(outline ? linksOf(path, outline, project) : [], ({ local }) => local);
   }
 
   /** The definitions, or for a file that has none, stretches of it. */
@@ -60,6 +63,7 @@ export class Source {
 /** The files read so far, each read once. */
 export class Sources implements Project {
   readonly paths: PathIndex;
+  readonly mayGuess = true;
   readonly loaded = new Map<string, Source>();
   readonly #workspace: Workspace;
   readonly #left = { ...ALLOWANCE };
@@ -82,7 +86,8 @@ export class Sources implements Project {
     }
     const bytes = await this.#workspace.read(path);
     if (isBinary(bytes)) return null;
-    const source = new Source(path, linesOf(bytes), this);
+    const [lines, outliner] = [linesOf(bytes), await outlinerOf(path)];
+    const source = new Source(path, lines, outliner?.(lines) ?? null, this);
     this.loaded.set(path, source);
     return source;
   }

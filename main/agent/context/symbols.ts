@@ -1,5 +1,5 @@
 import type { Definition } from './definitions.ts';
-import type { Import } from './languages/language.ts';
+import type { Link } from './links.ts';
 import type { Source, Sources } from './sources.ts';
 import { overlap, subjectOf, wordsOf } from './words.ts';
 
@@ -27,7 +27,7 @@ function isSomething({ places, modules }: Meaning): boolean {
 /** Follows names through imports and re-exports, reading a file only when a name leads to it. */
 export class Symbols {
   readonly #sources: Sources;
-  readonly #files = new Map<Import, Promise<string[]>>();
+  readonly #files = new Map<Link, Promise<string[]>>();
   readonly #starred = new Map<Source, string[]>();
 
   constructor(sources: Sources) {
@@ -65,7 +65,7 @@ export class Symbols {
     return (await Promise.all(imports.map((imported) => this.#filesOf(imported)))).flat();
   }
 
-  #filesOf(imported: Import): Promise<string[]> {
+  #filesOf(imported: Link): Promise<string[]> {
     const files = this.#files.get(imported) ?? imported.files();
     this.#files.set(imported, files);
     return files;

@@ -1,7 +1,7 @@
 // Edits work on "raw" strings, a character for each byte, so bytes outside an edit cannot change in any encoding.
 import { isUtf8 } from 'node:buffer';
+import { isSource } from '../../syntax/outline.ts';
 import { Refusal, type Replacement } from '../action.ts';
-import { languageOf } from '../context/languages/index.ts';
 import { clip, fenced, linesIn, linesOf } from '../excerpt.ts';
 import { settleDivider } from './dividers.ts';
 import { findElision } from './elision.ts';
@@ -99,7 +99,7 @@ function explain(match: Exclude<Match, { kind: 'found' }>, file: Buffer, oldText
 /** Throws a `Refusal` unless the edit has exactly one safe reading. */
 export function applyEdit(file: Buffer, given: Replacement, path = ''): { bytes: Buffer; loose: boolean } {
   const content = file.toString();
-  const edit = unwrapEdit(settleDivider(given, content, languageOf(path) !== null), content, path);
+  const edit = unwrapEdit(settleDivider(given, content, isSource(path)), content, path);
   if (!edit.oldText.trim() && !edit.line) throw new Refusal(QUOTE_OLD_LINES);
   const [bom, body] = splitBom(file);
   const unended = !body.endsWith('\n');

@@ -6,7 +6,6 @@ const DOCSTRING = /^(.*:\n)(\s*("""|''')[\s\S]*?\3\n)/;
 const VISIBILITY = /^(?:export(?: default)?|pub(?:\([^)]*\))?|public|private|protected) /;
 const TAKES_SELF = /^[^(\n]*\(\s*(?:&(?:mut )?)?(?:self|cls)\b/;
 const TEST = /^test|Tests?$|^Test/;
-const VALUE = /^(?:(?:export|pub|const|let|var|static) +)*[\w$.]+ *(?::[^=\n]+)?=(?!.*(?:=>|\bfunction\b|\blambda\b))/;
 
 export interface Pair {
   old: Whole;
@@ -51,8 +50,9 @@ function changedHead(old: Whole, next: Whole): Pair[] {
 }
 
 /** A method may come without its class. */
-function namesakeOf({ name, owner, margin, text }: Whole, ours: Whole[]): Whole | undefined {
-  const named = ours.filter((whole) => whole.name === name);
+function namesakeOf({ name, kind, owner, margin, text }: Whole, ours: Whole[]): Whole | undefined {
+  // A type and a value may share a name.
+  const named = ours.filter((whole) => whole.name === name && (whole.kind === 'alias') === (kind === 'alias'));
   const alike = named.filter((whole) => whole.owner === owner);
   const isLooseMethod = owner === null && (margin !== '' || TAKES_SELF.test(text) || alike.length === 0);
   const [found, ...others] = isLooseMethod ? named.filter((whole) => whole.margin !== '') : alike;
@@ -62,7 +62,7 @@ function namesakeOf({ name, owner, margin, text }: Whole, ours: Whole[]): Whole 
 
 /** The values that follow a block's last function, its tests and `main` aside, are its usage example. */
 function withoutExample(theirs: Whole[], ours: Whole[]): Whole[] {
-  const isFunction = ({ text }: Whole): boolean => !VALUE.test(text);
+  const isFunction = ({ kind }: Whole): boolean => kind !== 'value';
   const last = Math.max(
     theirs.findIndex(isFunction),
     theirs.findLastIndex((whole) => isFunction(whole) && !isIllustration(whole, ours)),

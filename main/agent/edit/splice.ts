@@ -1,13 +1,12 @@
 // Puts whole definitions, as a small model writes them in a code block, in the place of their namesakes in a file.
-import { applyEdits, editsBetween } from '../../repo/lines.ts';
-import { type Range, Refusal } from '../action.ts';
-import { withoutComments } from '../context/definitions.ts';
-import type { Language } from '../context/languages/language.ts';
-import { findElision } from './elision.ts';
-import { compare, isIllustration, type Pair } from './namesakes.ts';
-import { indentedLike, lastCodeAbove, type Whole, wholesIn } from './wholes.ts';
 
-const IMPORT = /^(?:import|from|use) .*[^({,\\\s]\s*$/;
+import type { Outliner } from '../../syntax/outline.ts';
+import { type Range, Refusal } from '../action.ts';
+import { findElision } from './elision.ts';
+import { extendsImport, importsIn, type Statement } from './imports.ts';
+import { compare, isIllustration, type Pair } from './namesakes.ts';
+import { indentedLike, type Whole, wholesIn } from './wholes.ts';
+
 /** A further statement or declaration on a definition's last line. */
 const SHARES_ITS_LINE = /(?:^\s*\};? +[\w$]|^(?:const|let|var) .*[,;] *[\w$ ]+ = ).*\n(?![\s\S])/m;
 
@@ -19,8 +18,8 @@ interface Change extends Range {
 const wordsOf = (text: string): string[] => text.match(/\w+/g) ?? [];
 
 /** Above a definition's decorators and comments. */
-function insertionAbove(lines: string[], { from }: Range, text: string): Change {
-  return insertionBelow({ to: lastCodeAbove(lines, from, /^\s*(?:@|#|\/[/*]|\*)/) }, text);
+function insertionAbove({ above }: Whole, text: string): Change {
+  return insertionBelow({ to: above }, text);
 }
 
 function insertionBelow({ to }: Pick<Range, 'to'>, text: string): Change {
@@ -61,56 +60,26 @@ function addition(lines: string[], ours: Whole[], first: Pair | undefined, added
   }
   const outermost = ours.findLast(({ from, margin }) => from <= first.old.from && margin === '') ?? first.old;
   const anchor = added.margin === first.next.margin ? first.old : outermost;
-  return [insertionAbove(lines, anchor, `${indentedLike(added, anchor)}\n`)];
+  return [insertionAbove(anchor, `${indentedLike(added, anchor)}\n`)];
 }
 
-/** The code with those of the file's imports that it only leaves out. */
-export function withDroppedImports(lines: string[], code: string[]): string[] {
-  const isImports = (gone: string[]): boolean =>
-    gone.some((line) => IMPORT.test(line)) &&
-    gone.every((line) => !line || (IMPORT.test(line) && !code.includes(line)));
-  const edits = editsBetween(lines, code);
-  return applyEdits(
-    lines,
-    edits.filter((edit) => edit.lines.length > 0 || !isImports(lines.slice(edit.start, edit.end))),
-  );
-}
-
-/** With each import of a Go group as a statement of its own. */
-function ungrouped(code: string[]): string[] {
-  const [from, to] = [code.indexOf('import ('), code.indexOf(')')];
-  return code.map((line, at) =>
-    from >= 0 && at > from && at < to && line.includes('"') ? `import ${line.trim()}` : line,
-  );
-}
-
-/** Whether `line` takes all that `old` does from the same module. Both in a file would declare those names twice. */
-function extendsImport(line: string, old: string): boolean {
-  const moduleOf = (text: string): string | undefined => /\bfrom ['"]?([^\s'"]+)/.exec(text)?.[1];
-  const namesOf = (text: string): string[] => text.match(/\w+(?: as \w+)?|\*/g) ?? [];
-  const isSameModule = IMPORT.test(old) && moduleOf(old) !== undefined && moduleOf(old) === moduleOf(line);
-  return isSameModule && namesOf(old).every((name) => namesOf(line).includes(name));
-}
-
-/** The code's imports of `missing` words go in the place of one that they extend, below the file's own, or first. */
-function newImports(lines: string[], first: Whole, code: string[], missing: Set<string>): Change[] {
-  const wanted = ungrouped(code).filter(
-    (line) =>
-      IMPORT.test(line) &&
-      wordsOf(line)
-        .slice(1)
-        .some((word) => missing.has(word)),
-  );
-  const head = lines.slice(0, first.from);
+/** The imports of `missing` words go in the place of one that they extend, below the file's own, or first. */
+function newImports(own: Statement[], first: Whole, offered: Statement[], missing: Set<string>): Change[] {
+  const isWanted = ({ text }: Statement): boolean =>
+    wordsOf(text)
+      .slice(1)
+      .some((word) => missing.has(word));
+  const head = own.filter(({ from, isGrouped }) => from < first.from && !isGrouped);
   const changes: Change[] = [];
   let text = '';
-  for (const line of wanted) {
-    const at = head.findIndex((old) => extendsImport(line, old)) + 1;
-    if (at > 0 && changes.every(({ to }) => to !== at)) changes.push({ from: at, to: at, text: `${line}\n` });
-    else text += `${line}\n`;
+  for (const wanted of offered.filter(isWanted)) {
+    const old = head.find((statement) => extendsImport(wanted, statement));
+    if (old && changes.every(({ to }) => to !== old.to))
+      changes.push({ from: old.from, to: old.to, text: wanted.text });
+    else text += wanted.text;
   }
-  const to = head.findLastIndex((line) => IMPORT.test(line)) + 1;
-  return [...changes, to > 0 ? insertionBelow({ to }, text) : insertionAbove(lines, first, text && `${text}\n`)];
+  const last = head.at(-1);
+  return [...changes, last ? insertionBelow(last, text) : insertionAbove(first, text && `${text}\n`)];
 }
 
 /**
@@ -121,11 +90,12 @@ function newImports(lines: string[], first: Whole, code: string[], missing: Set<
 export function splice(
   lines: string[],
   code: string[],
-  language: Language,
+  outline: Outliner,
   isAskedFor: (name: string) => boolean = () => false,
 ): { text: string; replaced: Range[] } | null {
-  const ours = wholesIn(lines, language);
-  const { pairs, unknown } = compare(ours, wholesIn(code, language));
+  const [file, block] = [outline(lines), outline(code)];
+  const ours = wholesIn(lines, file);
+  const { pairs, unknown } = compare(ours, wholesIn(code, block));
   const needed = neededBy(
     pairs.map(({ next }) => next),
     unknown,
@@ -134,9 +104,10 @@ export function splice(
   const changes = [...needed.flatMap((whole) => addition(lines, ours, pairs[0], whole)), ...pairs.map(replacement)];
   if (!ours[0] || changes.length === 0) return null;
 
-  const known = new Set(wordsOf(withoutComments(lines, language).join('\n')));
+  const known = new Set(wordsOf(file.code.join('\n')));
   const missing = new Set(changes.flatMap(({ text }) => wordsOf(text)).filter((word) => !known.has(word)));
-  const inOrder = [...newImports(lines, ours[0], code, missing), ...changes].sort((a, b) => a.from - b.from);
+  const imports = newImports(importsIn(lines, file), ours[0], importsIn(code, block), missing);
+  const inOrder = [...imports, ...changes].sort((a, b) => a.from - b.from);
   const result = lines.map((line) => `${line}\n`);
   for (const { from, to, text } of inOrder.reverse()) result.splice(from - 1, to - from + 1, text);
   return { text: result.join(''), replaced: pairs.map(({ old }) => old) };

@@ -1,6 +1,6 @@
 // Whether a code block can stand for a whole file, which it can only if that drops none of the file's code.
 import { editsBetween } from '../../repo/lines.ts';
-import type { Language } from '../context/languages/language.ts';
+import type { Outliner } from '../../syntax/outline.ts';
 import { dropsNothing, isIllustration } from './namesakes.ts';
 import { type Whole, wholesIn } from './wholes.ts';
 
@@ -43,8 +43,8 @@ function between(lines: string[], wholes: Whole[]): string[] {
   return inked(rest);
 }
 
-export function standsForFile(lines: string[], code: string[], language: Language | null): boolean {
-  const [ours, theirs] = language ? [wholesIn(lines, language), wholesIn(code, language)] : [[], []];
+export function standsForFile(lines: string[], code: string[], outline: Outliner | null): boolean {
+  const [ours, theirs] = outline ? [wholesIn(lines, outline(lines)), wholesIn(code, outline(code))] : [[], []];
   const namesakes = ({ name, owner }: Whole, among: Whole[]): Whole[] =>
     among.filter((other) => other.name === name && other.owner === owner);
   const keepsDefinitions = ours.every((old) => {

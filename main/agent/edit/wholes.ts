@@ -1,12 +1,8 @@
+import type { Outline } from '../../syntax/outline.ts';
 import type { Range } from '../action.ts';
-import { type Definition, definitionsIn, withoutComments } from '../context/definitions.ts';
-import type { Language } from '../context/languages/language.ts';
+import { type Definition, definitionsIn } from '../context/definitions.ts';
 import { linesIn } from '../excerpt.ts';
 import { indentOf } from './indent.ts';
-
-const DECORATOR = /^\s*(?:@|#\[)/;
-const GO_RECEIVER = /^func \((?:\w+ )?\*?(\w+)/;
-const RUST_IMPL = /^(?:unsafe +)?impl\b(?:.*?(\w+)(?:<.*>)? for )?/;
 
 /** A definition with all of its lines, its members' too. */
 export interface Whole extends Range {
@@ -14,6 +10,9 @@ export interface Whole extends Range {
   /** Its class, `impl` or receiver. */
   owner: string | null;
   isGroup: boolean;
+  kind: Definition['kind'];
+  /** The last line before its decorators and the comments right above them. */
+  above: number;
   /** The last line before its first member. */
   headTo: number;
   /** These two are without the margin. The decorators stand above `from`. */
@@ -24,36 +23,31 @@ export interface Whole extends Range {
   outdented: string[];
 }
 
-/** Past the blank lines, decorators and comments that belong to what begins at `from`. */
-export function lastCodeAbove(lines: string[], from: number, skipped = /^\s*(?:@|#|\/[/*]|\*|$)/): number {
-  let line = from - 1;
-  while (line > 0 && skipped.test(lines[line - 1] ?? '')) line--;
-  return line;
-}
-
 /** A class up to its first member. */
 export function headOf(whole: Whole): Whole {
   const lines = whole.text.split('\n').slice(0, whole.headTo - whole.from + 1);
   return { ...whole, to: whole.headTo, text: `${lines.join('\n')}\n` };
 }
 
-export function wholesIn(lines: string[], language: Language): Whole[] {
+export function wholesIn(lines: string[], { entries, code, isComment }: Outline): Whole[] {
   const endOf = ({ to, members }: Definition): number => Math.max(to, ...members.map(endOf));
-  const nameOf = ({ name, from }: Definition): string => {
-    const impl = RUST_IMPL.exec(lines[from - 1] ?? '');
-    return impl ? `impl ${impl[1] ? `${impl[1]} for ` : ''}${name}` : name;
+  const nameOf = ({ name, title }: Definition): string => title ?? name;
+  const lastAbove = ({ top }: Definition, isSkipped: (line: number) => boolean): number => {
+    let line = top - 1;
+    while (line > 0 && isSkipped(line)) line--;
+    return line;
   };
-  const definitions = [...language.definitions, ...(language.types ?? [])];
-  return definitionsIn(withoutComments(lines, language), { ...language, definitions }).map((definition) => {
-    const { from, parent, members } = definition;
-    const heading = lines[from - 1] ?? '';
-    const margin = indentOf(heading);
+  const isIdle = (line: number): boolean => isComment(line) || !lines[line - 1]?.trim();
+  const marginAt = (line: number): string => indentOf(lines[line - 1] ?? '');
+  // An indented value is part of a group or of a script.
+  const replaceable = entries.filter(({ kind, from }) => kind !== 'value' || !marginAt(from));
+  return definitionsIn(replaceable, code).map((definition) => {
+    const { top, from, parent, members } = definition;
+    const margin = marginAt(from);
     const isInside = (line: string): boolean => !line.trim() || indentOf(line).length > margin.length;
     // A closing docstring or comment was blanked, and is part of it all the same.
     let to = endOf(definition);
     for (let at = to; at < lines.length && isInside(lines[at] ?? ''); at++) if (lines[at]?.trim()) to = at + 1;
-    let top = from;
-    while (DECORATOR.test(lines[top - 2] ?? '')) top--;
     const textOf = (range: Range): string =>
       linesIn(lines, range)
         .map((line) => `${line.startsWith(margin) ? line.slice(margin.length) : line}\n`)
@@ -62,9 +56,11 @@ export function wholesIn(lines: string[], language: Language): Whole[] {
       name: nameOf(definition),
       from,
       to,
-      owner: parent ? nameOf(parent) : (GO_RECEIVER.exec(heading)?.[1] ?? null),
+      owner: parent ? nameOf(parent) : (definition.owner ?? null),
       isGroup: members.length > 0,
-      headTo: members[0] ? lastCodeAbove(lines, members[0].from) : to,
+      kind: definition.kind,
+      above: lastAbove(definition, isComment),
+      headTo: members[0] ? lastAbove(members[0], isIdle) : to,
       text: textOf({ from, to }),
       decorators: textOf({ from: top, to: from - 1 }),
       margin,

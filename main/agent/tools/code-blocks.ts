@@ -1,7 +1,9 @@
 // What a code block means: a new file, a whole file, some of a file's definitions, or nothing, as a quotation does.
+
+import { type Outliner, outlinerOf } from '../../syntax/outline.ts';
 import { type CodeBlock, type Range, Refusal } from '../action.ts';
-import { languageOf } from '../context/languages/index.ts';
-import { splice, withDroppedImports } from '../edit/splice.ts';
+import { withDroppedImports } from '../edit/imports.ts';
+import { splice } from '../edit/splice.ts';
 import { changesMore, isQuotation, standsForFile } from '../edit/whole-file.ts';
 import { wholesIn } from '../edit/wholes.ts';
 import { linesOf } from '../excerpt.ts';
@@ -22,6 +24,12 @@ export interface Setting {
   asked: Set<string>;
 }
 
+interface File {
+  path: string;
+  lines: string[];
+  outline: Outliner | null;
+}
+
 interface Change {
   path: string;
   text: string;
@@ -34,23 +42,22 @@ async function linesAt(workspace: Workspace, path: string): Promise<string[]> {
 }
 
 function changeTo(
-  path: string,
-  lines: string[],
+  { path, lines, outline }: File,
   block: CodeBlock,
   seen: Seen,
   isAsked: (name: string) => boolean,
 ): Change | null {
   const { code, isLabelled } = block;
-  const language = languageOf(path);
   // A first line that names the file was taken for a heading, but the file may have it too.
   const heading = lines[0]?.endsWith(` ${path}`) && code[0] !== lines[0] ? lines.slice(0, 1) : [];
-  const all = withDroppedImports(lines, [...heading, ...code]);
+  const written = [...heading, ...code];
+  const all = outline ? withDroppedImports(lines, outline(lines), written) : written;
   const asFile = (): Change | null =>
-    seen.isAll(path) && standsForFile(lines, all, language)
+    seen.isAll(path) && standsForFile(lines, all, outline)
       ? { path, text: `${all.join('\n')}\n`, replaced: null }
       : null;
   const asDefinitions = (): Change | null => {
-    const spliced = language && splice(lines, code, language, (name) => isLabelled || isAsked(name));
+    const spliced = outline && splice(lines, code, outline, (name) => isLabelled || isAsked(name));
     return spliced && { path, ...spliced };
   };
   const file = asFile();
@@ -64,19 +71,20 @@ function changeTo(
 export async function placeCode(block: CodeBlock, setting: Setting): Promise<Change | null> {
   const { workspace, before, seen } = setting;
   const known = [...new Set([...seen.paths, block.path ?? []].flat())].filter((path) => workspace.has(path));
-  const files = await Promise.all(known.map(async (path) => ({ path, lines: await linesAt(workspace, path) })));
-  const namesIn = ({ path, lines }: (typeof files)[number]): string[] => {
-    const language = languageOf(path);
-    return language ? wholesIn(lines, language).map(({ name }) => name) : [];
-  };
+  const files = await Promise.all(
+    known.map(async (path) => ({ path, lines: await linesAt(workspace, path), outline: await outlinerOf(path) })),
+  );
+  const namesIn = ({ lines, outline }: File): string[] =>
+    outline ? wholesIn(lines, outline(lines)).map(({ name }) => name) : [];
   const defined = new Set(files.flatMap(namesIn));
   const isAsked = (name: string): boolean => setting.asked.has(name) && !defined.has(name);
 
   const changes: Change[] = [];
-  for (const { path, lines } of files.filter(({ path }) => path === (block.path ?? path))) {
+  for (const file of files.filter(({ path }) => path === (block.path ?? path))) {
+    const { path, lines } = file;
     if (isQuotation(lines, block.code) || isQuotation(await linesAt(before, path), block.code)) return null;
     if (block.path === null && !(await setting.isWritable(path))) continue;
-    const change = changeTo(path, lines, block, seen, isAsked);
+    const change = changeTo(file, block, seen, isAsked);
     if (change) changes.push(change);
   }
   // A definition that is only added would fit any file.

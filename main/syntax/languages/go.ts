@@ -94,7 +94,6 @@ export const go: Grammar = {
   declarations: Object.keys(KINDS),
   declares,
   wraps,
-  precedes: () => false,
   imports,
   builtins: /^(?:any|append|cap|clear|close|comparable|copy|delete|error|len|make|max|min|new|print|println|real)$/,
   isOpen: () => false,

@@ -29,6 +29,24 @@ const RESULTS: [RegExp, string, string][] = [
   [/\[\]$|^Array</, '[]', '[undefined]'],
 ];
 
+/** Newer imports and declarations, and an escape that only a tagged template may hold. */
+const LAGS = [
+  /\bimport (?:defer|source) |\bfrom ['"].*['"] (?:assert|with) /,
+  /\b(?:accessor|using)\b/,
+  /\w`[^`]*\\[ux]/,
+];
+/** Newer exports, variance, `import()` as a type, and signatures that have no name. */
+const TYPE_LAGS = [
+  /\bexport type \*|\bglobal \{/,
+  /[<,]\s*(?:in|out) [A-Z]/,
+  /(?:typeof |[:<|] ?)import\(/,
+  /\n\s*<[A-Z]\w*(?: extends |[,>(\n])|export default function \(/,
+];
+/** An ampersand in text or in an attribute. */
+const JSX_LAG = /(?<!&)&(?!&)/;
+
+const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'));
+
 function given(name: string, content: Node | null, otherwise: Kind | null): Declared[] {
   const type = content?.type ?? '';
   const kind = FUNCTION.test(type) ? 'function' : type === 'class' ? 'class' : otherwise;
@@ -110,9 +128,8 @@ export const javascript: Grammar = {
     /^\/\/\/\s*<|[@#]__[A-Z_]+__|@(?:ts-|jsx|flow|vite|jest-)|\b(?:(?:es|ox)lint-|(?:biome|prettier|deno-lint)-ignore|(?:istanbul|[cv]8) ignore|webpack[A-Z]|sourceMappingURL)|^\/\*\s*(?:eslint|globals?) /.test(
       prose,
     ),
-  // Flow, newer imports and declarations, and an ampersand in JSX.
   dialect: /@(?:no)?flow\b/,
-  lags: /\bimport (?:type|typeof|defer|source) |\bexport \w+ from |\bfrom ['"].*['"] (?:assert|with) |\baccessor |<\/?[A-Za-z][^\n]*&[^&\n]/,
+  lags: anyOf(...LAGS, /\bimport (?:type|typeof) |\bexport \w+ from /, JSX_LAG),
   declarations: [
     ...Object.keys(KINDS),
     ...FIELDS,
@@ -148,7 +165,7 @@ export const typescript: Grammar = {
   ...javascript,
   name: 'typescript',
   extensions: /\.[cm]?ts$/,
-  lags: /\bimport (?:defer|source) |\bexport type \*|\bfrom ['"].*['"] (?:assert|with) |\b(?:accessor|using) \w|[<,]\s*(?:in|out) [A-Z]|(?:typeof |[:<|] ?)import\(/,
+  lags: anyOf(...LAGS, ...TYPE_LAGS),
   gut: (func, wrong) => gut(func, wrong, ' as never'),
 };
 
@@ -156,5 +173,5 @@ export const tsx: Grammar = {
   ...typescript,
   name: 'tsx',
   extensions: /\.tsx$/,
-  lags: new RegExp(`${typescript.lags.source}|(?<!&)&[^&\\s]|\\w & \\w[^;=]*</`),
+  lags: anyOf(...LAGS, ...TYPE_LAGS, JSX_LAG),
 };

@@ -97,7 +97,6 @@ export const python: Grammar = {
   declarations: ['function_definition', 'class_definition', 'assignment', 'type_alias_statement'],
   declares,
   wraps: ({ type }) => type === 'decorated_definition' || type === 'expression_statement',
-  precedes: () => false,
   imports,
   builtins:
     /^(?:__\w+__|_|[A-Z]\w*(?:Error|Warning|Exception|Group)|a?(?:iter|next)|abs|all|any|ascii|bin|bool|breakpoint|bytearray|bytes|callable|chr|compile|complex|dict|dir|divmod|enumerate|eval|exec|exit|filter|float|format|frozenset|(?:get|has|set|del)attr|hash|help|hex|id|input|int|isinstance|issubclass|len|list|map|max|memoryview|min|object|oct|open|ord|pow|print|property|quit|range|repr|reversed|round|set|slice|sorted|str|sum|super|tuple|type|vars|zip)$/,

@@ -75,11 +75,15 @@ function imports(root: Node, text: string): Import[] {
     const common = { ...spanOf(node), name: null, isRequired: false };
     const [tree, isNested] = [field(node, 'argument'), closest(node, ['mod_item']) !== null];
     if (!tree) {
-      // A type's `impl` blocks may be in any of the crate's modules.
       const isRequired = !isNested && !/\bpath\b/.test(text.slice(startOf(node, precedes), node.startIndex));
-      return field(node, 'body')
-        ? []
-        : [{ ...common, local: '*', module: `self::${fieldText(node, 'name')}`, isRequired }];
+      const name = fieldText(node, 'name');
+      // A type's `impl` blocks may be in any of the crate's modules.
+      return (field(node, 'body') ? [] : [name, '*']).map((local) => ({
+        ...common,
+        local,
+        module: `self::${name}`,
+        isRequired,
+      }));
     }
     return leavesOf(tree, []).flatMap(({ path, alias }) => {
       if (isNested && path[0] === 'super') path[0] = 'self';

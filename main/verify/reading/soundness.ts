@@ -10,6 +10,8 @@ const MAX_FINDINGS = 10;
 /** What lies here may be broken on purpose, or not yet be code. */
 const DATA =
   /(?:^|\/)(?:[\w.-]*(?:fixture|snapshot|template|corpus)[\w.-]*|(?:test[_-]?)?(?:data|cases)|golden|samples?)\/|\{\{/i;
+/** The grammar fails on too many of these that are valid. */
+const DECLARATIONS = /\.d\.[cm]?ts$/;
 const TEST_FOLDER = /(?:^|\/)_*(?:tests?|specs?|testing|e2e)_*\//i;
 
 export interface Unsound {
@@ -30,7 +32,7 @@ export async function findUnsound(
     using both = await parseBoth(edit);
     if (!both) continue;
     const { old, now } = both;
-    const line = errorLine(now);
+    const line = DECLARATIONS.test(edit.path) ? null : errorLine(now);
     // A new file among tests is either run, which shows the error, or is their input.
     const hadParsed = edit.before === null ? !TEST_FOLDER.test(edit.path) : !old.root.hasError && !errorLine(old);
     if (line && hadParsed) found.push({ code: 'syntax-error', message: `${edit.path}:${line} has a syntax error.` });
