@@ -99,7 +99,7 @@ function outline(text: string, parse: Parse | null): Outline {
   const parsed = parse && parseFragment(parse, text);
   if (!parsed) {
     const lines = blanked(text, guessComments(text));
-    return { ...lines, entries: guessEntries(lines.code, 'signatures'), imports: null };
+    return { ...lines, entries: guessEntries(lines.code, parse ? 'keywords' : 'signatures'), imports: null };
   }
   using file = parsed.file;
   const [lines, lineAt] = [blanked(file.text, proseOf(file), parsed.start), lineFinder(file.text)];
