@@ -60,6 +60,9 @@ test('explains a failure, holds a retry with another model while paused, and run
   await expect(page.alert).toContainText('To blame: the model');
   await page.unfold('Checks after the edit failed');
   await expect(page.timeline).toContainText('Traceback');
+  await expect(page.timeline).not.toContainText('Task: ');
+  await page.unfold('Request 1');
+  await expect(page.timeline).toContainText(`Task: ${failed.objective}`);
 
   replies.clear();
   await page.press('Pause queue');

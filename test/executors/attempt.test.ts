@@ -19,6 +19,7 @@ const VERBS = `box=$PWD; n=0; cd /work
   check() { model; ask '{"kind":"check"}'; told $1; }
   fix() { echo right >code.txt; }`;
 const CALL = { calls: [{ id: '', name: 'check', arguments: {} }] };
+const FIXED = overlayOf({ 'code.txt': 'right\n' });
 const DELIVER = 'fix; check 1; model';
 
 async function run(
@@ -28,6 +29,7 @@ async function run(
     files = {},
     task = {},
     head = null,
+    sentBack = undefined,
     engine = 'bubblewrap',
     signal = never,
     promptTokens = 1,
@@ -67,6 +69,7 @@ async function run(
     task: frozen,
     snapshot,
     head,
+    sentBack,
     model,
     judge,
     emit,
@@ -83,12 +86,20 @@ test.each(['bubblewrap', 'docker'])('only regular files within scope leave the c
   const script = `echo x >test_code.py; echo x >run.log; ln -sf /etc/passwd kept.txt; mkfifo pipe; truncate -s 33M huge
     echo x >"$(printf 'two\\nlines')"; echo x >Code.txt; mkdir .git; echo x >.git/config; echo x >.env
     printf '\\377\\000' >"it's.bin"; chmod +x "it's.bin"; rm gone.txt; ${DELIVER}`;
-  const { outcome, refused } = await run(script, { files: { 'gone.txt': '' }, engine });
+  const { outcome, refused } = await run(script, {
+    files: { 'gone.txt': '' },
+    task: { protect: ['test_code.py'] },
+    engine,
+  });
 
   const binary = { bytes: Buffer.from([255, 0]), mode: 'executable' };
   expect(outcome).toEqual({
     done: true,
     overlay: new Map([...overlayOf({ 'code.txt': 'right\n', 'gone.txt': null }), ["it's.bin", binary]]),
+    leftOut: expect.arrayContaining([
+      { path: 'test_code.py', why: expect.stringContaining('is protected') },
+      { path: 'kept.txt', why: expect.stringContaining('not a regular file') },
+    ]),
   });
   expect(refused).toEqual([
     '.env',
@@ -122,6 +133,12 @@ test.each(['bubblewrap', 'docker'])(
 
 test.each([
   ['never runs the checks', 'fix; model', 'unchecked', { replies: [{ text: 'All tests pass.' }] }],
+  [
+    'leaves the work that was sent back as it is',
+    'check 1; model',
+    'no-change',
+    { head: { overlay: FIXED, report: 'Say why.' }, sentBack: FIXED },
+  ],
   ['edits after its last check', 'fix; check 1; echo more >>code.txt; model', 'unchecked', {}],
   ['stops on a failing check', 'echo other >code.txt; check 1; model', 'checks-failed', {}],
   ['gives an empty answer', DELIVER, 'no-answer', { replies: [CALL, { text: ' \n' }] }],

@@ -96,7 +96,11 @@ export function testRealAgent(moves: Moves) {
         call('delete_file', { path: 'old.py' }),
         ...whole.with(2, moves.shell(`cd /work && ${CHECK} 2>&1`)),
       ];
-      const task = { write: ['*.py'], held_out: { files: ['secret/**'], checks: ['python3 secret/check.py'] } };
+      const task = {
+        write: ['*.py'],
+        protect: ['test_clock.py'],
+        held_out: { files: ['secret/**'], checks: ['python3 secret/check.py'] },
+      };
       const { model, events, start } = await session(user, script, {
         files,
         task,

@@ -97,6 +97,32 @@ test('the next profile of a ladder takes over from the best candidate, on the re
   expect((await events(receipt, 'note'))[0].message).toContain('other takes over from scripted');
 });
 
+test('an unproved result ends the job, after one request for a test and with no further try', async () => {
+  const files = { 'clock.py': EXAMPLE['clock.py'].replace('        return moment\n', `        ${FIXED_LINE}\n`) };
+  const edit = block('clock.py', 'fromisoformat(text)', 'fromisoformat(text.strip())');
+  const { run, model, events } = await startRig([`${edit}DONE`, 'GIVE UP'], { files });
+  const receipt = await run({ objective: 'Ignore spaces around it.', ladder: ['other'], limits: { samples: 2 } });
+
+  expect(receipt).toMatchObject({ execution: 'finished', verification: 'unproved', review: 'pending', reason: null });
+  expect(model.requests.map(({ prompt }) => prompt.includes('If no test fits'))).toEqual([false, true]);
+  expect(await events(receipt, 'attempt-started')).toHaveLength(1);
+});
+
+test('green work that was never called finished is no result, until a later attempt stands by it', async () => {
+  const edit = block('clock.py', 'fromisoformat(text)', 'fromisoformat(text.strip())');
+  const files = { 'clock.py': EXAMPLE['clock.py'].replace('        return moment\n', `        ${FIXED_LINE}\n`) };
+  const { run } = await startRig([edit, edit, 'DONE'], { files });
+  const task = (attempts) => ({ kind: 'refactor', limits: { attempts, requests: 1 } });
+  expect(await run(task(1))).toMatchObject({ verification: 'not_run', candidate: { files: ['clock.py'] } });
+  expect(await run(task(2))).toMatchObject({ execution: 'finished', review: 'pending', usage: { requests: 2 } });
+});
+
+test('a question climbs its ladder too', async () => {
+  const { run } = await startRig(['', 'It parses timestamps.']);
+  const receipt = await run({ lane: 'advisory', context: ['clock.py'], ladder: ['other'] });
+  expect(receipt).toMatchObject({ answer: 'It parses timestamps.', model: { name: 'other' } });
+});
+
 test('a ladder is not climbed for a fault that is not the model’s', async () => {
   const { run } = await startRig([{ text: FIX, fault: 'reset' }]);
   expect(await run({ ladder: ['other'], limits: { retries: 0 } })).toMatchObject({
