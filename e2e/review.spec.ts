@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { exampleRepo, FIXED_LINE, OBJECTIVE } from '../test/support/example.ts';
+import { exampleRepo, FIXED_LINE, OBJECTIVE, STALL } from '../test/support/example.ts';
 import { git } from '../test/support/repo.ts';
 import { openJobs } from './pages/strip.ts';
-import { awkwardJob, largeJob, MARKUP } from './scenes/work.ts';
+import { awkwardJob, largeJob, MARKUP, unprovedJob } from './scenes/work.ts';
 import { expect, test } from './support/dock.ts';
 
 const clockOf = ({ repo }: { repo: string }) => readFileSync(join(repo, 'clock.py'), 'utf8');
@@ -70,12 +70,18 @@ test('rejects with one click or with a reason, and sends back with a note', asyn
   await expect(review.content).toContainText(noted.objective);
   await review.press('Send back');
   await expect(review.note).toBeFocused();
+  dock.teach('Add a comment on why', STALL);
   await dock.page.keyboard.type('Add a comment on why');
   await review.press('Send back');
   await expect.poll(() => review.id()).not.toBe(noted.id);
-  expect(await dock.receipt(await review.id())).toMatchObject({ retry_of: noted.id });
+  const revision = await review.id();
   await expect.poll(() => dock.model.requests.at(-1)?.prompt).toContain('Add a comment on why');
-  await expect.poll(() => dock.receipt(noted.id)).toMatchObject({ review: 'rejected' });
+
+  await review.content.getByRole('link', { name: noted.id }).click();
+  await expect(review.content.getByRole('link', { name: revision })).toBeVisible();
+  await review.press('Accept only');
+  await expect(review.standing).toHaveText('Accepted');
+  await expect.poll(() => dock.receipt(revision)).toMatchObject({ execution: 'cancelled' });
   expect([plain, reasoned, noted].map(clockOf).join()).not.toContain(FIXED_LINE);
 });
 
@@ -101,6 +107,30 @@ test('asks before it writes on another branch, and says when there is nothing to
   await expect(review.standing).toHaveText('Applied');
   await review.press('Apply');
   await expect.poll(() => clockOf(job)).toContain(FIXED_LINE);
+});
+
+test('an unproved job says so, with its changed expectation, and shows nothing as proved', async ({ dock }) => {
+  const job = await dock.finishedJob(unprovedJob());
+  const jobs = await openJobs(dock);
+  await expect(jobs.row(job.objective)).toContainText('Unproved');
+  const review = await jobs.review(job.objective);
+  await expect(review.region('Read first')).toContainText(/^1 changed expectation.*test_five_days.*Unproved/);
+  await expect(review.evidence).toContainText(/Already failing.*test_vat/);
+  await review.press('Accept and apply');
+  await expect(review.standing).toHaveText('Applied, unproved');
+  await expect(review.content.locator('svg.tone-good')).toHaveCount(0);
+});
+
+test('a new task may change what the tests expect', async ({ dock }) => {
+  const { objective, reply, repo } = unprovedJob();
+  dock.teach(objective, reply);
+  const form = await (await openJobs(dock)).newTask();
+  await form.field('Repository').fill(repo);
+  await form.field('Objective').fill(objective);
+  await dock.page.getByRole('checkbox', { name: 'Existing tests may change' }).check();
+  const review = await form.submitAndReview();
+  await expect(review.standing).toHaveText('Ready to review');
+  await expect(review.region('Read first')).toContainText('test_five_days');
 });
 
 test('takes a rejection back', async ({ dock }) => {

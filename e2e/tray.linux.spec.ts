@@ -1,3 +1,4 @@
+import { unprovedJob } from './scenes/work.ts';
 import { expect, test } from './support/dock.ts';
 import { startNotifications } from './support/notifications.ts';
 
@@ -29,6 +30,9 @@ test('the icon follows the work, the machine stays awake for it, and the menu ac
   await icon().toBe('review');
   await desktop.chooseFromTray(3);
   await expect(dock.page.getByRole('button', { name: 'Accept and apply' })).toBeVisible();
+
+  await dock.finishedJob(unprovedJob());
+  await icon().toBe('unproved');
 });
 
 test('a notification asks for a decision, opens the job, and goes once it is decided', async ({ unstarted: dock }) => {
@@ -45,6 +49,11 @@ test('a notification asks for a decision, opens the job, and goes once it is dec
   await notifications.click();
   await expect(dock.page.getByRole('button', { name: 'Accept and apply' })).toBeVisible();
   expect(notifications.log()).toContain('Keep &lt;b>this&lt;/b> &amp; that as text');
+  expect(notifications.log()).not.toContain('unproved');
+
+  await dock.shell({ type: 'hide' });
+  await dock.finishedJob(unprovedJob());
+  await expect.poll(notifications.log).toContain('but unproved');
 });
 
 test('asks before a Quit that would interrupt a job', async ({ dock, desktop }) => {

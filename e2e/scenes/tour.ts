@@ -1,9 +1,9 @@
-import { exampleRepo, FIX, OBJECTIVE } from '../../test/support/example.ts';
+import { exampleRepo, FIX, OBJECTIVE, STALL } from '../../test/support/example.ts';
 import { JobsPage } from '../pages/jobs.ts';
 import { Strip } from '../pages/strip.ts';
 import type { Dock } from '../support/dock.ts';
 import { storeHistory } from './history.ts';
-import { awkwardJob, hopelessJob, invoiceJob, named } from './work.ts';
+import { awkwardJob, hopelessJob, invoiceJob, named, unprovedJob } from './work.ts';
 
 /** Takes a dock on its first run through every state, and yields the name of each once it is on screen. */
 export async function* tour(dock: Dock): AsyncGenerator<string> {
@@ -75,6 +75,20 @@ export async function* tour(dock: Dock): AsyncGenerator<string> {
   await review.press('Keyboard shortcuts');
   yield 'keys';
   await review.press('Close');
+  await jobs.comeBack();
+
+  const unproved = await dock.finishedJob(unprovedJob());
+  await (await jobs.review(unproved.objective)).diff.locator('[data-syntax]').first().waitFor();
+  yield 'unproved';
+  dock.teach('Name the rate', STALL);
+  await review.note.fill('Name the rate');
+  await review.press('Send back');
+  await shown('Revises');
+  const revision = await review.id();
+  await page.getByRole('link', { name: unproved.id }).click();
+  await review.shown();
+  yield 'sent-back';
+  await dock.call('cancel', { id: revision });
   await jobs.comeBack();
 
   for (const [tab, text] of [

@@ -3,6 +3,7 @@ import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { block, exampleRepo, FIX } from '../../test/support/example.ts';
 import { gitRepo, tempFolder } from '../../test/support/repo.ts';
+import { ALREADY_RED, libraryRepo, RAISE } from '../../test/support/unproved.ts';
 
 /** Gives a repository a name that a person might have chosen. */
 export function named(name: string, repo: string) {
@@ -129,4 +130,9 @@ export function hopelessJob() {
     reply: block('clock.py', '        return moment', '        return moment.astimezone().replace(tzinfo=None)'),
     limits: { attempts: 1, requests: 1 },
   };
+}
+
+/** A change that makes an old assertion wrong, in a repository where another test is red already. */
+export function unprovedJob() {
+  return { ...RAISE, checks: undefined, repo: named('library', libraryRepo(ALREADY_RED)) };
 }
