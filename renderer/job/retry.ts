@@ -4,9 +4,14 @@ import { BY_DOCK, call } from '../state/bridge.ts';
 import { open } from '../state/dock.ts';
 
 /** Starts a linked job and opens it. With a note, it builds on this job's candidate. */
-export function retry(job: Receipt, change: { model?: string; note?: string } = {}): Promise<void> {
+export function retry(
+  job: Receipt,
+  change: { model?: string; note?: string } = {},
+  onSent?: () => void,
+): Promise<void> {
   return withModel(change.model, async (model) => {
     const { id } = await call('retry', { id: job.id, note: change.note, model, by: BY_DOCK });
+    onSent?.();
     open({ view: 'job', id });
   });
 }

@@ -38,10 +38,12 @@ export function NewTaskPage(): ReactNode {
     await settleRepo();
     if (!form.current?.reportValidity()) return;
     const draft = useDraft.getState();
+    // A check that a task names must pass whole. The repository's own may have failures that are not the task's.
+    const isNamed = draft.check.trim() !== '' && draft.check !== draft.suggestion;
     const change = {
       executor: draft.executor,
       update_tests: draft.updateTests || undefined,
-      ...(draft.check.trim() && { checks: [draft.check] }),
+      ...(isNamed && { checks: [draft.check] }),
     };
     const task = { objective, lane, ...(!isQuestion && change) };
     await submitTask(draft.repo, task, model, () =>

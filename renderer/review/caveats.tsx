@@ -16,7 +16,7 @@ export function Caveats({ evidence }: { evidence: Evidence }): ReactNode {
         {changed.length > 0 && (
           <>
             <p className="strong">{plural(changed.length, 'changed expectation')}</p>
-            <ul className="mono">
+            <ul>
               {changed.map((test) => (
                 <li key={test}>{reveal(test)}</li>
               ))}

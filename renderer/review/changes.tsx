@@ -44,8 +44,8 @@ export function Changes({ files, detail }: { files: FileDiff[]; detail: JobDetai
             onChoose={(flag) => diff.current?.show((row) => row.type === 'flag' && row.flag === flag, 'center')}
           />
         ) : null}
-        {detail.evidence && <EvidenceList evidence={detail.evidence} sandbox={detail.receipt.sandbox} />}
         <AlreadyFailing tests={detail.evidence?.still_failing ?? []} />
+        {detail.evidence && <EvidenceList evidence={detail.evidence} sandbox={detail.receipt.sandbox} />}
       </Scroller>
       <div className="review-main" onWheelCapture={release} onPointerDownCapture={release} onKeyDownCapture={release}>
         <div className="diff-toolbar row">

@@ -30,7 +30,7 @@ export function DecisionBar({ job, shownHash }: { job: Receipt; shownHash: strin
   }
 
   function sendBack(): unknown {
-    if (note) return retry(job, { note });
+    if (note) return retry(job, { note }, () => useNotes.setState({ [job.id]: '' }));
     field.current?.setCustomValidity('Say what the model should change.');
     return field.current?.reportValidity();
   }

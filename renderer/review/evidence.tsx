@@ -40,7 +40,9 @@ function Point(props: { mark: Mark; title: string; detail?: string; names?: stri
 
 /** What Understudy itself saw. Nothing here is the model's word. */
 export function EvidenceList({ evidence, sandbox }: { evidence: Evidence; sandbox: SandboxReport | null }): ReactNode {
-  const { kind, before, after, fixed, broken, unproved, replications, held_out, contrast, mutants } = evidence;
+  const { kind, before, after, broken, unproved, replications, held_out, contrast, mutants } = evidence;
+  const changed = new Set(evidence.changed_expectations);
+  const fixed = evidence.fixed.filter((test) => !changed.has(test));
   // Green is for what proves the change.
   const markOf = (holds: boolean): Mark => (holds ? [Check, unproved ? 'quiet' : 'good'] : [X, 'bad']);
   const replicated = replications.passed >= replications.required;
@@ -55,7 +57,7 @@ export function EvidenceList({ evidence, sandbox }: { evidence: Evidence; sandbo
       />
       <Point
         mark={markOf(replications.passed > 0)}
-        title={replications.passed > 0 ? 'Passed after' : 'Did not pass after'}
+        title={replications.passed === 0 ? 'Did not pass after' : after?.failed ? 'After' : 'Passed after'}
         detail={after ? formatTests(after) : uncounted}
       />
       {fixed.length > 0 && <Point mark={markOf(true)} title="Turned green" names={fixed} />}
@@ -66,7 +68,7 @@ export function EvidenceList({ evidence, sandbox }: { evidence: Evidence; sandbo
         title={evidence.protected_intact ? 'Protected files intact' : 'A protected file changed'}
       />
       {held_out && <Point mark={markOf(held_out === 'passed')} title={`Held-out checks ${held_out}`} />}
-      {kind === 'change' && contrast === 'shown' && (
+      {kind === 'change' && contrast === 'shown' && !unproved && (
         <Point mark={markOf(true)} title="New tests fail on the old code" />
       )}
       {contrast === 'inconclusive' && (

@@ -34,7 +34,7 @@ async function session(files = {}) {
 }
 
 test('it exits with 3, is accepted by its hash, and is never called or counted as verified', async () => {
-  const { cli, read } = await session();
+  const { cli, read, repo } = await session();
   const { status, json: job } = await cli('run', SPELL.objective, '--json');
   expect(status).toBe(3);
   expect(job).toMatchObject({ execution: 'finished', verification: 'unproved', review: 'pending', reason: null });
@@ -42,6 +42,7 @@ test('it exits with 3, is accepted by its hash, and is never called or counted a
   expect((await cli('status')).stdout).toContain('1 awaiting review, 1 unproved');
 
   expect((await cli('accept', job.id, '--apply')).stderr).toContain('--hash');
+  writeFiles(repo, { 'newer.py': 'NEWER = True\n' });
   const accepted = await cli('accept', job.id, '--hash', job.candidate.hash, '--apply');
   expect(accepted).toMatchObject({ status: 0, stdout: expect.stringMatching(/^applied, unproved /) });
   expect(read('README.md')).toBe('# Library\n');
@@ -126,4 +127,14 @@ test('a campaign counts it against the model, and it qualifies nobody', async ()
 
   user.configure(`${readFileSync(user.home.configFile, 'utf8')}\n[qualification]\nleast_cases = 1\n`);
   expect((await cli('qualify', 'scripted', '--suite', suite, '--json')).json.qualified).toBe(false);
+});
+
+test('sent back, it names its revision, and can still be accepted when that fails', async () => {
+  const { cli } = await session();
+  const job = (await cli('run', SPELL.objective, '--json')).json;
+  const { status, json: revision } = await cli('retry', job.id, '--note', HOPELESS.objective, '--wait', '--json');
+  expect(status).toBe(1);
+  expect((await cli('show', revision.id)).stdout).toMatch(new RegExp(`Revises +${job.id}`));
+  expect((await cli('show', job.id)).stdout).toMatch(new RegExp(`Sent back as +${revision.id}`));
+  expect((await cli('accept', job.id, '--hash', job.candidate.hash, '--apply')).status).toBe(0);
 });
