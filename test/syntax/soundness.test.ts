@@ -106,6 +106,14 @@ test.each<[string, Files, Changes]>([
   expect(await unsound(files, changes)).toEqual([`removed-in-use ${where}`]);
 });
 
+test('a user is found behind more files with the same word than can be parsed', async () => {
+  const filler = `x.mul\n# ${'.'.repeat(500_000)}\n`;
+  const others = Object.fromEntries([1, 2, 3, 4, 5].map((n) => [`a${n}.py`, filler]));
+  expect(await unsound({ ...PY, ...others, 'z.py': 'from calc import mul\n' }, { 'calc.py': ADD })).toEqual([
+    'removed-in-use z.py:1',
+  ]);
+});
+
 const USER = { ...PY, 'app.py': 'from calc import mul\n' };
 
 test.each<[string, Files, Changes]>([

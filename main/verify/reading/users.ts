@@ -30,15 +30,21 @@ interface Trees {
 
 const isSource = (path: string): boolean => grammarOf(path) !== null;
 
+/** What importers call a file's module. */
+function wordFor(path: string): string {
+  const { name, dir } = posix.parse(path);
+  return /^(?:index|mod|__init__)$/.test(name) || path.endsWith('.go') ? posix.basename(dir) : name;
+}
+
 export function removalIn({ path, after }: Versions, old: Parsed, now: Parsed): Removal[] {
   // A Rust macro is found by its place in the crate, not by imports.
   const namesIn = (file: Parsed): Set<string> =>
     new Set(definitionsOf(file).flatMap((one) => (isTopLevel(one) && one.kind !== 'macro' ? one.name : [])));
   const names = [...namesIn(old).difference(namesIn(now))].filter((name) => name !== 'default');
-  const { name: stem, dir } = posix.parse(path);
-  const word = /^(?:index|mod|__init__)$/.test(stem) || path.endsWith('.go') ? posix.basename(dir) : stem;
+  const word = wordFor(path);
   // A Python package needs no `__init__.py`.
-  const file = after === null && word && stem !== '__init__' ? [{ path, name: word, isFile: true }] : [];
+  const file =
+    after === null && word && posix.basename(path) !== '__init__.py' ? [{ path, name: word, isFile: true }] : [];
   return [...file, ...names.map((name) => ({ path, name, isFile: false }))];
 }
 
@@ -155,7 +161,30 @@ function nearestFiles(removals: Removal[], edited: string[], snapshot: Snapshot)
     });
 }
 
-/** A sentence for each of at most about `limit` users, among the files that `isJudged` admits. */
+/** The files whose text has a removal's name. A common name may use up the parsing, so the likeliest go first. */
+async function suspectsAmong(
+  paths: string[],
+  removals: Removal[],
+  read: (path: string) => Promise<string>,
+): Promise<{ user: string; removal: Removal }[]> {
+  const suspects = [];
+  for (let at = 0; at < paths.length; at += READ_AT_ONCE) {
+    const batch = await Promise.all(
+      paths.slice(at, at + READ_AT_ONCE).map(async (user) => ({ user, text: await read(user) })),
+    );
+    for (const { user, text } of batch) {
+      const family = grammarOf(user)?.family;
+      for (const removal of removals.filter(
+        ({ path, name }) => text.includes(name) && grammarOf(path)?.family === family,
+      )) {
+        suspects.push({ user, removal, isLikely: user === removal.path || text.includes(wordFor(removal.path)) });
+      }
+    }
+  }
+  return suspects.sort((a, b) => Number(b.isLikely) - Number(a.isLikely));
+}
+
+/** A sentence for each of at most `limit` users, among the files that `isJudged` admits. */
 export async function findUsers(
   all: Removal[],
   edits: readonly Versions[],
@@ -169,24 +198,15 @@ export async function findUsers(
   const paths = nearestFiles(removals, [...texts.keys()], snapshot).filter(
     (path) => isJudged(path) && texts.get(path) !== null,
   );
+  const read = async (path: string): Promise<string> => texts.get(path) ?? readText(snapshot, path);
   const found: string[] = [];
-  for (let at = 0; at < paths.length && found.length < limit; at += READ_AT_ONCE) {
-    const batch = paths.slice(at, at + READ_AT_ONCE);
-    const read = await Promise.all(batch.map((path) => texts.get(path) ?? readText(snapshot, path)));
-    for (const [index, user] of batch.entries()) {
-      const text = read[index] ?? '';
-      const family = grammarOf(user)?.family;
-      for (const removal of removals.filter(
-        ({ path, name }) => text.includes(name) && grammarOf(path)?.family === family,
-      )) {
-        const { path, name, isFile } = removal;
-        const mentions = await trees.now.mentions(user, name);
-        const offset = mentions && (await (isFile ? importsFile : usesName)(removal, user, mentions, trees));
-        if (offset === null) continue;
-        const what = isFile ? `imports ${path}, which was deleted` : `uses ${name}, which is gone from ${path}`;
-        found.push(`${user}:${lineFinder(text)(offset)} still ${what}.`);
-      }
-    }
+  for (const { user, removal } of await suspectsAmong(paths, removals, read)) {
+    const { path, name, isFile } = removal;
+    const mentions = await trees.now.mentions(user, name);
+    const offset = mentions && (await (isFile ? importsFile : usesName)(removal, user, mentions, trees));
+    if (offset === null) continue;
+    const what = isFile ? `imports ${path}, which was deleted` : `uses ${name}, which is gone from ${path}`;
+    if (found.push(`${user}:${lineFinder(await read(user))(offset)} still ${what}.`) >= limit) break;
   }
   return found;
 }
