@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { ENGINES } from '../sandbox/support.ts';
-import { observed } from './observing.ts';
+import { nodeModules, observed } from './observing.ts';
+import { judgeOf } from './support.ts';
 
 const COLD_COMPILE_MS = 400_000;
 
@@ -153,3 +154,15 @@ test.each(['cargo test', 'cargo test -q -- --test-threads=1'])(
     expect(result?.exit_code).not.toBe(0);
   },
 );
+
+test.each([
+  ['node --test', NODE_HEAD + REQUIRE],
+  ['node_modules/.bin/jest', REQUIRE],
+  ['node_modules/.bin/vitest run --globals', "import { spin } from './spin.cjs';"],
+])('%s: the fix of a hang is verified', async (check, head) => {
+  const tests = `${head}\ntest('first', () => {});\ntest('spins', () => spin());\ntest('last', () => {});`;
+  const files = { 'package.json': '{}', 'spin.cjs': SPIN, 'a.test.js': tests };
+  const { judge, outcome } = await judgeOf(files, check, { objective: 'spin() never returns' }, { nodeModules });
+  expect(judge.baselineReport).toMatch(/spins\nDid not end within 10 s.\n {2}at spin.cjs/);
+  expect(await outcome({ 'spin.cjs': 'exports.spin = () => {};\n' })).toBe('passed');
+});

@@ -6,7 +6,7 @@ import type { Engine } from '../../shared/sandbox.ts';
 import type { TestFiles } from '../support/repo.ts';
 import { sandboxOf, signal } from './support.ts';
 
-const nodeModules = fileURLToPath(import.meta.resolve('jest')).replace(/(?<=node_modules).*/, '');
+export const nodeModules = fileURLToPath(import.meta.resolve('jest')).replace(/(?<=node_modules).*/, '');
 
 /** One run of a check in a real sandbox. */
 export async function observed(files: TestFiles, check: string, testSeconds?: number, engine?: Engine) {
