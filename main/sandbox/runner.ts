@@ -109,8 +109,13 @@ export class Runner implements Sandbox {
       return outcome;
     const said = [...results.map(({ output }) => output), ...Object.values(collected)];
     if (hasSucceeded(outcome) || !said.some((text) => CROSS_DEVICE.test(text))) return outcome;
-    this.#respecify({ copiesLayers: true });
-    return this.#undisturbed(run, signal);
+    // The copy takes room in scratch, and a very large one fails even so.
+    this.#respecify({ copiesLayers: true, limits: generousLimits(driver.capacity) });
+    return this.#undisturbed(run, signal).catch(() => {
+      signal.throwIfAborted();
+      this.#order = { ...this.#order, spec };
+      return outcome;
+    });
   }
 
   /** A run that fails across a sleep of the machine shows nothing: its own timers and connections may have broken. */

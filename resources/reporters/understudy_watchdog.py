@@ -71,7 +71,10 @@ class Watchdog:
         self.has_hung = False
         self.orders = start_timekeeper(report)
         # Hardly any program uses this signal, and it does no harm where it is not expected.
-        signal.signal(signal.SIGURG, self.interrupt)
+        try:
+            signal.signal(signal.SIGURG, self.interrupt)
+        except ValueError:  # Off the main thread, a test that hangs can only be killed.
+            pass
 
     def order(self, line):
         try:

@@ -1,6 +1,6 @@
 // Finds generated code that a failing baseline imports, but that git ignores and the snapshot therefore lacks.
 import { posix } from 'node:path';
-import type { Snapshot } from '../platform/tree.ts';
+import type { Snapshot } from '../../platform/tree.ts';
 
 const PYTHON_IMPORT = /No module named '(\w+(?:\.\w+)+)'|cannot import name '(\w+)' from '([\w.]+)'/g;
 const NODE_IMPORT = /Cannot find module '([^']+)'(?:(?: imported)? from '?|\s+Require stack:\s+- )([^'\s]+)/g;

@@ -1,9 +1,9 @@
 // Finds what a failing baseline looked for that is part of the user's checkout, and not of the snapshot.
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import type { Snapshot } from '../platform/tree.ts';
-import { foldersOf, malformed } from '../repo/paths.ts';
-import { readText } from './reading/edits.ts';
+import type { Snapshot } from '../../platform/tree.ts';
+import { foldersOf, malformed } from '../../repo/paths.ts';
+import { readText } from '../reading/edits.ts';
 
 const NOT_FOUND =
   /No such file|ENOENT|(can ?not|could not|couldn't|unable to|failed to) (find|open|read|load|resolve|import)|not found|does not (exist|contain)|not an existing|No module named|No rule to make/i;
