@@ -13,6 +13,8 @@ export interface Replacement {
   line?: number;
   /** The first place at or below the line that holds this text is meant. */
   below?: string;
+  /** The file's last line gains a line end, or loses it. Only a diff can say so. */
+  endsLastLine?: boolean;
   /** Every place is meant. */
   everywhere?: boolean;
   /** A block's dividing line, when the new text holds it again. Only the file can tell which one divides. */

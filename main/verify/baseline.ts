@@ -1,7 +1,8 @@
 import { sha256 } from '../platform/hash.ts';
 import type { Overlay } from '../platform/tree.ts';
-import type { Case, Examination } from './case.ts';
+import type { Case } from './case.ts';
 import { compare, turnedRed } from './compare.ts';
+import type { Examination } from './examination.ts';
 import { examine } from './examine.ts';
 import { leavesNoRoomForTests, settleKind } from './goal.ts';
 import type { Judge, JudgeSetup } from './judge.ts';

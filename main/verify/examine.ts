@@ -1,7 +1,8 @@
 // The first look at a candidate: its scope, one run, its text, and then what the square shows.
 import type { Overlay } from '../platform/tree.ts';
-import type { Case, Examination } from './case.ts';
+import type { Case } from './case.ts';
 import { turnedRed } from './compare.ts';
+import type { Examination } from './examination.ts';
 import { DISTANCE, distanceOf, flakyTests, type Problem, problem } from './problem.ts';
 import { findCheats } from './reading/cheats.ts';
 import { type Edit, readEdits } from './reading/edits.ts';

@@ -25,7 +25,7 @@ function brokenIn({ run, problems }: Trial, baseline: Observation): string[] {
   if (problems.length === 0) return [];
   const known = new Set(testsOf(baseline.checks).flatMap((test) => (isFailure(test) ? test.id : [])));
   const failing = testsOf(run.checks).filter((test) => isFailure(test) && !known.has(test.id));
-  if (failing.length > 0) return failing.map(({ id }) => id);
+  if (failing.length > 0) return failing.map(({ id, stage }) => (stage === 'test' ? id : `${id} (does not load)`));
   const red = run.checks.filter((check, index) => !hasPassed(check) && baseline.checks[index]?.result.exit_code === 0);
   return red.map(({ result }) => formatCommand(result.argv));
 }

@@ -1,9 +1,10 @@
 import type { Evidence, Flag } from '../../shared/evidence.ts';
 import type { Reason } from '../../shared/fault.ts';
 import type { Overlay } from '../platform/tree.ts';
-import type { Case, Examination } from './case.ts';
+import type { Case } from './case.ts';
 import { turnedRed } from './compare.ts';
 import { contrastOf, summarize } from './evidence.ts';
+import type { Examination } from './examination.ts';
 import { conceal } from './held-out.ts';
 import type { Verdict } from './judge.ts';
 import { DISTANCE, flakyTests, type Problem, problem, reportOf } from './problem.ts';

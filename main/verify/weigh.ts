@@ -1,8 +1,9 @@
 // What a green candidate is worth: proved, unproved, or green only by the grace of its own tests.
-import type { Examination } from './case.ts';
+
 import { removedTests } from './compare.ts';
 import { changesDependencies } from './dependencies.ts';
 import { type Doubt, doubts } from './doubts.ts';
+import type { Examination } from './examination.ts';
 import { changesNoBehaviour, misgivingAbout } from './misgivings.ts';
 import { underOldTests } from './old-tests.ts';
 import { DISTANCE, problem, reportOf } from './problem.ts';

@@ -231,6 +231,20 @@ it.each<[string, string, string | null, Scripted, string]>([
   ["Markdown's spelling of a path", 'late_fee.py', 'x = 1\n', block('late\\_fee.py', 'x = 1', 'x = 2'), 'x = 2\n'],
   ["Markdown's spelling of a new path", 'late_fee.py', null, block('late\\_fee.py', '', 'x = 2'), 'x = 2\n'],
   ["Windows' spelling of a path", 'late/_fee.py', 'x = 1\n', block('late\\_fee.py', 'x = 1', 'x = 2'), 'x = 2\n'],
+  [
+    'a last line end that a diff adds',
+    'a.py',
+    'x = 1',
+    '--- a.py\n+++ a.py\n@@ -1 +1 @@\n-x = 1\n\\ No newline at end of file\n+x = 1\n',
+    'x = 1\n',
+  ],
+  [
+    'a last line end that a diff removes',
+    'a.py',
+    'x = 1\n',
+    '--- a.py\n+++ a.py\n@@ -1 +1 @@\n-x = 1\n+x = 2\n\\ No newline at end of file\n',
+    'x = 2',
+  ],
   ['a path shortened to its name', 'src/a.py', 'x = 1\n', block('a.py', 'x = 1', 'x = 2'), 'x = 2\n'],
   [
     'a whole README with fences of its own',

@@ -135,3 +135,18 @@ describe('a red baseline', () => {
     });
   });
 });
+
+test('a hang is the target, with its stack', async () => {
+  const endless = 'def fee(amount):\n    while amount:\n        pass\n    return 0\n';
+  const { judge, outcome } = await judgeOf({ ...FEE_FILES, 'fee.py': endless }, UNITTEST, {
+    limits: { check_seconds: 5 },
+  });
+  expect(judge.baselineReport).toMatch(/test_rate.*fee\.py:[23]/s);
+  expect(await outcome({ 'fee.py': FEE.right })).toBe('passed');
+});
+
+test('a slow test that the task is not about gets its full time', async () => {
+  const tests = withCase('__import__("time").sleep(10.5)', 'backup');
+  const { judge } = await judgeOf({ ...GREEN, 'test_fee.py': tests }, UNITTEST, { objective: 'Cap it at fifty' });
+  expect([judge.kind, judge.baselineReport]).toEqual(['change', '']);
+});

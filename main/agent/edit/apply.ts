@@ -50,8 +50,9 @@ function restate(old: string, wanted: string, lineEnd: (offset: number) => strin
 }
 
 /** The places are counted in the body as it reads with "\n" line ends, the last line's included. */
-function patch(given: string, places: Place[], unended: boolean): string {
-  const body = unended ? given + (given.endsWith('\r') ? '\r\n' : lineEndAt(given, given.length)) : given;
+function patch(given: string, places: Place[], endsLastLine = given.endsWith('\n')): string {
+  const lineEnd = given.endsWith('\r') ? '\r\n' : lineEndAt(given, given.length);
+  const body = given.endsWith('\n') ? given : given + lineEnd;
   let [result, plainAt, at] = ['', 0, 0];
   const takeUpTo = (offset: number): string => {
     const from = at;
@@ -64,7 +65,7 @@ function patch(given: string, places: Place[], unended: boolean): string {
     result += restate(takeUpTo(end), text, (offset) => lineEndAt(body, from + offset));
   }
   result += body.slice(at);
-  return unended ? result.replace(/\r?\n$/, '') : result;
+  return endsLastLine ? result : result.replace(/\r?\n$/, '');
 }
 
 function vet(file: Buffer, before: string, after: string): void {
@@ -102,13 +103,12 @@ export function applyEdit(file: Buffer, given: Replacement, path = ''): { bytes:
   const edit = unwrapEdit(settleDivider(given, content, isSource(path)), content, path);
   if (!edit.oldText.trim() && !edit.line) throw new Refusal(QUOTE_OLD_LINES);
   const [bom, body] = splitBom(file);
-  const unended = !body.endsWith('\n');
-  const text = unix(body) + (unended ? '\n' : '');
+  const text = unix(body) + (body.endsWith('\n') ? '' : '\n');
   const raw = { oldText: rawOf(edit.oldText), newText: rawOf(edit.newText), below: rawOf(edit.below ?? '') };
   const match = findMatch(text, { ...edit, ...raw });
   if (match.kind !== 'found') throw new Refusal(explain(match, file, edit.oldText));
   vet(file, edit.oldText, edit.newText);
-  const patched = patch(body, match.places, unended);
+  const patched = patch(body, match.places, edit.endsLastLine);
   if (patched === body) throw new Refusal('The new text is the same as the old.');
   return { bytes: Buffer.from(bom + patched, 'latin1'), loose: match.loose };
 }

@@ -40,7 +40,11 @@ function hunksOf(body: string[]): Replacement[] {
     // With no old line to find, and a header that says there are some, its number is a guess.
     const place =
       line && (before.length > 0 || count === '0') ? { line } : anchor?.trim() ? { below: anchor.trim() } : {};
-    return [{ oldText: asText(before), newText: asText(after), wholeLines: true, ...place }];
+    const [wasUnended, isUnended] = ['+', '-'].map((other) =>
+      lines.some((line, at) => line[0] === '\\' && lines[at - 1]?.[0] !== other),
+    );
+    const ending = wasUnended !== isUnended && { endsLastLine: wasUnended };
+    return [{ oldText: asText(before), newText: asText(after), wholeLines: true, ...place, ...ending }];
   });
 }
 
@@ -48,7 +52,7 @@ export function actionsOf({ from, to, body }: FileDiff): Action[] {
   if (from !== null && to === null) return [{ name: 'delete_file', path: from }];
   const edits = hunksOf(body);
   if (from === null && to !== null) {
-    const newText = edits.map((edit) => edit.newText).join('');
+    const newText = edits.map((edit) => edit.newText.slice(0, edit.endsLastLine === false ? -1 : undefined)).join('');
     return [{ name: 'edit_file', path: to, edits: [{ oldText: '', newText, wholeLines: true }] }];
   }
   const edited: Action[] = edits.length > 0 ? [{ name: 'edit_file', path: from, edits }] : [];
