@@ -4,6 +4,7 @@ import { formatCount, formatDuration, plural } from '../../shared/format.ts';
 import type { Profile } from '../../shared/models.ts';
 import { MARGIN_TOKENS } from '../agent/attempt.ts';
 import type { Reply } from '../models/model.ts';
+import { type Stopwatch, startStopwatch } from '../platform/stopwatch.ts';
 import type { Job } from '../store/job-store.ts';
 import type { Store } from '../store/store.ts';
 
@@ -20,8 +21,7 @@ export class Budget {
   readonly #job: Job;
   readonly #profile: Profile;
   readonly #deadline = new AbortController();
-  readonly #timer: NodeJS.Timeout;
-  readonly #startedAt = performance.now();
+  readonly #clock: Stopwatch;
   readonly #allowedMs: number;
   #waitedMs = 0;
   #requests = 0;
@@ -38,9 +38,8 @@ export class Budget {
     this.#job = job;
     this.#profile = profile;
     this.#allowedMs = Math.min(left.ms, attemptMs);
-    this.#timer = setTimeout(
-      () => this.#deadline.abort(left.ms < attemptMs ? batchSpent() : this.#whyLate()),
-      this.#allowedMs,
+    this.#clock = startStopwatch(this.#allowedMs, () =>
+      this.#deadline.abort(left.ms < attemptMs ? batchSpent() : this.#whyLate()),
     );
   }
 
@@ -50,7 +49,7 @@ export class Budget {
   }
 
   get leftMs(): number {
-    return this.#startedAt + this.#allowedMs - performance.now();
+    return this.#allowedMs - this.#clock.elapsedMs();
   }
 
   /** Time that went to waiting for a busy server, which is not held against the model. */
@@ -96,8 +95,8 @@ export class Budget {
   }
 
   close(): void {
-    clearTimeout(this.#timer);
-    this.#store.batches.spend(this.#job.batch, { attempts: 0, ms: Math.round(performance.now() - this.#startedAt) });
+    this.#clock.stop();
+    this.#store.batches.spend(this.#job.batch, { attempts: 0, ms: Math.round(this.#clock.elapsedMs()) });
   }
 
   /** It is the server's fault if most of the time went to waiting for it. */

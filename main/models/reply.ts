@@ -1,6 +1,7 @@
 import { Fault } from '../../shared/fault.ts';
 import { formatBytes, formatDuration } from '../../shared/format.ts';
 import type { TokenCounts } from '../../shared/models.ts';
+import { type Stopwatch, startStopwatch } from '../platform/stopwatch.ts';
 import type { Piece } from './backend.ts';
 import { CallParts } from './call-parts.ts';
 import { loopDetector } from './looping.ts';
@@ -72,17 +73,19 @@ export async function collectReply(
 }
 
 function stallTimer(bounds: Bounds, cutOff: AbortController): { restart(): void; stop(): void } {
-  let timer: NodeJS.Timeout | undefined;
+  let silence: Stopwatch | undefined;
   let firstAt: number | undefined;
   let pieces = 0;
   return {
     restart() {
-      clearTimeout(timer);
+      silence?.stop();
       firstAt ??= performance.now();
       const paceMs = (performance.now() - firstAt) / ++pieces;
-      const limitMs = Math.min(bounds.stallMs + (bounds.silentCalls ? paceMs * bounds.maxOutput : 0), 2 ** 31 - 1);
-      timer = setTimeout(() => cutOff.abort(new Error(`The stream stalled for ${formatDuration(limitMs)}.`)), limitMs);
+      const limitMs = bounds.stallMs + (bounds.silentCalls ? paceMs * bounds.maxOutput : 0);
+      silence = startStopwatch(limitMs, () =>
+        cutOff.abort(new Error(`The stream stalled for ${formatDuration(limitMs)}.`)),
+      );
     },
-    stop: () => clearTimeout(timer),
+    stop: () => silence?.stop(),
   };
 }
