@@ -66,7 +66,7 @@ export function withDefaults(profile: NamedSettings, backend: Backend, model: De
   // Asking a server for any other size than the loaded one makes it reload.
   const offered = backend.setsContext ? Math.max(usual, model.loadedContext ?? 0) : (model.loadedContext ?? usual);
   const context = profile.context ?? offered;
-  const [most, share] = reasons ? [16384, 2] : reasons === null ? [8192, 3] : [4096, 4];
+  const [most, share] = reasons ? [16384, 2] : reasons === null ? [8192, 3] : [8192, 4];
   const output = Math.max(Math.min(most, Math.ceil(context / share)), budget ? budget + 2048 : 0);
   return { ...profile, context, max_output: profile.max_output ?? output, edit_form: profile.edit_form ?? 'auto' };
 }
