@@ -8,7 +8,7 @@ const LAYERS = [
   ['controller'],
   ['job'],
   ['strategies'],
-  ['agent', 'executors', 'verify', 'evaluation', 'usage'],
+  ['agent', 'executors', 'judge', 'evaluation', 'usage'],
   ['models', 'sandbox', 'repo', 'monitor', 'store', 'syntax'],
   ['config'],
   ['platform'],

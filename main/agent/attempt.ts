@@ -2,9 +2,9 @@ import type { Emit } from '../../shared/events.ts';
 import type { Reason } from '../../shared/fault.ts';
 import type { Profile } from '../../shared/models.ts';
 import type { FrozenTask } from '../../shared/task.ts';
+import type { Judge } from '../judge/judge.ts';
 import type { Prompt, Reply } from '../models/model.ts';
 import type { Overlay, Snapshot } from '../platform/tree.ts';
-import type { Judge } from '../verify/judge.ts';
 
 /** Left free in every request, against what a count may miss. */
 export const MARGIN_TOKENS = 1024;

@@ -1,6 +1,6 @@
 import { Fault, type Reason } from '../../shared/fault.ts';
+import type { Feedback } from '../judge/judge.ts';
 import type { Reply } from '../models/model.ts';
-import type { Feedback } from '../verify/judge.ts';
 import { type Attempt, endsOnGreen, type Outcome } from './attempt.ts';
 import { endings } from './endings.ts';
 import { type ChooseSampler, Exchange } from './exchange.ts';

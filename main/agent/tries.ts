@@ -1,6 +1,6 @@
 import type { Reason } from '../../shared/fault.ts';
+import type { Feedback } from '../judge/judge.ts';
 import type { Overlay } from '../platform/tree.ts';
-import type { Feedback } from '../verify/judge.ts';
 import { isLook } from './action.ts';
 import type { Attempt, LeftOut, Outcome } from './attempt.ts';
 import { clip } from './excerpt.ts';

@@ -9,8 +9,8 @@ import { readConfig } from '../config/settings.ts';
 import { AGENTS } from '../executors/index.ts';
 import type { Services } from '../job/services.ts';
 import { openSandbox } from '../job/workbench.ts';
+import { runChecks } from '../judge/index.ts';
 import { run } from '../platform/run.ts';
-import { runChecks } from '../verify/index.ts';
 import { checksOf, chooseSandbox, openProject } from './intake/project.ts';
 import { surveyStore } from './survey-store.ts';
 

@@ -4,8 +4,8 @@ import { reasonOf } from '../../shared/fault.ts';
 import { plural } from '../../shared/format.ts';
 import type { Outcome } from '../agent/attempt.ts';
 import { endings } from '../agent/endings.ts';
+import type { Scope } from '../judge/judge.ts';
 import type { Room } from '../sandbox/sandbox.ts';
-import type { Scope } from '../verify/judge.ts';
 import { failures } from './failures.ts';
 import { type OutsideAttempt, Stay } from './stay.ts';
 

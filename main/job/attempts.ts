@@ -1,8 +1,8 @@
 import type { Emit } from '../../shared/events.ts';
 import type { Attempt, Finished, Head, Outcome } from '../agent/attempt.ts';
+import type { Feedback } from '../judge/judge.ts';
 import type { Overlay } from '../platform/tree.ts';
 import type { Setback, Stage, Start } from '../strategies/strategy.ts';
-import type { Feedback } from '../verify/judge.ts';
 import { Candidates, failureOf, type Tried } from './candidates.ts';
 import type { Ending } from './ending.ts';
 import { Meter } from './meter.ts';

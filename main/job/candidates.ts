@@ -1,8 +1,8 @@
 import type { LeftOut } from '../agent/attempt.ts';
 import { fingerprintOf } from '../agent/workspace.ts';
+import { withFlags } from '../judge/evidence.ts';
+import type { Feedback, Judge, Verdict } from '../judge/judge.ts';
 import type { Overlay } from '../platform/tree.ts';
-import { withFlags } from '../verify/evidence.ts';
-import type { Feedback, Judge, Verdict } from '../verify/judge.ts';
 
 /** One tree that a job has tried, with all that the judge has said of it. */
 export interface Tried {

@@ -1,6 +1,6 @@
+import type { Verdict } from '../judge/judge.ts';
 import type { Overlay } from '../platform/tree.ts';
 import type { Work } from '../store/job-store.ts';
-import type { Verdict } from '../verify/judge.ts';
 import type { Services } from './services.ts';
 import type { Shown } from './state.ts';
 import type { Workbench } from './workbench.ts';

@@ -2,11 +2,11 @@ import type { Contract } from '../../shared/contract.ts';
 import type { Emit } from '../../shared/events.ts';
 import { Fault } from '../../shared/fault.ts';
 import type { SandboxPlan } from '../../shared/sandbox.ts';
+import { findMasks, runBaseline } from '../judge/index.ts';
+import type { Judge } from '../judge/judge.ts';
 import type { Overlay, Snapshot } from '../platform/tree.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import type { Job } from '../store/job-store.ts';
-import { findMasks, runBaseline } from '../verify/index.ts';
-import type { Judge } from '../verify/judge.ts';
 import type { Services } from './services.ts';
 
 /** A job's code in its sandbox, with the baseline known. Whoever opens one closes its sandbox. */

@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
 import { runAttempt } from '../../main/agent/index.ts';
+import { runBaseline } from '../../main/judge/index.ts';
 import { samplerFor } from '../../main/strategies/sample.ts';
-import { runBaseline } from '../../main/verify/index.ts';
-import { FEE, FEE_FILES, sandboxOf, signal, taskOf } from '../verify/support.ts';
+import { FEE, FEE_FILES, sandboxOf, signal, taskOf } from '../judge/support.ts';
 import { block, scriptedModel } from './harness.ts';
 
 const GREEN = { 'fee.py': FEE.right, 'test_fee.py': FEE.tests };

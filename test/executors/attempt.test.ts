@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { plainAnswer } from '../../main/executors/agents/agent.ts';
 import { runOutside } from '../../main/executors/attempt.ts';
-import { runBaseline } from '../../main/verify/index.ts';
+import { runBaseline } from '../../main/judge/index.ts';
 import { reasonOf } from '../../shared/fault.ts';
 import { profileOf, taskOf } from '../agent/harness.ts';
 import { manyFiles, never, openOn, requestFor, testSandboxes } from '../sandbox/support.ts';

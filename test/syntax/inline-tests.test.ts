@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { inlineTestLines, splitInline } from '../../main/verify/reading/inline-tests.ts';
+import { inlineTestLines, splitInline } from '../../main/judge/reading/inline-tests.ts';
 
 const squeezed = (text?: string | null) => text?.replace(/\s+/g, ' ').trim();
 

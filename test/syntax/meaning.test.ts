@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { addedNames, changedNames, changesBehaviour } from '../../main/verify/reading/meaning.ts';
+import { addedNames, changedNames, changesBehaviour } from '../../main/judge/reading/meaning.ts';
 
 test.each([
   ['a.py', 'def f(a):\n    return a\n', '"""Top."""\n\n\ndef f( a ):  # why\n  """Doc."""\n  return \\\n    a\n'],

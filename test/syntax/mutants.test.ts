@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { gutted, mutate } from '../../main/verify/reading/mutants.ts';
+import { gutted, mutate } from '../../main/judge/reading/mutants.ts';
 
 test.each([
   [

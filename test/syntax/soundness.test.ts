@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { readEdits } from '../../main/verify/reading/edits.ts';
-import { findUnsound } from '../../main/verify/reading/soundness.ts';
+import { readEdits } from '../../main/judge/reading/edits.ts';
+import { findUnsound } from '../../main/judge/reading/soundness.ts';
 import { overlayOf, snapshotOf } from '../support/repo.ts';
 
 type Files = Record<string, string>;

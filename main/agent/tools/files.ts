@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Scope } from '../../verify/judge.ts';
+import type { Scope } from '../../judge/judge.ts';
 import { type CodeBlock, OutOfScope, type Range, Refusal, type Replacement } from '../action.ts';
 import { applyEdit, QUOTE_OLD_LINES, rewrite } from '../edit/apply.ts';
 import { unwrapContent } from '../edit/wrapping.ts';

@@ -2,9 +2,9 @@ import type { Emit } from '../../../shared/events.ts';
 import { Fault } from '../../../shared/fault.ts';
 import type { Services } from '../../job/services.ts';
 import { openSandbox } from '../../job/workbench.ts';
+import { BASELINE_SECONDS, judgeMerged } from '../../judge/index.ts';
 import type { Overlay, Snapshot } from '../../platform/tree.ts';
 import type { Job } from '../../store/job-store.ts';
-import { BASELINE_SECONDS, judgeMerged } from '../../verify/index.ts';
 
 /** Runs the jobs' checks, once for them all, on the tree that applying would leave. Throws `conflict`. */
 export async function proveAgain(

@@ -1,7 +1,7 @@
 import { refuse } from '../../../shared/fault.ts';
 import { type Actor, hasEnded, isAccepted, isPerson, isReviewable, type Receipt } from '../../../shared/receipt.ts';
+import { isObeyedByHost } from '../../judge/index.ts';
 import type { Job } from '../../store/job-store.ts';
-import { isObeyedByHost } from '../../verify/index.ts';
 
 const SHORTEST_HASH = 6;
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { failuresAbout, namesMissingFrom } from '../../main/verify/topic.ts';
+import { failuresAbout, namesMissingFrom } from '../../main/judge/topic.ts';
 
 const result = (id: string, status: string, message = '') => ({
   id,

@@ -1,11 +1,11 @@
 import { mkdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { missingService } from '../../main/judge/causes/services.ts';
+import { assertEnvironment } from '../../main/judge/environment.ts';
+import { observe } from '../../main/judge/runs/observe.ts';
+import type { TestResult } from '../../main/judge/runs/results.ts';
+import { followChecks } from '../../main/judge/scope/commands.ts';
 import { createRepos } from '../../main/repo/index.ts';
-import { missingService } from '../../main/verify/causes/services.ts';
-import { assertEnvironment } from '../../main/verify/environment.ts';
-import { observe } from '../../main/verify/runs/observe.ts';
-import type { TestResult } from '../../main/verify/runs/results.ts';
-import { followChecks } from '../../main/verify/scope/commands.ts';
 import { never, openOn, testSandboxes } from '../sandbox/support.ts';
 import { git, gitRepo, type TestFiles, tempHome } from '../support/repo.ts';
 

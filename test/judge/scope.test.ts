@@ -1,9 +1,9 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isObeyedByHost } from '../../main/verify/index.ts';
-import type { JudgeSetup } from '../../main/verify/judge.ts';
-import { followChecks } from '../../main/verify/scope/commands.ts';
-import { protect } from '../../main/verify/scope/protection.ts';
+import { isObeyedByHost } from '../../main/judge/index.ts';
+import type { JudgeSetup } from '../../main/judge/judge.ts';
+import { followChecks } from '../../main/judge/scope/commands.ts';
+import { protect } from '../../main/judge/scope/protection.ts';
 import { snapshotOf } from '../support/repo.ts';
 import { taskOf } from './support.ts';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { runBaseline } from '../../main/judge/index.ts';
 import type { Run, Sandbox } from '../../main/sandbox/sandbox.ts';
-import { runBaseline } from '../../main/verify/index.ts';
 import { overlayOf } from '../support/repo.ts';
 import { FEE, FEE_FILES, judgeOf, sandboxOf, signal, taskOf, UNITTEST } from './support.ts';
 

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { assertEnvironment } from '../../main/verify/environment.ts';
-import { judgeMerged, runChecks } from '../../main/verify/index.ts';
-import { observe } from '../../main/verify/runs/observe.ts';
-import { followChecks } from '../../main/verify/scope/commands.ts';
-import { mayHaveStoppedEarly, secondsAfterPartialRun } from '../../main/verify/time-limit.ts';
+import { assertEnvironment } from '../../main/judge/environment.ts';
+import { judgeMerged, runChecks } from '../../main/judge/index.ts';
+import { observe } from '../../main/judge/runs/observe.ts';
+import { followChecks } from '../../main/judge/scope/commands.ts';
+import { mayHaveStoppedEarly, secondsAfterPartialRun } from '../../main/judge/time-limit.ts';
 import { overlayOf, snapshotOf } from '../support/repo.ts';
 import { FEE, FEE_FILES, faultOf, judgeOf, sandboxOf, signal, UNITTEST } from './support.ts';
 

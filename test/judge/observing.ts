@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
-import { observe } from '../../main/verify/runs/observe.ts';
-import { testsOf } from '../../main/verify/runs/results.ts';
-import { describeFailures } from '../../main/verify/runs/wording.ts';
+import { observe } from '../../main/judge/runs/observe.ts';
+import { testsOf } from '../../main/judge/runs/results.ts';
+import { describeFailures } from '../../main/judge/runs/wording.ts';
 import type { Engine } from '../../shared/sandbox.ts';
 import type { TestFiles } from '../support/repo.ts';
 import { sandboxOf, signal } from './support.ts';

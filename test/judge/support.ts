@@ -1,6 +1,6 @@
 import { symlinkSync } from 'node:fs';
+import { runBaseline } from '../../main/judge/index.ts';
 import type { Snapshot } from '../../main/platform/tree.ts';
-import { runBaseline } from '../../main/verify/index.ts';
 import type { JobEvent } from '../../shared/events.ts';
 import type { Engine } from '../../shared/sandbox.ts';
 import { type FrozenTask, taskSchema } from '../../shared/task.ts';
