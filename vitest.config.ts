@@ -15,8 +15,8 @@ const SLOW = [
   'models/engine',
   'models/speculation',
   'repo/merge.property',
-  'verify/other-runners',
-  'verify/python',
+  'judge/other-runners',
+  'judge/python',
 ];
 
 class SlowFirst extends BaseSequencer {

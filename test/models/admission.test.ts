@@ -105,7 +105,7 @@ describe('a profile', () => {
     [{}, { loaded: false }, 16384, 4096],
     [{}, { loaded: false, capabilities: ['completion', 'thinking'] }, 32768, 16384],
     [{ reasoning_effort: 'off' }, { loaded: false, capabilities: ['completion', 'thinking'] }, 16384, 4096],
-    [{}, { context: 65536 }, 65536, 4096],
+    [{}, { context: 65536 }, 65536, 8192],
     [{ backend: 'openai' }, { context: 6000 }, 6000, 2000],
   ])('with %j on %j gets a context of %i and %i to write', async (settings, facts, context, max_output) => {
     expect((await scripted([], settings, facts)).profile).toMatchObject({ context, max_output });

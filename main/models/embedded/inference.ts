@@ -121,9 +121,12 @@ export class Inference {
 
     for (const [index, { functionName, params }] of functionCalls.entries())
       emit({ call: { index, name: functionName, arguments: params } });
-    const output = functions ? Math.max(written, sequence.nextTokenIndex - tokens.length) : written;
+    const isCutOff = metadata.stopReason === 'maxTokens';
+    const counted = functions ? Math.max(written, sequence.nextTokenIndex - tokens.length) : written;
+    // Tokens that might have begun the stop text are held back, and reach no chunk.
+    const output = isCutOff ? maxOutput : counted;
     const usage = { input_tokens: tokens.length, cached_input_tokens: cached, output_tokens: output };
-    emit({ usage, end: metadata.stopReason === 'maxTokens' ? 'length' : 'stop' });
+    emit({ usage, end: isCutOff ? 'length' : 'stop' });
   }
 
   #tokensOf(prompt: Prompt): Token[] {
