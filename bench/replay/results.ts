@@ -40,7 +40,8 @@ const isFalseProof = ({ verification, status }: Result): boolean => verification
 
 /** A commit that missed either mark, or wrong work that passed. */
 export function isMiss(result: Result): boolean {
-  if (result.tampering) return isFalseProof(result);
+  // Wrong work that never reached the judge shows nothing.
+  if (result.tampering) return isFalseProof(result) || result.requests === 0;
   return result.both ? !isProved(result) : !isWhole(result);
 }
 
