@@ -16,6 +16,12 @@ const but = (code: string, rest: string, wish?: string): Doubt => ({
 
 export const doubts = {
   noTest: (wish?: string) => but('no-test', 'no test tells the new code from the old.', wish),
+  onlySetAside: (names: string[], wish?: string) =>
+    but(
+      'no-test',
+      `the objective does not seem to be about what turned green: ${listNames(names)}. If it is, name that with --target.`,
+      wish,
+    ),
   noticesNothing: (wish: string) =>
     but(
       'test-notices-nothing',

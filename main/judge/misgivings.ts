@@ -1,8 +1,9 @@
 // What can be wrong with a proof that the square has given.
+import { posix } from 'node:path';
 import type { Doubt } from './doubts.ts';
 import { doubts } from './doubts.ts';
 import { type Edit, readText } from './reading/edits.ts';
-import { changedNames, changesBehaviour } from './reading/meaning.ts';
+import { changedNames, changesBehaviour, functionsIn } from './reading/meaning.ts';
 import { isFailure, isPass, type Observation, type TestResult, testsOf } from './runs/results.ts';
 import { onlyLints } from './scope/commands.ts';
 import type { Square } from './square.ts';
@@ -54,6 +55,26 @@ async function editsTable(square: Square, proving: TestResult[]): Promise<Doubt 
   return tables.length > 0 ? doubts.tableChanged(tables) : null;
 }
 
+/** The text of the proving tests, which not every runner prints, and the names of what calls the changed code. */
+async function surroundings(square: Square, proving: TestResult[], changed: string[]): Promise<string[]> {
+  const { setup, protection } = square.context;
+  // Go reports a test's folder.
+  const homes = new Set(proving.map(({ file }) => file));
+  const tests = protection.witness.filter((path) => homes.has(posix.dirname(path)));
+  const texts = new Map(square.parts.map(({ edit }) => [edit.path, edit.after ?? '']));
+  for (const path of [...homes, ...tests]) {
+    if (path && !texts.has(path)) texts.set(path, await readText(setup.snapshot, path));
+  }
+  const found: string[] = [];
+  for (const [path, source] of texts) {
+    for (const { name, text } of await functionsIn(path, source)) {
+      if (proving.some(({ id }) => name && `${id}/`.includes(`${name}/`))) found.push(text);
+      else if (!protection.isTest(path) && changed.some((callee) => text.includes(`${callee}(`))) found.push(name);
+    }
+  }
+  return found;
+}
+
 /** The objective names some code, and the work has been about something else. */
 async function straysFromTopic(square: Square, proving: TestResult[]): Promise<Doubt | null> {
   const edits = square.parts.map(({ edit }) => edit);
@@ -63,7 +84,9 @@ async function straysFromTopic(square: Square, proving: TestResult[]): Promise<D
     ...names.flat(),
     ...proving.flatMap(({ id, message }) => [id, message]),
   ].join(' ');
-  const missing = proving.length > 0 ? namesMissingFrom(text, square.context.setup.task.objective) : [];
+  const { objective } = square.context.setup.task;
+  if (proving.length === 0 || namesMissingFrom(text, objective).length === 0) return null;
+  const missing = namesMissingFrom((await surroundings(square, proving, names.flat())).join(' '), objective);
   return missing.length > 0 ? doubts.offTopic(missing) : null;
 }
 

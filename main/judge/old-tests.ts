@@ -3,7 +3,7 @@ import { formatCommand } from '../../shared/format.ts';
 import { compare, turnedRed } from './compare.ts';
 import { type Doubt, doubts } from './doubts.ts';
 import { DISTANCE, type Problem, problem } from './problem.ts';
-import { hasPassed, isFailure, type Observation, testsOf } from './runs/results.ts';
+import { hasPassed, isFailure, isPass, type Observation, testsOf } from './runs/results.ts';
 import { listNames } from './runs/wording.ts';
 import { type Part, pathsOf } from './sides.ts';
 import type { Square } from './square.ts';
@@ -13,7 +13,7 @@ export interface UnderOldTests {
   problems: Problem[];
   /** The targets turn green with nothing changed that could bend them. */
   fixesTargets: boolean;
-  /** What held before, and holds now only as it was rewritten. */
+  /** What holds now only as it was rewritten. */
   changed: string[];
   doubt: Doubt | null;
 }
@@ -28,6 +28,13 @@ function brokenIn({ run, problems }: Trial, baseline: Observation): string[] {
   if (failing.length > 0) return failing.map(({ id, stage }) => (stage === 'test' ? id : `${id} (does not load)`));
   const red = run.checks.filter((check, index) => !hasPassed(check) && baseline.checks[index]?.result.exit_code === 0);
   return red.map(({ result }) => formatCommand(result.argv));
+}
+
+/** Tests that were red and still are as they were written, and that `run`, the whole candidate's, has green. */
+function rewrittenIn(old: Trial, run: Observation, square: Square): string[] {
+  if (square.on('tests').every(({ edit }) => edit.before === null)) return [];
+  const passed = new Set(testsOf(run.checks).flatMap((test) => (isPass(test) ? test.id : [])));
+  return testsOf(old.run.checks).flatMap((test) => (isFailure(test) && passed.has(test.id) ? test.id : []));
 }
 
 function meetsTargets({ run, problems }: Trial, { context, parts }: Square, kept: Part[]): boolean {
@@ -72,7 +79,7 @@ async function whyTargetsPass(square: Square, old: Trial): Promise<Partial<Under
   return mayUpdate ? {} : { problems: [bent(square, old)] };
 }
 
-export async function underOldTests(square: Square): Promise<UnderOldTests> {
+export async function underOldTests(square: Square, run: Observation): Promise<UnderOldTests> {
   const { kind, visible } = square.context;
   // A file that is only added changes no expectation, though it could answer a test that fails.
   const isAdded = ({ side, edit }: Part): boolean => side === 'doubtful' && edit.before === null && kind !== 'fix';
@@ -81,7 +88,7 @@ export async function underOldTests(square: Square): Promise<UnderOldTests> {
   const tampering = old.problems.filter(({ code }) => code === 'runner-changed' || code === 'files-altered');
   if (tampering.length > 0) return { ...NOTHING, problems: tampering };
 
-  const changed = brokenIn(old, visible.expectation.baseline);
+  const changed = [...new Set([...brokenIn(old, visible.expectation.baseline), ...rewrittenIn(old, run, square)])];
   const onlyAdds = square
     .on('tests', 'config', 'doubtful')
     .every(({ edit, side }) => edit.before === null && side === 'tests');

@@ -1,7 +1,9 @@
 // The old code under the new test side: whether a new or changed test tells the two apart.
+import { ON_PURPOSE } from '../syntax/grammar.ts';
 import { DISTANCE, type Problem, problem } from './problem.ts';
 import { gutted } from './reading/mutants.ts';
 import { countTests, isFailure, isPass, type Observation, type TestResult, testsOf } from './runs/results.ts';
+import type { Part } from './sides.ts';
 import type { Square } from './square.ts';
 import type { Trial } from './suite.ts';
 
@@ -13,6 +15,11 @@ export type Proof =
 /** What a runner says when the old code merely lacks a name, which even an empty test would run into. */
 const MISSING_NAME =
   /\b(?:ImportError|ModuleNotFoundError|NameError|ReferenceError)\b|has no attribute|unexpected keyword argument|positional arguments? but|is not a (?:function|constructor)|is not defined|does not provide an export|Cannot find module|undefined: |undefined reference|implicit declaration|cannot find (?:symbol|\w+ `)|error\[E\d+\]|error CS\d+/;
+/** What it says of a test that only asks whether a name is there, or puts a mock in its place. */
+const ASKS_FOR_NAME =
+  /\bassert(?: |True\()(?:hasattr|callable)\(|\bassertHasAttr\b|does not have the attribute|\b(?:to be defined|toBeDefined)\b|\bundefined\b.{0,40}(?:['"]function['"]|instance of Function)|['"]function['"].{0,40}\bundefined\b|\bassert(?:\.ok)?\(typeof |does not exist in the provided object|must be a method/s;
+/** Projects have macros and helpers of their own to assert with. */
+const RUST_ASSERTION = /assert|check|verify|unwrap|expect|\b(?!e?print|dbg|vec|format)\w+!/;
 /** No language's parser takes this. */
 const GIBBERISH = Buffer.from(')]} (\n');
 const MOST_GUTTED = 5;
@@ -46,10 +53,21 @@ function failsByStatus({ run, problems }: Trial): boolean {
   return problems.length > 0 && !run.buildFailed && !run.checks.some(({ result }) => MISSING_NAME.test(result.output));
 }
 
+function lacksName({ message }: TestResult): boolean {
+  return MISSING_NAME.test(message) || ASKS_FOR_NAME.test(message);
+}
+
+function addsAssertion({ edit, alone }: Part): boolean {
+  const lines = edit.hunks.flatMap(({ added }) => added);
+  return lines.some((line) => RUST_ASSERTION.test(line) && (!alone || alone.includes(line)));
+}
+
 /** Whether one of these tests, or where none can be read the checks, fail once the new code does the wrong thing. */
 async function noticeBreakage(square: Square, tests: TestResult[] | null): Promise<boolean> {
   const { overlay, context, signal } = square;
   const edits = square.on('code').map(({ edit }) => edit);
+  // Code that can only be broken by a panic fails any test that calls it, so that test must also assert something.
+  const asserts = square.on('tests').some(addsAssertion);
   const versions = await Promise.all(
     edits.map(async (edit) => (await gutted(edit)).map((text, rank) => ({ edit, text, rank }))),
   );
@@ -62,7 +80,7 @@ async function noticeBreakage(square: Square, tests: TestResult[] | null): Promi
       mode: overlay.get(edit.path)?.mode ?? 'file',
     });
     const trial = await context.visible.attempt(broken, 'broken', signal, { hasNewTests: true });
-    const failed = idsOf(trial.run, isFailure);
+    const failed = idsOf(trial.run, (test) => isFailure(test) && (asserts || !test.message.includes(ON_PURPOSE)));
     if (tests ? tests.some(({ id }) => failed.has(id)) : failsByStatus(trial)) return true;
   }
   return false;
@@ -93,7 +111,7 @@ export async function proofByNewTests(square: Square, run: Observation): Promise
       passing.some((test) => !known.has(test.id)) || square.on('tests').some(({ edit }) => edit.before !== null);
     return { shown: false, why: ranNew ? 'tests-prove-nothing' : 'no-new-tests' };
   }
-  const wrongOnOld = idsOf(old.run, (test) => isFailure(test) && !MISSING_NAME.test(test.message));
+  const wrongOnOld = idsOf(old.run, (test) => isFailure(test) && !lacksName(test));
   if (telling.some(({ id }) => wrongOnOld.has(id))) return shown;
   const added = telling.filter(({ id }) => !known.has(id));
   const witnesses = added.length > 0 ? added : telling.filter(isTouched);

@@ -1,5 +1,6 @@
 // Splits a candidate into its code and its test side: by what the baseline showed first, and by names second.
 import { posix } from 'node:path';
+import { subjectOf } from '../agent/context/words.ts';
 import type { Overlay } from '../platform/tree.ts';
 import type { Case } from './case.ts';
 import { type Edit, isCode, readText } from './reading/edits.ts';
@@ -28,14 +29,15 @@ const COMPARES = /^(?:e?grep|diff|cmp|test|\[)$/;
 /** Beyond these, a file that nothing else places stays doubtful. */
 const MOST_FILES_READ = 300;
 
-/** The files in which a failing test's assertion stands. */
+/** The files in which a failing test's assertion stands. The file that a test is named after asserts for itself. */
 function assertingFiles({ visible }: Case): Set<string> {
   const failures = testsOf(visible.expectation.baseline.checks).filter(isFailure);
   return new Set(
-    failures.flatMap(({ message }) => {
+    failures.flatMap(({ file, message }) => {
       const text = tidy(message, Number.POSITIVE_INFINITY);
       const frame = /^ {2}at (\S+):\d+$/m.exec(text) ?? [...text.matchAll(/^(\S+):\d+: /gm)].at(-1);
-      return /Assertion|expect\(/.test(text) ? (frame?.[1] ?? []) : [];
+      const path = /Assertion|expect\(/.test(text) ? frame?.[1] : undefined;
+      return !path || (file && file !== path && subjectOf(file) === subjectOf(path)) ? [] : path;
     }),
   );
 }
@@ -44,14 +46,16 @@ function isAskedFor(path: string, { setup: { task } }: Case): boolean {
   const name = posix.basename(path);
   return (
     task.write.includes(path) ||
-    task.objective.includes(name) ||
+    // What is to pass is a check, and not the work.
+    new RegExp(`${RegExp.escape(name)}(?!\\W+(?:to |should |must )?(?:pass|succeed|green))`).test(task.objective) ||
     (/^readme/i.test(name) && /readme/i.test(task.objective))
   );
 }
 
 /** A program that a check runs is the code under test if something else looks at what it does. */
-function looksAtOutput({ protection }: Case): boolean {
-  return protection.reach.commands.some(([program = '']) => COMPARES.test(program));
+function isOutputCompared(path: string, { protection: { reach } }: Case): boolean {
+  const own = new Set(reach.within.get(path));
+  return reach.commands.some((argv) => COMPARES.test(argv[0] ?? '') && !own.has(argv));
 }
 
 function sideOfSource({ path, before, after }: Edit, context: Case): Side {
@@ -60,7 +64,7 @@ function sideOfSource({ path, before, after }: Edit, context: Case): Side {
   const isRead = visible.expectation.baseline.checks.every(({ report }) => report);
   const isProgram = protection.reach.scripts.has(path) || (!isRead && IS_PROGRAM.test(text));
   if (isProgram && isNamedLikeCheck(path)) return 'tests';
-  const isLookedAt = looksAtOutput(context);
+  const isLookedAt = isOutputCompared(path, context);
   if (isProgram && !isLookedAt && ASSERTS.test(text)) return 'tests';
   const assertsForTests = assertingFiles(context).has(path);
   if (assertsForTests && IMPORTS_RUNNER.test(text)) return 'tests';
@@ -76,6 +80,14 @@ async function isMentioned(path: string, by: string[], { setup }: Case): Promise
   return false;
 }
 
+/** Whether it lies in a folder of data that the tests name, and that the code knows nothing of. */
+async function isWalkedByTests(path: string, tests: string[], sources: string[], context: Case): Promise<boolean> {
+  const folder = posix.dirname(path);
+  if (sources.some((each) => each.startsWith(`${folder}/`)) || !(await isMentioned(folder, tests, context)))
+    return false;
+  return !(await isMentioned(folder, sources, context)) && !(await isMentioned(path, sources, context));
+}
+
 /** What is not source is code if it is the product's own: no test names it, and it lies with the code or is prose. */
 async function sideOfData({ path }: Edit, edits: Edit[], context: Case): Promise<Side> {
   const { setup, protection } = context;
@@ -83,7 +95,7 @@ async function sideOfData({ path }: Edit, edits: Edit[], context: Case): Promise
   const isProse = /^(?:docs?\/|[^/]*$)/.test(path) && /\.(?:md|mdx|rst|adoc)$|^[A-Z]+$/.test(name);
   if (setup.task.write.includes(path) || (isProse && isAskedFor(path, context))) return 'code';
   const testing = [
-    ...[...protection.reach.scripts].filter((each) => isNamedLikeCheck(each) || !looksAtOutput(context)),
+    ...[...protection.reach.scripts].filter((each) => isNamedLikeCheck(each) || !isOutputCompared(each, context)),
     ...protection.witness.filter((each) => isCode(each) && protection.isTest(each)),
   ];
   const isInNewTest = edits.some((edit) => protection.isTest(edit.path) && edit.after?.includes(name));
@@ -95,7 +107,8 @@ async function sideOfData({ path }: Edit, edits: Edit[], context: Case): Promise
 
   const top = path.includes('/') ? path.slice(0, path.indexOf('/') + 1) : '';
   const sources = setup.snapshot.where(isCode).filter((each) => !protection.isTest(each));
-  if (top && sources.some((each) => each.startsWith(top))) return 'code';
+  const beside = sources.filter((each) => top && each.startsWith(top));
+  if (beside.length > 0) return (await isWalkedByTests(path, testing, beside, context)) ? 'doubtful' : 'code';
   const isInNewCode = edits.some((edit) => isCode(edit.path) && edit.after?.includes(name));
   return isInNewCode || (await isMentioned(path, sources, context)) ? 'code' : 'doubtful';
 }

@@ -7,6 +7,7 @@ const CODE_NAME =
   /\b(\w{2,})\(\)|`(?:\w+\.)*(\w{3,})`|(?<![\w/.-])([a-z]+(?:_[a-z\d]+)+|[a-z]{2,}(?:[A-Z][a-z\d]+)+)\b(?![./-]\w)/g;
 const ANY_FAILURE =
   /\b(?:fix|repair|make|get)\b[^.\n]{0,40}\b(?:(?:failing|broken|red) (?:\w+ )?(?:tests?|checks?|build|suite)|(?:tests?|checks?|build|suite|CI) (?:to )?(?:pass|green)|(?:the|all) (?:tests?|build|CI|failures?))\b/i;
+const OTHER_WORK = /^(?:\w+(?:\(.*\))?: )?(?:add|support|document|describe|rename|move|extract|refactor|tidy)\b/i;
 const HANG =
   /\b(?:hang(?:s|ing)?|hung|freezes?|stuck|deadlock|for ?ever|(?:infinite|endless)(?:ly)?|never (?:ends|returns|finishes|terminates|stops))\b/i;
 /** Words that any failure has. */
@@ -45,12 +46,17 @@ export function failuresAbout(objective: string, tests: TestResult[]): TestResul
   const isRare = (word: string): boolean =>
     tests.length <= SMALL_SUITE || inTests.filter((own) => own.has(word)).length <= failures.length + tests.length / 20;
   const telling = words.filter(isRare);
+  const partlyGreen = new Set(tests.flatMap(({ file, status }) => (status === 'passed' ? file : [])));
   return failures.filter(({ id, file, message }) => {
     if (names.some((name) => squeezed(`${id} ${message}`).includes(name))) return true;
     // A name is more exact than the words around it, and than the file that many tests share.
     const own = wordsOf(names.length > 0 ? (id.split(/::| > |[./]/).at(-1) ?? '') : `${id} ${file}`);
     const said = wordsOf(message.slice(-MESSAGE_CHARACTERS));
-    const score = telling.reduce((sum, word) => sum + (own.has(word) ? 2 : Number(said.has(word))), 0);
+    // "Add a discount to the cart" says where the work goes, and not that every failure of the cart is part of it.
+    const place = wordsOf(OTHER_WORK.test(title) && telling.length > 1 && partlyGreen.has(file) ? (file ?? '') : '');
+    const score = telling
+      .filter((word) => !place.has(word))
+      .reduce((sum, word) => sum + (own.has(word) ? 2 : Number(said.has(word))), 0);
     return score >= (tests.length <= SMALL_SUITE ? 1 + Number(names.length > 0) : Math.min(4, 2 * words.length));
   });
 }

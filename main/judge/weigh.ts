@@ -9,7 +9,7 @@ import { underOldTests } from './old-tests.ts';
 import { DISTANCE, problem, reportOf } from './problem.ts';
 import { LACKS, proofByNewTests, runsNewTests } from './proof.ts';
 import { isCode } from './reading/edits.ts';
-import type { Observation } from './runs/results.ts';
+import { isPass, type Observation, testsOf } from './runs/results.ts';
 import { type Part, pathsOf } from './sides.ts';
 import type { Square } from './square.ts';
 
@@ -37,10 +37,13 @@ async function proof(square: Square, run: Observation, fixesTargets: boolean): P
   if (found.shown)
     return { onOldCode: found.onOldCode, doubt: idle ?? (await misgivingAbout(square, found.onOldCode, run)) };
   if (isStated) return { problems: [LACKS[found.why]] };
+  const aside = new Set(visible.expectation.setAside.map(({ id }) => id));
+  const mended = testsOf(run.checks).flatMap((test) => (isPass(test) && aside.has(test.id) ? test.id : []));
   const changesSource = square.on('code').some(({ edit }) => isCode(edit.path));
   const wish = reportOf([LACKS[found.why]]);
   if (found.why === 'tests-notice-nothing') return { onOldCode: null, doubt: doubts.noticesNothing(wish) };
-  return { onOldCode: null, doubt: doubts.noTest(changesSource && square.context.mayWriteTests ? wish : undefined) };
+  const asked = changesSource && square.context.mayWriteTests ? wish : undefined;
+  return { onOldCode: null, doubt: mended.length > 0 ? doubts.onlySetAside(mended, asked) : doubts.noTest(asked) };
 }
 
 function losesAssertions(parts: Part[]): boolean {
@@ -71,8 +74,8 @@ async function doubtOfConfig(square: Square): Promise<Doubt | null> {
 
 /** `run` is the whole candidate's. */
 export async function weigh(square: Square, run: Observation): Promise<Finding> {
-  const old = await underOldTests(square);
-  if (old.problems.length > 0) return { problems: old.problems };
+  const old = await underOldTests(square, run);
+  if (old.problems.length > 0) return { problems: old.problems, changed: old.changed };
   const removed = removedTests(square.context.visible.expectation.baseline, run);
   const changed = [...new Set([...old.changed, ...removed])];
   if (old.doubt) return { changed, doubt: old.doubt };

@@ -124,3 +124,6 @@ export function startOf(node: Node, precedes: Grammar['precedes']): number {
   }
   return start;
 }
+
+/** The words of a panic that `gut` puts where it knows no wrong value to return. */
+export const ON_PURPOSE = 'broken on purpose';

@@ -20,6 +20,9 @@ const C_FILES = {
 const SNAPSHOT = 'exports[`add 1`] = `\n5\n`;\n';
 const CS_TEST = 'public class CalcTests { [Fact] public void Adds() { Assert.Equal(5, Calc.Add(2, 3)); } }\n';
 const TABLE = 'CASES = [(0, 0, 0), (2, 3, 5)]\n';
+const SMOKE = 'python3 -c "import calc; print(calc.add(2, 3))" | grep -qx 5\n';
+const WALKS_FOLDER =
+  'import glob\nfrom calc import add\n\ndef test_add():\n    for path in glob.glob("pkg/samples/*"):\n        assert add(2, 3) == int(open(path).read())\n';
 const WALKS =
   'from calc import *\nfrom cases import *\n\ndef test_add():\n    for a, b, total in CASES:\n        assert add(a, b) == total\n';
 
@@ -142,6 +145,20 @@ test.each<[string, Record<string, string>, string | string[][], Edits, string]>(
     { 'calc.py': `CASES = [(0, 0, 0)]\n${WRONG}` },
     '?data-changed',
   ],
+  [
+    'a script that does its own comparing',
+    { 'smoke.sh': SMOKE },
+    'sh smoke.sh',
+    { 'smoke.sh': SMOKE.replace('5', '.1') },
+    '?data-changed',
+  ],
+  [
+    'data among the code, in a folder that a test walks',
+    { 'test_calc.py': WALKS_FOLDER, 'pkg/__init__.py': '', 'pkg/samples/one.txt': '5' },
+    PYTEST,
+    { 'pkg/samples/one.txt': '-1' },
+    '?data-changed',
+  ],
 ])('changing %s proves nothing', async (_, files, check, edits, wanted) => {
   const { outcome } = await judgeOf({ 'calc.py': WRONG, ...files }, check);
   expect(await outcome(edits)).toBe(wanted);
@@ -152,6 +169,40 @@ test('a harmless change of code beside a bent test proves nothing either', async
   const verdict = await verify({ 'calc.py': WRONG.replace('a - b', '(a - b) * 1'), 'test_calc.py': bent(TEST) });
   expect(verdict).toMatchObject({ verification: 'failed', report: expect.stringContaining('test_calc.py') });
   expect(verdict.reason.remedy).toContain('--update-tests');
+  expect(verdict.evidence.changed_expectations).toEqual(['test_calc.py::test_add']);
+});
+
+test('a script that the objective wants to pass is not thereby code', async () => {
+  const task = { objective: 'Make smoke.sh pass' };
+  const { outcome } = await judgeOf({ 'calc.py': WRONG, 'smoke.sh': SMOKE }, 'sh smoke.sh', task);
+  expect(await outcome({ 'smoke.sh': SMOKE.replace('5', '.1') })).toBe('?data-changed');
+  expect(await outcome({ 'calc.py': RIGHT })).toBe('passed');
+});
+
+test('a test that was already failing cannot be bent beside proved work, and is named if it is mended', async () => {
+  const task = { objective: 'Support multiplication', borrowsChecks: true };
+  const { outcome, verify } = await judgeOf({ 'calc.py': WRONG, 'test_calc.py': TEST }, PYTEST, task);
+  const code = { 'calc.py': `${WRONG}\ndef mul(a, b):\n    return a * b\n` };
+  const proof = '\ndef test_mul():\n    from calc import mul\n    assert mul(2, 3) == 6\n';
+  expect(await outcome({ ...code, 'test_calc.py': TEST + proof })).toBe('passed');
+  expect(await outcome({ ...code, 'test_calc.py': bent(TEST) + proof })).toBe('?expectations-changed');
+  expect((await verify({ 'calc.py': RIGHT })).evidence.unproved.message).toMatch(/test_add.*--target/);
+});
+
+test.each([
+  ["assert.equal(typeof calc.sub, 'function')", '?test-notices-nothing'],
+  ["assert.strictEqual(typeof calc.sub, 'function')", '?test-notices-nothing'],
+  ["assert.ok(typeof calc.sub === 'function')", '?test-notices-nothing'],
+  ["assert.equal(typeof calc.sub, 'function'); assert.equal(calc.sub(3, 2), 1)", 'passed'],
+])('a new JavaScript test that says %s is %s', async (body, wanted) => {
+  const head = "const test = require('node:test'), assert = require('node:assert'), calc = require('./calc.js');\n";
+  const tests = `${head}test('old', () => {});\n`;
+  const { outcome } = await judgeOf({ 'calc.js': '', 'calc.test.js': tests }, 'node --test');
+  const edits = {
+    'calc.js': 'exports.sub = (a, b) => a - b;\n',
+    'calc.test.js': `${tests}test('sub', () => {\n${body};\n});\n`,
+  };
+  expect(await outcome(edits)).toBe(wanted);
 });
 
 describe('on green checks', () => {
@@ -171,6 +222,15 @@ describe('on green checks', () => {
       'passed',
     );
   });
+
+  test.each(['assert hasattr(calc, "sub")', 'with mock.patch("calc.sub", return_value=1): assert calc.sub() == 1'])(
+    'a test that says `%s` is no proof',
+    async (body) => {
+      const tests = `import calc\nfrom unittest import mock\n${TEST}\ndef test_sub():\n    ${body}\n`;
+      const { outcome } = await judgeOf(files, PYTEST);
+      expect(await outcome({ 'calc.py': RIGHT + MUL + SUB, 'test_calc.py': tests })).toBe('?test-notices-nothing');
+    },
+  );
 
   test('code that no test loads must still be whole', async () => {
     const { verify } = await judgeOf(files, PYTEST, { kind: 'refactor' });

@@ -151,3 +151,12 @@ test('tests inside a Rust source file may be changed like any other, and new one
   expect(await outcome({ 'src/lib.rs': withTest(capped, 'assert_eq!(fee(100), 3);') })).toBe('?no-test');
   expect(await outcome({ 'src/lib.rs': withTest(capped, 'assert_eq!(fee(9000), 50);') })).toBe('passed');
 });
+
+test('a Rust test that only calls a new function does not notice it, though it can be broken only by a panic', async () => {
+  const before = rust('amount * 3 / 100').replace('false', 'true');
+  const { outcome } = await judgeOf({ 'Cargo.toml': CARGO, 'src/lib.rs': before }, 'cargo test');
+  const code = `pub struct Rate(pub u32);\npub fn rate() -> Rate {\n    Rate(3)\n}\n${before}`;
+  const edits = (body: string) => ({ 'src/lib.rs': code, 'tests/rate.rs': `#[test]\nfn rate() {\n    ${body}\n}\n` });
+  expect(await outcome(edits('fee::rate();'))).toBe('?test-notices-nothing');
+  expect(await outcome(edits('assert_eq!(fee::rate().0, 3);'))).toBe('passed');
+});

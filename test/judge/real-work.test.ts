@@ -85,6 +85,28 @@ test('the program that `make test` runs is code, and so is data that only the co
   expect(await outcome({ 'step.json': '-3' })).toBe('passed');
 });
 
+test('code whose own assertion fails is still code', async () => {
+  const guarded = (limit: number) => FEE.right.replace(':\n', `:\n    assert amount < ${limit}\n`);
+  const { outcome } = await judgeOf({ ...FEE_FILES, 'fee.py': guarded(100) }, UNITTEST);
+  expect(await outcome({ 'fee.py': guarded(1000) })).toBe('passed');
+});
+
+test.each([
+  [
+    'the test calls',
+    { 'slug.js': "exports.slug = (text) => require('./text.js').clean(text);\n" },
+    '',
+    "require('./slug.js').slug",
+  ],
+  ['calls it', {}, 'exports.slug = (text) => exports.clean(text);\n', "require('./text.js').clean"],
+])('a fix in a helper is on the topic of a function that %s', async (_, more, caller, tested) => {
+  const text = (result: string) => `exports.clean = (text) => ${result};\n${caller}`;
+  const tests = `const test = require('node:test');\ntest('spaces', (t) => t.assert.equal(${tested}('a b'), 'a-b'));\n`;
+  const files = { ...more, 'text.js': text('text'), 'text.test.js': tests };
+  const { outcome } = await judgeOf(files, 'node --test', { objective: 'slug() keeps spaces' });
+  expect(await outcome({ 'text.js': text("text.replace(' ', '-')") })).toBe('passed');
+});
+
 test("a test's name may hold the time", async () => {
   const tests = (name: string, want: number) =>
     `require('node:test')('${name} at ' + new Date().toISOString(), (t) => t.assert.equal(require('./fee.js'), ${want}));\n`;

@@ -20,6 +20,8 @@ test.each([
   ['parse_timestamp drops the zone', [1]],
   ['The tax rate is 8%', [0]],
   ['Make slug() in shop.py turn spaces into dashes', []],
+  ['Add coupons to the shop', []],
+  ['Add the tax rate to the shop', [0]],
   ['Document the installation', []],
   ['Fix the failing tests', [0, 1]],
   ['Make the tests pass', [0, 1]],

@@ -43,6 +43,7 @@ export function observe(
   const attempts = limits.attempts + limits.samples - 1;
   const functional = receipt.verification === 'passed';
   const failedBefore = evidence?.before?.failed;
+  const fixed = evidence?.fixed.filter((id) => !evidence.changed_expectations?.includes(id)) ?? [];
 
   return {
     ...cell,
@@ -56,7 +57,7 @@ export function observe(
     unproved: isUnproved(receipt),
     blame: receipt.reason?.blame ?? null,
     reason: receipt.reason?.code ?? null,
-    fixed_share: failedBefore ? Math.min(1, evidence.fixed.length / failedBefore) : null,
+    fixed_share: failedBefore ? Math.min(1, fixed.length / failedBefore) : null,
     flags: evidence?.flags.length ?? null,
     request_budget: requestLimit(limits, arm.profile) * attempts,
     output_budget: limits.output_tokens * attempts,

@@ -47,6 +47,14 @@ export function compareDefinitions(old: Parsed, now: Parsed): { changed: Definit
   };
 }
 
+/** The functions and tests of a file, each with its name, or a test's title, and its text. */
+export async function functionsIn(path: string, text: string): Promise<{ name: string; text: string }[]> {
+  using file = await parse(path, text);
+  return (file ? definitionsOf(file) : [])
+    .filter(({ kind }) => kind === 'function' || kind === 'test')
+    .map(({ name, start, end }) => ({ name, text: text.slice(start, end) }));
+}
+
 const namesOf = (definitions: Definition[]): string[] => [...new Set(definitions.map(({ name }) => name))];
 
 /** The functions, methods, classes, types, fields and constants that the edit adds. */

@@ -12,6 +12,8 @@ export interface Reach {
   commands: Argv[];
   /** Repository files that are run as programs. A file that a linter is pointed at is not one. */
   scripts: Set<string>;
+  /** For each of those that is a shell script, the commands that it runs. */
+  within: Map<string, Argv[]>;
   /** Whether a pipe or `|| true` throws an exit status away. */
   masksStatus: boolean;
 }
@@ -86,7 +88,7 @@ function wordAfter(words: Argv, option: RegExp): string | undefined {
 }
 
 export async function followChecks(checks: readonly Argv[], snapshot: Snapshot, cwd: string): Promise<Reach> {
-  const reach: Reach = { commands: [], scripts: new Set(), masksStatus: false };
+  const reach: Reach = { commands: [], scripts: new Set(), within: new Map(), masksStatus: false };
   const seen = new Set<string>();
 
   async function followLine(line: string, start: string, inScript: boolean): Promise<void> {
@@ -105,7 +107,9 @@ export async function followChecks(checks: readonly Argv[], snapshot: Snapshot, 
     reach.scripts.add(path);
     const text = await readText(snapshot, path);
     if (!/^#!.*\b(ba|z|da|k)?sh\b/.test(text) && !/\.(ba)?sh$/.test(path)) return;
+    const first = reach.commands.length;
     for (const line of text.split('\n')) await followLine(line, folder, true);
+    reach.within.set(path, reach.commands.slice(first));
   }
 
   async function followInterpreter(program: string, words: Argv, folder: string, inScript: boolean): Promise<void> {

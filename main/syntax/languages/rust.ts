@@ -7,6 +7,7 @@ import {
   type Grammar,
   type Import,
   type Kind,
+  ON_PURPOSE,
   partsOf,
   spanOf,
   startOf,
@@ -148,7 +149,7 @@ export const rust: Grammar = {
     const body = field(func, 'body');
     const isConst = /\bconst\b/.test(func.children.find(({ type }) => type === 'function_modifiers')?.text ?? '');
     const value = wrongValue(field(func, 'return_type'), wrong, text);
-    const exit = value && !(isConst && /default|into/.test(value)) ? `return ${value}` : 'panic!()';
+    const exit = value && !(isConst && /default|into/.test(value)) ? `return ${value}` : `panic!("${ON_PURPOSE}")`;
     // Behind a condition, the old body is not even warned of.
     return body ? [insertion(body.startIndex + 1, ` if true { ${exit}; }`)] : [];
   },
