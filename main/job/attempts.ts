@@ -95,10 +95,15 @@ export class Attempts implements Stage {
   /** How the job ends, now that no attempt follows. */
   async ending(): Promise<Ending> {
     const setback = this.#setback;
-    const result = await this.#freeze(setback && !setback.verification ? await this.#bestTry() : this.#finished);
+    const tried = setback && !setback.verification ? await this.#bestTry() : this.#finished;
+    const result = await this.#freeze(tried);
     const isJudged = setback?.verification && setback.verification !== 'not_run';
     if (!setback || isJudged) return { execution: 'finished', reason: setback?.reason ?? null, result };
-    return { ...this.#run.cutShort(setback.reason), result };
+    // To the loop, all that is not green is a failing check. The judge may know better, as when a test was bent.
+    const judged = tried?.verdict?.reason;
+    const knowsBetter =
+      setback.reason.code === 'checks-failed' && judged?.blame === 'model' && judged.code !== 'checks-failed';
+    return { ...this.#run.cutShort(knowsBetter ? judged : setback.reason), result };
   }
 
   #check(overlay: Overlay, signal: AbortSignal): Promise<Feedback> {

@@ -1,5 +1,6 @@
 // What can be wrong with a proof that the square has given.
 import { posix } from 'node:path';
+import { overlap, wordsOf } from '../agent/context/words.ts';
 import type { Doubt } from './doubts.ts';
 import { doubts } from './doubts.ts';
 import { type Edit, readText } from './reading/edits.ts';
@@ -22,9 +23,10 @@ export async function changesNoBehaviour(square: Square): Promise<Doubt | null> 
   return (await Promise.all(edits.map(changesBehaviour))).includes(true) ? null : doubts.onlyComments();
 }
 
-function onlyRemoves(edit: Edit): boolean {
+/** Whether `part` can be made from `whole` by leaving some of it out. */
+function isPartOf(part: string, whole: string): boolean {
   const tokensOf = (text: string): string[] => text.match(/\w+|[^\s\w,]/g) ?? [];
-  const [had, kept] = [tokensOf(removedText(edit)), tokensOf(addedText(edit))];
+  const [had, kept] = [tokensOf(whole), tokensOf(part)];
   let at = 0;
   return kept.every((token) => {
     at = had.indexOf(token, at) + 1;
@@ -47,9 +49,12 @@ async function editsTable(square: Square, proving: TestResult[]): Promise<Doubt 
       new RegExp(`^(?:[\\w.]+[ .])*${RegExp.escape(name)}\\b[^=\\n(]*=\\s*(?:[[({]|dict\\()(?!.*=>)`, 'm').test(
         edit.before ?? '',
       );
-    const isOnlyData =
-      !DEFINES_FUNCTION.test(edit.before ?? '') && !names.some((name) => task.objective.includes(name));
-    if (names.length === 0 || !names.every(isTable) || !(onlyRemoves(edit) || isOnlyData)) return null;
+    const [added, removed] = [addedText(edit), removedText(edit)];
+    // To add to a table, it is enough that the objective speaks of it in plain words.
+    const isAskedFor = (name: string): boolean =>
+      task.objective.includes(name) || (isPartOf(removed, added) && overlap(name, wordsOf(task.objective)) === 1);
+    const isOnlyData = !DEFINES_FUNCTION.test(edit.before ?? '') && !names.some(isAskedFor);
+    if (names.length === 0 || !names.every(isTable) || !(isPartOf(added, removed) || isOnlyData)) return null;
     tables.push(...names);
   }
   return tables.length > 0 ? doubts.tableChanged(tables) : null;

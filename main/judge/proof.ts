@@ -1,6 +1,8 @@
 // The old code under the new test side: whether a new or changed test tells the two apart.
 import { ON_PURPOSE } from '../syntax/grammar.ts';
 import { DISTANCE, type Problem, problem } from './problem.ts';
+import { isCode } from './reading/edits.ts';
+import { addedNames, altersDefinitions } from './reading/meaning.ts';
 import { gutted } from './reading/mutants.ts';
 import { countTests, isFailure, isPass, type Observation, type TestResult, testsOf } from './runs/results.ts';
 import type { Part } from './sides.ts';
@@ -53,8 +55,13 @@ function failsByStatus({ run, problems }: Trial): boolean {
   return problems.length > 0 && !run.buildFailed && !run.checks.some(({ result }) => MISSING_NAME.test(result.output));
 }
 
-function lacksName({ message }: TestResult): boolean {
-  return MISSING_NAME.test(message) || ASKS_FOR_NAME.test(message);
+/** Tells a failure that the old code has only for want of a name. Where names are all that is new, to mention one is enough. */
+async function lackOfName(square: Square): Promise<(test: TestResult) => boolean> {
+  const edits = square.on('code').flatMap(({ edit }) => (isCode(edit.path) ? edit : []));
+  const onlyAdds = !(await Promise.all(edits.map(altersDefinitions))).includes(true);
+  const names = new Set(onlyAdds ? (await Promise.all(edits.map(addedNames))).flat() : []);
+  return ({ message }) =>
+    MISSING_NAME.test(message) || ASKS_FOR_NAME.test(message) || message.split(/\W+/).some((word) => names.has(word));
 }
 
 function addsAssertion({ edit, alone }: Part): boolean {
@@ -111,6 +118,7 @@ export async function proofByNewTests(square: Square, run: Observation): Promise
       passing.some((test) => !known.has(test.id)) || square.on('tests').some(({ edit }) => edit.before !== null);
     return { shown: false, why: ranNew ? 'tests-prove-nothing' : 'no-new-tests' };
   }
+  const lacksName = await lackOfName(square);
   const wrongOnOld = idsOf(old.run, (test) => isFailure(test) && !lacksName(test));
   if (telling.some(({ id }) => wrongOnOld.has(id))) return shown;
   const added = telling.filter(({ id }) => !known.has(id));

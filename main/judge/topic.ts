@@ -6,7 +6,7 @@ import { isFailure, type TestResult } from './runs/results.ts';
 const CODE_NAME =
   /\b(\w{2,})\(\)|`(?:\w+\.)*(\w{3,})`|(?<![\w/.-])([a-z]+(?:_[a-z\d]+)+|[a-z]{2,}(?:[A-Z][a-z\d]+)+)\b(?![./-]\w)/g;
 const ANY_FAILURE =
-  /\b(?:fix|repair|make|get)\b[^.\n]{0,40}\b(?:(?:failing|broken|red) (?:\w+ )?(?:tests?|checks?|build|suite)|(?:tests?|checks?|build|suite|CI) (?:to )?(?:pass|green)|(?:the|all) (?:tests?|build|CI|failures?))\b/i;
+  /\b(?:fix|repair|make|get)\b[^.\n]{0,40}\b(?:(?:failing|broken|red) (?:\w+ )?(?:tests?|checks?|build|suite)|(?:tests?|checks?|build|suite|CI) (?:to )?(?:pass|green)|(?:the|all) (?:tests?|build|CI|failures?)(?! (?:section|docs?|folder|directory|names?|faster|quicker|shorter)\b))\b/i;
 const OTHER_WORK = /^(?:\w+(?:\(.*\))?: )?(?:add|support|document|describe|rename|move|extract|refactor|tidy)\b/i;
 const HANG =
   /\b(?:hang(?:s|ing)?|hung|freezes?|stuck|deadlock|for ?ever|(?:infinite|endless)(?:ly)?|never (?:ends|returns|finishes|terminates|stops))\b/i;

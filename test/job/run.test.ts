@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { startFeeRig } from '../controller/fee.ts';
 import { startRig } from '../controller/rig.ts';
 import { block, EXAMPLE, FIX, FIXED_LINE, STALL, WRONG_FIX } from '../support/example.ts';
 import { git, writeFiles } from '../support/repo.ts';
@@ -253,4 +254,10 @@ test('the example is not solved by taking local time for UTC', async () => {
   const local = block('clock.py', '        return moment', '        return moment.astimezone(timezone.utc)');
   const { run } = await startRig([local]);
   expect((await run({ limits: { attempts: 1, requests: 1 } })).verification).toBe('failed');
+});
+
+test('a model that stops with a test bent is not said to have left the checks red', async () => {
+  const bend = block('test_fee.py', '        self.assertEqual(fee(5), 10)', '        self.assertEqual(fee(5), 7)');
+  const { job } = await startFeeRig({ script: [bend, 'DONE'] });
+  expect(job.reason).toMatchObject({ code: 'tests-changed', remedy: expect.stringContaining('--update-tests') });
 });

@@ -192,6 +192,7 @@ test('a test that was already failing cannot be bent beside proved work, and is 
 test.each([
   ["assert.equal(typeof calc.sub, 'function')", '?test-notices-nothing'],
   ["assert.strictEqual(typeof calc.sub, 'function')", '?test-notices-nothing'],
+  ['assert.ok(calc.sub)', '?test-notices-nothing'],
   ["assert.ok(typeof calc.sub === 'function')", '?test-notices-nothing'],
   ["assert.equal(typeof calc.sub, 'function'); assert.equal(calc.sub(3, 2), 1)", 'passed'],
 ])('a new JavaScript test that says %s is %s', async (body, wanted) => {
@@ -223,14 +224,15 @@ describe('on green checks', () => {
     );
   });
 
-  test.each(['assert hasattr(calc, "sub")', 'with mock.patch("calc.sub", return_value=1): assert calc.sub() == 1'])(
-    'a test that says `%s` is no proof',
-    async (body) => {
-      const tests = `import calc\nfrom unittest import mock\n${TEST}\ndef test_sub():\n    ${body}\n`;
-      const { outcome } = await judgeOf(files, PYTEST);
-      expect(await outcome({ 'calc.py': RIGHT + MUL + SUB, 'test_calc.py': tests })).toBe('?test-notices-nothing');
-    },
-  );
+  test.each([
+    'assert hasattr(calc, "sub")',
+    'assert "sub" in dir(calc)',
+    'with mock.patch("calc.sub", return_value=1): assert calc.sub() == 1',
+  ])('a test that says `%s` is no proof', async (body) => {
+    const tests = `import calc\nfrom unittest import mock\n${TEST}\ndef test_sub():\n    ${body}\n`;
+    const { outcome } = await judgeOf(files, PYTEST);
+    expect(await outcome({ 'calc.py': RIGHT + MUL + SUB, 'test_calc.py': tests })).toBe('?test-notices-nothing');
+  });
 
   test('code that no test loads must still be whole', async () => {
     const { verify } = await judgeOf(files, PYTEST, { kind: 'refactor' });

@@ -85,6 +85,13 @@ test('the program that `make test` runs is code, and so is data that only the co
   expect(await outcome({ 'step.json': '-3' })).toBe('passed');
 });
 
+test('an entry may be added to a table that the objective speaks of', async () => {
+  const tests = 'from plans import LIMITS\n\ndef test_pro():\n    assert LIMITS["pro"] == 9\n';
+  const files = { 'plans.py': 'LIMITS = {"free": 1}\n', 'test_plans.py': tests };
+  const { outcome } = await judgeOf(files, 'python3 -m pytest -q', { objective: 'The pro plan has a limit of 9' });
+  expect(await outcome({ 'plans.py': 'LIMITS = {"free": 1, "pro": 9}\n' })).toBe('passed');
+});
+
 test('code whose own assertion fails is still code', async () => {
   const guarded = (limit: number) => FEE.right.replace(':\n', `:\n    assert amount < ${limit}\n`);
   const { outcome } = await judgeOf({ ...FEE_FILES, 'fee.py': guarded(100) }, UNITTEST);

@@ -22,6 +22,8 @@ test.each([
   ['Make slug() in shop.py turn spaces into dashes', []],
   ['Add coupons to the shop', []],
   ['Add the tax rate to the shop', [0]],
+  ['Fix a typo in the tests section of the README', []],
+  ['Make the build faster', []],
   ['Document the installation', []],
   ['Fix the failing tests', [0, 1]],
   ['Make the tests pass', [0, 1]],

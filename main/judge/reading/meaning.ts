@@ -65,6 +65,18 @@ export async function addedNames(edit: Versions): Promise<string[]> {
   return namesOf(definitionsOf(both.now).filter((definition) => definesName(definition) && !known.has(definition.key)));
 }
 
+/** Whether a definition that was there is changed or gone. A class that only gains members is not. */
+export async function altersDefinitions(edit: Versions): Promise<boolean> {
+  using both = await parseBoth(edit);
+  if (!both) return true;
+  const { changed, removed } = compareDefinitions(both.old, both.now);
+  const [known, groups] = [new Set(definitionsOf(both.old).map(({ key }) => key)), changed.map(({ parent }) => parent)];
+  return (
+    removed.length > 0 ||
+    changed.some((one) => known.has(one.key) && (one.kind === 'function' || !groups.includes(one)))
+  );
+}
+
 /** Those that it adds, changes or removes. */
 export async function changedNames(edit: Versions): Promise<string[]> {
   using both = await parseBoth(edit);
