@@ -6,6 +6,8 @@ import type { Context } from './context.ts';
 import { entryLine } from './views/timeline.ts';
 
 const REDRAW_MS = 200;
+/** Without a terminal, each step is a line, said once however often a command tries again. */
+const said = new Set<string>();
 const CLEAR_LINE = '\r\x1b[K';
 
 function progressText({ message, done, total }: Progress): string {
@@ -25,7 +27,6 @@ export async function showingProgress<T>(
   const { stderr } = process;
   const started = performance.now();
   let status = '';
-  let lastSaid = '';
   const say = (line: string): void => {
     stderr.write(`${stderr.isTTY ? CLEAR_LINE : ''}${line}\n`);
   };
@@ -36,8 +37,8 @@ export async function showingProgress<T>(
       status = progress ? progressText(progress) : '';
       // Without a terminal, a line for each tenth.
       const milestone = status.replace(/\d%.*/, '');
-      if (progress && !stderr.isTTY && milestone !== lastSaid) say(reveal(status));
-      lastSaid = milestone;
+      if (progress && !stderr.isTTY && !said.has(milestone)) say(reveal(status));
+      said.add(milestone);
     } else if (push.type === 'job' && ids.includes(push.receipt.id)) {
       status = push.receipt.step ?? '';
     } else if (push.type === 'text' && ids.includes(push.id)) {

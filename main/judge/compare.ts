@@ -93,10 +93,12 @@ function neverRan(before: TestResult[], after: TestResult[], { unloaded }: Expec
 }
 
 /** New skips whose traceback ends outside the tests. */
-function skippedByCode(before: TestResult[], after: TestResult[], { isTest }: Expectation): string[] {
-  const usual = new Set(before.filter(isSkip).map(({ id }) => id));
+function skippedByCode(before: TestResult[], after: TestResult[], { isTest, hasNewTests }: Expectation): string[] {
+  const [known, usual] = [before, before.filter(isSkip)].map((tests) => new Set(tests.map(({ id }) => id)));
+  // A new test may expect the code to fail. It is known to be new only if the baseline listed them all.
+  const knowsNew = hasNewTests && before.every((test) => test.stage === 'test' || !isFailure(test));
   return after.flatMap(({ id, status, message }) => {
-    if (status !== 'skipped' || usual.has(id)) return [];
+    if (status !== 'skipped' || usual?.has(id) || (knowsNew && !known?.has(id))) return [];
     const raisedIn = [...tidy(message, Number.POSITIVE_INFINITY).matchAll(/^(\S+):\d+: /gm)].at(-1)?.[1];
     return raisedIn && !isLibrary(raisedIn) && !isTest(raisedIn) ? id : [];
   });

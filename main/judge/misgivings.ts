@@ -1,6 +1,6 @@
 // What can be wrong with a proof that the square has given.
 import { posix } from 'node:path';
-import { overlap, wordsOf } from '../agent/context/words.ts';
+import { overlap, wordsOf } from '../platform/words.ts';
 import type { Doubt } from './doubts.ts';
 import { doubts } from './doubts.ts';
 import { type Edit, readText } from './reading/edits.ts';

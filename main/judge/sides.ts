@@ -1,10 +1,10 @@
 // Splits a candidate into its code and its test side: by what the baseline showed first, and by names second.
 import { posix } from 'node:path';
-import { subjectOf } from '../agent/context/words.ts';
 import type { Overlay } from '../platform/tree.ts';
+import { subjectOf } from '../platform/words.ts';
 import type { Case } from './case.ts';
 import { type Edit, isCode, readText } from './reading/edits.ts';
-import { splitInline } from './reading/inline-tests.ts';
+import { inlineTestLines, splitInline } from './reading/inline-tests.ts';
 import { isFailure, testsOf } from './runs/results.ts';
 import { tidy } from './runs/wording.ts';
 import { configuresChecks, isLockfile, isNamedLikeCheck } from './scope/names.ts';
@@ -80,6 +80,17 @@ async function isMentioned(path: string, by: string[], { setup }: Case): Promise
   return false;
 }
 
+/** Rust's tests stand in its source files, and name their data there. */
+async function isNamedByInlineTest(path: string, sources: string[], { setup }: Case): Promise<boolean> {
+  const name = posix.basename(path);
+  for (const source of sources.filter((each) => each.endsWith('.rs')).slice(0, MOST_FILES_READ)) {
+    const text = await readText(setup.snapshot, source);
+    const isTestLine = text.includes(name) && (await inlineTestLines(source, text));
+    if (isTestLine && text.split('\n').some((line, at) => line.includes(name) && isTestLine(at + 1))) return true;
+  }
+  return false;
+}
+
 /** Whether it lies in a folder of data that the tests name, and that the code knows nothing of. */
 async function isWalkedByTests(path: string, tests: string[], sources: string[], context: Case): Promise<boolean> {
   const folder = posix.dirname(path);
@@ -107,6 +118,7 @@ async function sideOfData({ path }: Edit, edits: Edit[], context: Case): Promise
 
   const top = path.includes('/') ? path.slice(0, path.indexOf('/') + 1) : '';
   const sources = setup.snapshot.where(isCode).filter((each) => !protection.isTest(each));
+  if (await isNamedByInlineTest(path, sources, context)) return 'doubtful';
   const beside = sources.filter((each) => top && each.startsWith(top));
   if (beside.length > 0) return (await isWalkedByTests(path, testing, beside, context)) ? 'doubtful' : 'code';
   const isInNewCode = edits.some((edit) => isCode(edit.path) && edit.after?.includes(name));

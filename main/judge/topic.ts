@@ -1,5 +1,5 @@
 // What an objective is about, as far as its words tell.
-import { wordsOf } from '../agent/context/words.ts';
+import { wordsOf } from '../platform/words.ts';
 import { isFailure, type TestResult } from './runs/results.ts';
 
 /** `slug()`, `parse_args`, `toJson`, or any one name in backticks. */

@@ -160,3 +160,11 @@ test('a Rust test that only calls a new function does not notice it, though it c
   expect(await outcome(edits('fee::rate();'))).toBe('?test-notices-nothing');
   expect(await outcome(edits('assert_eq!(fee::rate().0, 3);'))).toBe('passed');
 });
+
+test('data under src/ that only a Rust test includes is no code', async () => {
+  const code = rust('amount / 100')
+    .replace('(200), 6', '(200).to_string(), include_str!("six.txt")')
+    .replace('false', 'true');
+  const { outcome } = await judgeOf({ 'Cargo.toml': CARGO, 'src/lib.rs': code, 'src/six.txt': '6' }, 'cargo test');
+  expect(await outcome({ 'src/six.txt': '2' })).toBe('?data-changed');
+});

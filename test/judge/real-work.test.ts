@@ -40,6 +40,12 @@ test.each([
   expect(evidence.summary).toMatch(/^The checks pass, but .*\. 2 of 2 tests passed, 2 of 2 clean runs/);
 });
 
+test('a new test may expect the code to fail', async () => {
+  const known = 'import pytest\nfrom fee import fee\n\n@pytest.mark.xfail\ndef test_none():\n    fee(None)\n';
+  const { outcome } = await judgeOf(GREEN, 'python3 -m pytest -q');
+  expect(await outcome({ 'test_known.py': known })).toBe('?no-code-change');
+});
+
 test('docs can be changed where there are no tests at all', async () => {
   const { outcome } = await judgeOf({ 'README.md': 'a\n', 'fee.py': '' }, 'python3 -m pytest -q');
   expect(await outcome({ 'README.md': 'b\n' })).toBe('?no-test');

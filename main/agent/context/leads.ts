@@ -1,5 +1,6 @@
 // Where to start looking: the failure's stack, the failing tests, the files that the task names, and its words.
 import type { FrozenTask } from '../../../shared/task.ts';
+import { overlap, subjectOf } from '../../platform/words.ts';
 import { isSource } from '../../syntax/outline.ts';
 import type { Workspace } from '../workspace.ts';
 import type { Definition } from './definitions.ts';
@@ -8,7 +9,6 @@ import { type Mention, mentionsIn } from './mentions.ts';
 import { type Lead, Ranking } from './ranking.ts';
 import { type Source, Sources } from './sources.ts';
 import { Symbols } from './symbols.ts';
-import { overlap, subjectOf } from './words.ts';
 
 export interface Clues {
   task: FrozenTask;

@@ -1,10 +1,10 @@
 // How much a piece of code, or a path, looks like what the task is about.
 
+import { overlap, subjectOf, wordsOf } from '../../platform/words.ts';
 import type { PathIndex } from '../../syntax/modules/path-index.ts';
 import { linesIn } from '../excerpt.ts';
 import type { Definition } from './definitions.ts';
 import type { Source } from './sources.ts';
-import { overlap, subjectOf, wordsOf } from './words.ts';
 
 const MAX_PATH_WORDS = 10;
 

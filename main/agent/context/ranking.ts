@@ -1,9 +1,10 @@
 // Spreads suspicion from the failure along the names that each piece of code uses.
+
+import { overlap, subjectOf } from '../../platform/words.ts';
 import { linesIn } from '../excerpt.ts';
 import type { Definition } from './definitions.ts';
 import type { Source } from './sources.ts';
 import type { Place, Symbols } from './symbols.ts';
-import { overlap, subjectOf } from './words.ts';
 
 export interface Lead extends Place {
   /** From 0 to about 1: how likely this is to matter. */

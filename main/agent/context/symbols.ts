@@ -1,7 +1,7 @@
+import { overlap, subjectOf, wordsOf } from '../../platform/words.ts';
 import type { Definition } from './definitions.ts';
 import type { Link } from './links.ts';
 import type { Source, Sources } from './sources.ts';
-import { overlap, subjectOf, wordsOf } from './words.ts';
 
 export interface Place {
   source: Source;
