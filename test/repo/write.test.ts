@@ -86,7 +86,8 @@ test.each<[string, (root: string) => void, string]>([
 });
 
 test('never overwrites a file that the snapshot left out', async () => {
-  const { root, changes, write } = workbench({ '.gitignore': 'local\n', local: 'mine', '.env': 'A=1' });
+  const { root, changes, write } = workbench({ '.gitignore': 'local\n', local: 'mine' });
+  writeFiles(root, { '.env': 'A=1' });
   for (const path of ['local', '.env']) {
     await expect(write(await changes({ [path]: 'theirs' }))).rejects.toSatisfy(fault('conflict', 'already exists'));
   }
