@@ -15,6 +15,7 @@ const but = (code: string, rest: string, wish?: string): Doubt => ({
 });
 
 export const doubts = {
+  noTestRan: () => ({ code: 'no-test-ran', message: 'The checks found no test to run, so nothing is shown.' }),
   noTest: (wish?: string) => but('no-test', 'no test tells the new code from the old.', wish),
   onlySetAside: (names: string[], wish?: string) =>
     but(

@@ -1,6 +1,6 @@
 // What a green candidate is worth: proved, unproved, or green only by the grace of its own tests.
 
-import { removedTests } from './compare.ts';
+import { foundNoTests, removedTests } from './compare.ts';
 import { changesDependencies } from './dependencies.ts';
 import { type Doubt, doubts } from './doubts.ts';
 import type { Examination } from './examination.ts';
@@ -82,6 +82,8 @@ export async function weigh(square: Square, run: Observation): Promise<Finding> 
 
   const proved = await proof(square, run, old.fixesTargets);
   if (proved.problems) return { ...proved, changed };
+  if (proved.doubt && run.checks.every(foundNoTests))
+    return { ...proved, changed, doubt: { ...proved.doubt, ...doubts.noTestRan() } };
   const doubt = doubtOfTests(square, old.changed, removed) ?? proved.doubt ?? (await doubtOfConfig(square));
   return { ...proved, changed, doubt };
 }

@@ -29,6 +29,8 @@ describe.each(FORMS)('an edit in %s', (_, end, wholeLines) => {
       'if c:\n      d',
       '  if c:\n      d\n',
     ],
+    ['a second blank line', 'a\n\nb\n', '\nb', '\n\nb', 'a\n\n\nb\n'],
+    ['a line like the end of the one above', 'x = f()\nb\n', 'b', 'f()\nb', 'x = f()\nf()\nb\n'],
     ['a stub', 'pass\n', 'pass', 'def load(self): ...\nclass A:\n    ...', 'def load(self): ...\nclass A:\n    ...\n'],
     ['a spread', 'a,\n', 'a,', '...rest,\n[...other]', '...rest,\n[...other]\n'],
     ['a real comment', 'a\n', 'a', '# skip the rest of the file\nb', '# skip the rest of the file\nb\n'],

@@ -48,7 +48,7 @@ test('a new test may expect the code to fail', async () => {
 
 test('docs can be changed where there are no tests at all', async () => {
   const { outcome } = await judgeOf({ 'README.md': 'a\n', 'fee.py': '' }, 'python3 -m pytest -q');
-  expect(await outcome({ 'README.md': 'b\n' })).toBe('?no-test');
+  expect(await outcome({ 'README.md': 'b\n' })).toBe('?no-test-ran');
 });
 
 describe('a change that makes an old assertion wrong', () => {

@@ -157,7 +157,10 @@ function meant(file: string, starts: number[], { line, below, everywhere, oldTex
 /** An edit that only adds to its old text still matches once it is applied. */
 function isRepeat(file: string, { start, end, text }: Place): boolean {
   const at = text.length > end - start ? text.indexOf(file.slice(start, end)) : -1;
-  return at >= 0 && betweenWords(file, text).includes(start - at);
+  const beginsLine = (offset: number): boolean => offset === 0 || file[offset - 1] === '\n';
+  // A line that is added above is not the end of the line that stands there.
+  const isAligned = text[at - 1] !== '\n' || beginsLine(start - at);
+  return at >= 0 && isAligned && betweenWords(file, text).includes(start - at);
 }
 
 function insertion(file: string, line: number, text: string): Match {
