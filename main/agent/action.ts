@@ -39,6 +39,7 @@ export type Action =
   | CodeBlock
   | { name: 'move_file'; path: string; to: string }
   | { name: 'delete_file'; path: string }
+  | { name: 'run'; command: string }
   | { name: 'finish' }
   | { name: 'give_up'; reason: string }
   | { name: 'malformed'; problem: string };

@@ -34,6 +34,22 @@ export interface Head {
   report: string;
 }
 
+/** What came of a command. Nothing in it is evidence. */
+export interface Ran {
+  /** Null when its time ran out. */
+  status: number | null;
+  /** Its head and its tail. */
+  output: string;
+  /** What it did to the files that git would not ignore, against the tree that it was given. */
+  changes: Overlay;
+}
+
+/** A sandbox that lasts for the attempt. It starts with the first command. */
+export interface Shell {
+  /** Runs `command` with `sh -c`, in the snapshot under `overlay`. */
+  run(command: string, overlay: Overlay, signal: AbortSignal): Promise<Ran>;
+}
+
 export interface Attempt {
   task: FrozenTask;
   snapshot: Snapshot;
@@ -43,7 +59,8 @@ export interface Attempt {
   /** Shared by a job's attempts, so that the judge's wish is put to the model once. */
   wish: { isAsked: boolean };
   model: MeteredModel;
-  judge: Pick<Judge, 'kind' | 'scope' | 'baselineReport' | 'baselineDistance' | 'check'>;
+  judge: Pick<Judge, 'kind' | 'scope' | 'baselineReport' | 'baselineDistance' | 'executed' | 'check'>;
+  shell?: Shell;
   emit: Emit;
   signal: AbortSignal;
 }

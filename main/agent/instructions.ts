@@ -14,6 +14,7 @@ const TOOLS: Record<ToolName, { description: string; takes: string[]; command?: 
   write_file: { description: 'Create', takes: ['path', 'content'] },
   move_file: { description: 'Rename', takes: ['from', 'to'], command: 'MOVE old -> new' },
   delete_file: { description: 'Delete', takes: ['path'], command: 'DELETE path' },
+  run: { description: 'Shell command, in the repository', takes: ['command'], command: 'RUN shell command' },
   finish: { description: 'Task done', takes: ['summary'] },
   give_up: { description: 'If impossible', takes: ['reason'] },
 };
@@ -63,6 +64,7 @@ export function neededTools(attempt: Attempt, workspace: Workspace, allShown: bo
     write_file: mayCreate,
     move_file: reshapes && mayCreate,
     delete_file: reshapes,
+    run: false,
     finish: !endsOnGreen(attempt),
     give_up: true,
   };

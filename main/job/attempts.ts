@@ -52,6 +52,7 @@ export class Attempts implements Stage {
     const run = this.#run;
     const { snapshot, judge } = this.#bench;
     const { kind, scope, baselineReport, baselineDistance } = judge;
+    const executed = judge.executed?.bind(judge);
     const outcome = await run.attempt<Finished>((budget, signal) =>
       work({
         task: run.job.contract.task,
@@ -60,7 +61,7 @@ export class Attempts implements Stage {
         sentBack: this.#origin.sentBack,
         wish: this.#wish,
         model: new Meter(run, budget, signal, profile),
-        judge: { kind, scope, baselineReport, baselineDistance, check: this.#check.bind(this) },
+        judge: { kind, scope, baselineReport, baselineDistance, executed, check: this.#check.bind(this) },
         emit: run.emit,
         signal,
       }),

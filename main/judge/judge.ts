@@ -49,6 +49,9 @@ export interface Verdict {
   report: string;
 }
 
+/** By path, the lines that ran, counted from 1 and in order. */
+export type Executed = Map<string, number[]>;
+
 /** The only source of `verification: passed`. It exists once the baseline has run. */
 export interface Judge {
   readonly kind: Kind;
@@ -57,6 +60,8 @@ export interface Judge {
   readonly baselineReport: string;
   /** As in `Feedback`. */
   readonly baselineDistance: number;
+  /** What the baseline's targets execute. Its first call costs a run of those tests. Empty where that is unknown. */
+  executed?(signal: AbortSignal): Promise<Executed>;
   check(overlay: Overlay, signal: AbortSignal): Promise<Feedback>;
   /** Trusts nothing about the overlay. A `check` of these very bytes counts as the first replication. */
   verify(overlay: Overlay, signal: AbortSignal): Promise<Verdict>;

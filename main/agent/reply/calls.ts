@@ -24,6 +24,7 @@ const NAMES: Record<ToolName, string[]> = {
   write_file: ['writefile', 'write', 'createfile', 'create', 'writetofile'],
   move_file: ['movefile', 'move', 'renamefile'],
   delete_file: ['deletefile', 'delete', 'removefile'],
+  run: ['run'],
   finish: ['finish', 'done', 'attemptcompletion'],
   give_up: ['giveup'],
 };
@@ -132,6 +133,8 @@ function actionOf(name: ToolName, fields: Fields): Action {
       return { name, path: path('from'), to: path('to') };
     case 'delete_file':
       return { name, path: path() };
+    case 'run':
+      return { name, command: text(fields, 'command') };
     case 'finish':
       return { name };
     case 'give_up':

@@ -174,6 +174,8 @@ export class Toolbox {
         return edited(await files.move(action.path, action.to));
       case 'delete_file':
         return edited(await files.delete(action.path));
+      case 'run':
+        throw new Refusal('There is no shell here.');
       case 'finish':
         effects.finished = true;
         return '';
