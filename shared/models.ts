@@ -11,7 +11,8 @@ export const profileSchema = z.strictObject({
   digest: z.string().optional(),
   context: z.int().positive().optional(),
   max_output: z.int().positive().optional(),
-  reasoning_effort: oneOf(['off', 'low', 'medium', 'high']).optional(),
+  /** `auto` thinks only once a plain reply has failed. It is the default for a model that can do both. */
+  reasoning_effort: oneOf(['auto', 'off', 'low', 'medium', 'high']).optional(),
   /** The most tokens of one reply that may go to thinking. */
   reasoning_budget: z.int().min(0).optional(),
   temperature: z.number().min(0).max(2).optional(),

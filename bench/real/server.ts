@@ -8,7 +8,7 @@ import { installedPath } from '../../main/platform/install.ts';
 import { answers, freePort, startServer } from '../../test/support/server-process.ts';
 import { type ChatRequest, promptTokens } from '../peers/tokens.ts';
 
-const MODEL = 'smollm2-1.7b';
+const MODEL = 'smollm3-3b';
 /** The server's own guessing from the prompt, set for short edits: its defaults wait for a match of 12 tokens. */
 export const NGRAM_DRAFTS = '--spec-type ngram-simple --spec-ngram-simple-size-n 4 --spec-ngram-simple-size-m 7'.split(
   ' ',
@@ -31,7 +31,7 @@ export async function smallWeights(): Promise<string> {
   const folder = await cached(MODEL, async (folder) => {
     say(`Getting ${MODEL} from Hugging Face…`);
     const entry = CATALOGUE.find(({ name }) => name === MODEL);
-    await download(entry, entry.sources[0], join(folder, 'weights.gguf'), () => {}, new AbortController().signal);
+    await download(entry, entry.sources.at(-1), join(folder, 'weights.gguf'), () => {}, new AbortController().signal);
   });
   return join(folder, 'weights.gguf');
 }

@@ -19,12 +19,18 @@ export interface MeteredModel {
   readonly profile: Profile;
   /** The most tokens that a prompt may have. */
   readonly room: number;
+  /** Prompt tokens a second, as measured for the profile. Null until it has read a prompt. */
+  readonly readingSpeed: number | null;
+  /** What the attempt may still spend. */
+  left(): { requests: number; ms: number };
   countTokens(prompt: Prompt): Promise<number>;
   /**
    * Never returns a `cancelled` reply, and a `broken` one only while retries are left. Throws `context-full`,
    * `requests-spent` or `output-spent` instead of sending a request that may not go out.
    */
   ask(prompt: Prompt): Promise<Reply>;
+  /** The reply that `ask` would give, and then one more, sampled beside it, for each slot of the server that is idle. */
+  askSeveral(prompt: Prompt): Promise<[Reply, ...Reply[]]>;
 }
 
 /** Where an attempt begins, when not from the snapshot alone. */
@@ -32,6 +38,9 @@ export interface Head {
   overlay: Overlay;
   /** What still fails there, or what a reviewer wants changed. */
   report: string;
+  /** When the context has filled: what the model found out, and the files that it looked at. */
+  learned?: string;
+  looked?: string[];
 }
 
 /** What came of a command. Nothing in it is evidence. */

@@ -24,6 +24,7 @@ async function promptFor(attempt: Attempt, workspace: Workspace, form: EditForm,
     ...(await Promise.all(files)),
     context.outline,
     changed.length > 0 ? `An earlier try already changed ${changed.join(', ')}.` : '',
+    head?.learned ?? '',
     form === 'functions' ? firstFailure(report) : report,
     // The task comes last, where a small model heeds it best.
     [
@@ -54,7 +55,7 @@ export function openAttempt(
   const clues = {
     task,
     report: [head?.report, judge.baselineReport].filter(Boolean).join('\n'),
-    changed: [...(head?.overlay.keys() ?? [])],
+    changed: [...new Set([...(head?.overlay.keys() ?? []), ...(head?.looked ?? [])])],
     isTest: (path: string) => judge.scope.isTest(path),
     wantsTests: judge.kind === 'change' || judge.kind === 'tests',
   };

@@ -52,6 +52,10 @@ export class Budget {
     return this.#allowedMs - this.#clock.elapsedMs();
   }
 
+  get leftRequests(): number {
+    return requestLimit(this.#job.contract.task.limits, this.#profile) - this.#requests;
+  }
+
   /** Time that went to waiting for a busy server, which is not held against the model. */
   noteWait(pauseMs: number): void {
     this.#waitedMs += pauseMs;
@@ -63,7 +67,7 @@ export class Budget {
     const { context, max_output } = this.#profile;
     const maxOutput = Math.min(max_output, limits.output_tokens - this.#outputTokens);
     const remedy = (limit: string): string => `Try a stronger model or a smaller task, or raise limits.${limit}.`;
-    if (this.#requests >= requestLimit(limits, this.#profile)) {
+    if (this.leftRequests <= 0) {
       const cause = `The model was not done after ${plural(this.#requests, 'request')}.`;
       throw new Fault('requests-spent', 'model', cause, remedy('requests'));
     }
@@ -85,10 +89,15 @@ export class Budget {
     return maxOutput;
   }
 
-  /** Throws when the reply broke off and no retry is left. */
-  charge({ usage, text, reasoning, end, error }: Reply): void {
-    // What the server did not count is charged as if every other character were a token.
+  /** What the server did not count is charged as if every other character were a token. */
+  chargeOutput({ usage, text, reasoning }: Reply): void {
     this.#outputTokens += usage.output_tokens ?? Math.ceil((text.length + reasoning.length) / 2);
+  }
+
+  /** Throws when the reply broke off and no retry is left. */
+  charge(reply: Reply): void {
+    const { end, error } = reply;
+    this.chargeOutput(reply);
     if (end !== 'broken' || ++this.#brokenStreams <= this.#job.contract.task.limits.retries) return;
     const cause = `The model server broke off ${plural(this.#brokenStreams, 'time')}: ${error}`;
     throw new Fault('stream-broken', 'infrastructure', cause, "Look at the server's log, then retry.");

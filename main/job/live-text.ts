@@ -10,8 +10,8 @@ interface LiveText {
   stop(): void;
 }
 
-/** Passes a streaming reply on to the clients, a few times a second. */
-export function liveText(id: string, journal: Journal): LiveText {
+/** Passes a streaming reply on to the clients, a few times a second. With no journal it is only timed. */
+export function liveText(id: string, journal: Journal | null): LiveText {
   let [text, reasoning] = ['', ''];
   let pieces = 0;
   let firstAt = 0;
@@ -21,7 +21,7 @@ export function liveText(id: string, journal: Journal): LiveText {
     timer = undefined;
     // Servers stream a token a piece, and give their own count only at the end.
     const tokens_per_second = pieces > 1 ? ((pieces - 1) * 1000) / (performance.now() - firstAt) : null;
-    journal.push({ type: 'text', id, text, reasoning, tokens_per_second });
+    journal?.push({ type: 'text', id, text, reasoning, tokens_per_second });
   };
   return {
     add(moreText, moreReasoning) {

@@ -7,7 +7,7 @@ import type { Ending } from './ending.ts';
 import { HeadStart } from './head-start.ts';
 import { originOf } from './origin.ts';
 import { requireQualified } from './qualification.ts';
-import { RunningJob } from './running-job.ts';
+import { type Place, RunningJob } from './running-job.ts';
 import type { Services } from './services.ts';
 import { LOADING } from './session.ts';
 import { setupOf } from './strategy-setup.ts';
@@ -52,16 +52,14 @@ async function baseline(run: RunningJob, identity: Identity, headStart: HeadStar
 }
 
 /** What the queue gives a job that it starts. */
-export interface Turn extends Watchers {
+export interface Turn extends Watchers, Place {
   /** Its baseline, if that was begun while it was queued. */
   early: HeadStart | null;
-  signal: AbortSignal;
-  onRequest(): void;
 }
 
 /** Takes a started job to its end, and stores that. Says whether its server may still be working on a request. */
 export async function runJob(services: Services, id: string, turn: Turn): Promise<boolean> {
-  const run = new RunningJob(services, services.store.jobs.get(id), turn.signal, turn.onRequest);
+  const run = new RunningJob(services, services.store.jobs.get(id), turn);
   const headStart = run.job.receipt.lane === 'advisory' ? null : (turn.early ?? new HeadStart(services, run.job));
   try {
     const work = headStart ? implement(run, headStart) : advise(run);

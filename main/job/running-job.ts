@@ -10,6 +10,15 @@ import { Trajectory } from './trajectory.ts';
 
 type Stopped = { done: false; reason: Reason };
 
+/** What a running job has of the queue. */
+export interface Place {
+  signal: AbortSignal;
+  /** Called as each request goes out. */
+  onRequest(): void;
+  /** Holds up to `most` of the server's slots that no job needs, for as long as `work` lasts. */
+  withIdleSlots<T>(most: number, work: (count: number) => Promise<T>): Promise<T>;
+}
+
 /** What every step of one job's run works with. Whoever makes one closes its session. */
 export class RunningJob {
   readonly services: Services;
@@ -22,11 +31,11 @@ export class RunningJob {
   readonly trajectory: Trajectory;
   readonly emit: Emit;
   readonly signal: AbortSignal;
-  /** Called as each request goes out. */
-  readonly onRequest: () => void;
+  readonly onRequest: Place['onRequest'];
+  readonly withIdleSlots: Place['withIdleSlots'];
   #attempts: number;
 
-  constructor(services: Services, job: Job, signal: AbortSignal, onRequest: () => void) {
+  constructor(services: Services, job: Job, { signal, onRequest, withIdleSlots }: Place) {
     const profile = profileOf(job);
     if (!profile) throw new Error(`Job ${job.receipt.id} has no model.`);
     const { events, prompts } = services.store;
@@ -39,6 +48,7 @@ export class RunningJob {
     this.trajectory = new Trajectory(prompts, this.id);
     this.emit = services.journal.emitter(this.id);
     this.onRequest = onRequest;
+    this.withIdleSlots = withIdleSlots;
     this.session = new Session(services, job, profile, signal);
     this.signal = this.session.signal;
   }

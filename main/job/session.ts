@@ -55,7 +55,7 @@ export class Session {
     return this.#isWaiting;
   }
 
-  /** The last request was left before the server said that it was done. */
+  /** A request was left before the server said that it was done. */
   get serverMayBeBusy(): boolean {
     return this.#serverMayBeBusy;
   }
@@ -98,6 +98,7 @@ export class Session {
   /** No code goes to a server that is still busy with our last request, or to another model than was admitted. */
   async beforeRequest(signal: AbortSignal): Promise<void> {
     if (this.#serverMayBeBusy) await this.model.settle(signal);
+    this.#serverMayBeBusy = false;
     const identity = await this.model.identify(signal);
     signal.throwIfAborted();
     if (JSON.stringify(identity) === JSON.stringify(this.#identity)) return;
@@ -107,12 +108,11 @@ export class Session {
 
   /** Makes one request, and notes whether the server may go on working at it. */
   async request(chat: () => Promise<Reply>): Promise<Reply> {
-    this.#serverMayBeBusy = true;
     const reply = await chat().catch((error: unknown) => {
-      this.#serverMayBeBusy = !(error instanceof Busy);
+      this.#serverMayBeBusy ||= !(error instanceof Busy);
       throw error;
     });
-    this.#serverMayBeBusy = reply.end !== 'stop' && reply.end !== 'length';
+    this.#serverMayBeBusy ||= reply.end !== 'stop' && reply.end !== 'length';
     return reply;
   }
 

@@ -1,11 +1,11 @@
 import type { HabitMemory } from '../agent/habit.ts';
+import { memoryKey } from '../models/profile.ts';
 import type { Setup } from '../strategies/strategy.ts';
 import type { RunningJob } from './running-job.ts';
 import type { Workbench } from './workbench.ts';
 
-/** A profile that is given another model starts afresh. */
 function habitsOf({ services: { store }, profile }: RunningJob): HabitMemory {
-  const key = JSON.stringify([profile.name, profile.backend, profile.model]);
+  const key = memoryKey(profile);
   return {
     load: () => store.setting('habits')?.[key] ?? 0,
     save: (score) => store.set('habits', { ...store.setting('habits'), [key]: score }),

@@ -4,7 +4,7 @@ import type { Identity, Profile } from '../../shared/models.ts';
 import type { Backend } from './backend.ts';
 import { estimateTokens } from './estimate.ts';
 import { memoryNeeded } from './fit.ts';
-import type { Loaded, Model } from './model.ts';
+import type { Loaded, Model, Prompt } from './model.ts';
 import { resampled } from './profile.ts';
 import { collectReply } from './reply.ts';
 
@@ -29,17 +29,23 @@ export function admit(profile: Profile, backend: Backend): Model {
       return loaded;
     },
     async countTokens(prompt, signal) {
-      const counted = await backend.count(profile, prompt, signal);
+      const counted = await backend.count(settledFor(prompt, profile), prompt, signal);
       return { tokens: counted ?? estimateTokens(prompt), exact: counted !== null };
     },
     chat(prompt, maxOutput, onText, signal) {
       const stallMs = (profile.stall_seconds ?? STALL_SECONDS) * 1000;
       const bounds = { maxOutput, stallMs, silentCalls: backend.withholdsCalls && prompt.tools.length > 0 };
-      const sampling = prompt.sample ? resampled(profile, prompt.sample) : profile;
-      return collectReply((either) => backend.stream(sampling, prompt, maxOutput, either), bounds, onText, signal);
+      const settled = settledFor(prompt, profile);
+      return collectReply((either) => backend.stream(settled, prompt, maxOutput, either), bounds, onText, signal);
     },
     settle: (signal) => backend.settle(profile, signal),
   };
+}
+
+/** The profile as one request needs it. Unset, `reasoning_effort` leaves the model to think as it does by itself. */
+function settledFor({ sample, plain }: Prompt, profile: Profile): Profile {
+  const sampled = sample ? resampled(profile, sample) : profile;
+  return profile.reasoning_effort === 'auto' ? { ...sampled, reasoning_effort: plain ? 'off' : undefined } : sampled;
 }
 
 /** A pin may be the start of a digest, as `ollama list` prints it. */

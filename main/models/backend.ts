@@ -22,6 +22,8 @@ export interface Description {
   loadedContext: number | null;
   /** Whether it thinks before it answers. */
   reasons: boolean | null;
+  /** Whether each request can turn that on or off. */
+  switchesThinking: boolean;
 }
 
 export const UNDESCRIBED: Description = {
@@ -32,6 +34,7 @@ export const UNDESCRIBED: Description = {
   trainedContext: null,
   loadedContext: null,
   reasons: null,
+  switchesThinking: false,
 };
 
 /** One kind of engine, reduced to facts. The rules that all must obey are in admission.ts and reply.ts. */
@@ -52,6 +55,9 @@ export interface Backend {
   settle(profile: Profile, signal: AbortSignal): Promise<void>;
 }
 
-export function templateThinks(chatTemplate: string): boolean {
-  return /<think>|\[THINK\]|enable_thinking|reasoning_effort/.test(chatTemplate);
+export function thinkingIn(chatTemplate: string): Pick<Description, 'reasons' | 'switchesThinking'> {
+  return {
+    reasons: /<think>|\[THINK\]|enable_thinking|reasoning_effort/.test(chatTemplate),
+    switchesThinking: chatTemplate.includes('enable_thinking'),
+  };
 }

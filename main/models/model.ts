@@ -14,6 +14,8 @@ export interface Prompt {
   stop?: string;
   /** Above 0, the reply should differ from those that were sampled before it. */
   sample?: number;
+  /** Nothing has failed yet, so a model that can answer without thinking should. */
+  plain?: boolean;
 }
 
 export interface Reply {

@@ -23,6 +23,11 @@ export function resampled(profile: Profile, sample: number): Profile {
   return { ...profile, seed, temperature: Math.max(profile.temperature ?? 0, SAMPLING_TEMPERATURE) };
 }
 
+/** What is remembered of a profile is kept under this, so that one which is given another model starts afresh. */
+export function memoryKey({ name, backend, model }: NamedSettings): string {
+  return JSON.stringify([name, backend, model]);
+}
+
 export function keepAliveMs(profile: NamedSettings): number {
   return (profile.keep_alive_seconds ?? 300) * 1000;
 }
@@ -55,8 +60,10 @@ export function checkSettings(profile: NamedSettings, backend: Backend): void {
 
 /** Fills in context, output budget and edit form. Thinking counts as output, so a model that may think gets far more. */
 export function withDefaults(profile: NamedSettings, backend: Backend, model: Description): Profile {
-  const { reasoning_effort: effort, reasoning_budget: budget } = profile;
-  const reasons = effort === 'off' || budget === 0 ? false : effort || budget ? true : model.reasons;
+  const { reasoning_budget: budget } = profile;
+  const effort = profile.reasoning_effort ?? (model.switchesThinking && budget === undefined ? 'auto' : undefined);
+  const isAsked = (effort && effort !== 'auto') || budget;
+  const reasons = effort === 'off' || budget === 0 ? false : isAsked ? true : model.reasons;
   // An outside agent's own prompt would take half of the smaller context.
   const wanted = Math.max(
     reasons === false && !outsideExecutorOf(profile) ? 16384 : 32768,
@@ -68,5 +75,6 @@ export function withDefaults(profile: NamedSettings, backend: Backend, model: De
   const context = profile.context ?? offered;
   const [most, share] = reasons ? [16384, 2] : reasons === null ? [8192, 3] : [8192, 4];
   const output = Math.max(Math.min(most, Math.ceil(context / share)), budget ? budget + 2048 : 0);
-  return { ...profile, context, max_output: profile.max_output ?? output, edit_form: profile.edit_form ?? 'auto' };
+  const settled = { context, max_output: profile.max_output ?? output, edit_form: profile.edit_form ?? 'auto' };
+  return { ...profile, ...settled, ...(effort && { reasoning_effort: effort }) };
 }

@@ -20,6 +20,8 @@ interface Settings {
   qualifications: Qualification[];
   /** How well each profile's model keeps to the form that it is taught. */
   habits: Record<string, number>;
+  /** The prompt tokens that each profile's model has lately read, and the time that it took. */
+  reading: Record<string, { tokens: number; ms: number }>;
 }
 
 export class Store {

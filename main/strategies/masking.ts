@@ -26,8 +26,11 @@ export function maskedModel(model: MeteredModel, masker: Masker): MeteredModel {
   return {
     profile: model.profile,
     room: model.room,
+    readingSpeed: model.readingSpeed,
+    left: () => model.left(),
     countTokens: (prompt) => model.countTokens(masked(prompt)),
     ask: (prompt) => model.ask(masked(prompt)),
+    askSeveral: (prompt) => model.askSeveral(masked(prompt)),
   };
 }
 

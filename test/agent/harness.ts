@@ -38,6 +38,11 @@ export function scriptedModel(replies: Scripted[], profile = profileOf()): Meter
     prompts,
     profile,
     room: profile.context - profile.max_output - 1024,
+    readingSpeed: null,
+    left: () => ({ requests: 60 - prompts.length, ms: 1_800_000 }),
+    async askSeveral(prompt) {
+      return [await this.ask(prompt)];
+    },
     countTokens: async (prompt) => Math.ceil(JSON.stringify(prompt).length / 3),
     async ask(prompt) {
       const reply = replies[prompts.push(structuredClone(prompt)) - 1];

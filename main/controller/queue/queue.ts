@@ -9,12 +9,14 @@ import { profileOf } from '../../store/job-store.ts';
 import { replaceEarlier } from '../review/send-back.ts';
 import { Lookahead } from './lookahead.ts';
 import { parentFailure } from './parents.ts';
-import { nextToStart, passOver, type Ticket, ticketFor } from './schedule.ts';
+import { idleSlots, nextToStart, passOver, type Ticket, ticketFor } from './schedule.ts';
 
 const RECHECK_HOLD_MS = 5000;
 
 interface Slot {
   ticket: Ticket;
+  /** Further slots that its job holds for one request. */
+  borrowed: number;
   abort: AbortController;
   /** The job's end is in the store. Its sandbox and its server may need longer. */
   stored: Promise<void>;
@@ -158,11 +160,7 @@ export class Queue {
     }
 
     while (!this.isPaused) {
-      const next = nextToStart(
-        ready,
-        [...this.#slots.values()].map(({ ticket }) => ticket),
-        this.#lastModels,
-      );
+      const next = nextToStart(ready, this.#held(), this.#lastModels);
       if (!next) break;
       this.#services.journal.move(next.id, { type: 'start', at: Date.now() });
       ready = passOver(ready, next);
@@ -171,6 +169,24 @@ export class Queue {
     }
     if (this.isIdle) this.#onIdle();
     else if ([...this.#slots.keys()].some((id) => this.#services.store.requests.hasOpenIntent(id))) this.#lookAhead();
+  }
+
+  /** A ticket for each slot that is taken. */
+  #held(): Ticket[] {
+    return [...this.#slots.values()].flatMap(({ ticket, borrowed }) => Array<Ticket>(1 + borrowed).fill(ticket));
+  }
+
+  async #lend<T>(id: string, most: number, work: (count: number) => Promise<T>): Promise<T> {
+    // Jobs that can start come first.
+    await this.#pumping;
+    const slot = this.#slots.get(id);
+    const count = slot ? Math.min(most, idleSlots(slot.ticket, this.#held())) : 0;
+    if (!slot || count === 0) return work(0);
+    slot.borrowed = count;
+    return work(count).finally(() => {
+      slot.borrowed = 0;
+      this.#pump();
+    });
   }
 
   async #hold(): Promise<string | null> {
@@ -205,6 +221,7 @@ export class Queue {
         signal,
         closing,
         onRequest: () => this.#lookAhead(),
+        withIdleSlots: (most, work) => this.#lend(id, most, work),
         withEnd: (receipt) => replaceEarlier(services, receipt),
         onStored: () => {
           isStored = true;
@@ -239,7 +256,7 @@ export class Queue {
         this.#slots.delete(ticket.id);
         this.#pump();
       });
-    this.#slots.set(ticket.id, { ticket, abort, stored: stored.promise, released });
+    this.#slots.set(ticket.id, { ticket, borrowed: 0, abort, stored: stored.promise, released });
     this.#lastModels.set(ticket.pool, ticket.model);
   }
 }

@@ -22,16 +22,20 @@ export function ticketFor(id: string, { remote, url, backend, model, context, sl
   };
 }
 
+/** How many more requests the ticket's pool can take on its model. */
+export function idleSlots(ticket: Ticket, running: Ticket[]): number {
+  const others = running.filter(({ pool }) => pool === ticket.pool);
+  if (others.some(({ model }) => model !== ticket.model)) return 0;
+  return Math.max(0, Math.min(ticket.slots, ...others.map(({ slots }) => slots)) - others.length);
+}
+
 function nextInPool(ready: Ticket[], running: Ticket[], lastModel: string | undefined): Ticket | null {
   const [oldest] = ready;
   if (!oldest) return null;
   const resident = running[0]?.model ?? lastModel;
   const mayWait = oldest.passedOver < MOST_TIMES_PASSED_OVER;
   const next = (mayWait && ready.find(({ model }) => model === resident)) || oldest;
-  const hasRoom = running.every(
-    ({ model, slots }) => model === next.model && running.length < Math.min(slots, next.slots),
-  );
-  return hasRoom ? next : null;
+  return idleSlots(next, running) > 0 ? next : null;
 }
 
 /**

@@ -40,7 +40,8 @@ export class Embedded implements Backend {
   }
 
   async describe({ model }: NamedSettings): Promise<Description> {
-    const { cacheBytesPerToken, trainedContext, parameters, reasons } = await this.#shelf.facts(model);
+    const { cacheBytesPerToken, trainedContext, parameters, reasons, switchesThinking } =
+      await this.#shelf.facts(model);
     const path = this.#shelf.pathOf(model);
     const loaded = Boolean(this.#resident?.engine.isAlive && this.#resident.settings.path === path);
     return {
@@ -48,6 +49,7 @@ export class Embedded implements Backend {
       trainedContext,
       parameters,
       reasons,
+      switchesThinking,
       loaded,
       sizeBytes: (await stat(path)).size,
       loadedContext: null,
@@ -70,7 +72,7 @@ export class Embedded implements Backend {
   }
 
   async count(profile: Profile, prompt: Prompt, signal: AbortSignal): Promise<number | null> {
-    const [tokens = null] = await Array.fromAsync(this.#ask(profile, { type: 'count', prompt }, signal));
+    const [tokens = null] = await Array.fromAsync(this.#ask(profile, { type: 'count', prompt, profile }, signal));
     return tokens;
   }
 
@@ -101,14 +103,7 @@ export class Embedded implements Backend {
     await engine?.kill();
   }
 
-  async #settingsOf({
-    model,
-    context,
-    gpu_layers,
-    draft_tokens,
-    threads,
-    reasoning_effort,
-  }: Profile): Promise<EngineSettings> {
+  async #settingsOf({ model, context, gpu_layers, draft_tokens, threads }: Profile): Promise<EngineSettings> {
     const { version } = await this.#shelf.facts(model);
     return {
       path: this.#shelf.pathOf(model),
@@ -117,7 +112,6 @@ export class Embedded implements Backend {
       gpu_layers,
       draft_tokens,
       threads,
-      thinks: reasoning_effort !== 'off',
     };
   }
 

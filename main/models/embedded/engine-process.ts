@@ -16,7 +16,7 @@ async function carryOut(order: Order, answer: (value: unknown) => void, signal: 
     inference = await Inference.load(order.settings);
     answer(inference.loaded);
   } else if (order.type === 'count') {
-    answer(inference.count(order.prompt));
+    answer(inference.count(order));
   } else if (order.type === 'chat') {
     await inference.chat(order, answer, signal);
   }

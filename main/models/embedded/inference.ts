@@ -7,12 +7,14 @@ import {
   getLlama,
   JinjaTemplateChatWrapper,
   LlamaChat,
+  type LlamaContextSequence,
   LlamaLogLevel,
   type LlamaModel,
   LlamaText,
   resolveChatWrapper,
   type Token,
 } from 'node-llama-cpp';
+import type { Profile } from '../../../shared/models.ts';
 import type { Piece } from '../backend.ts';
 import type { Loaded, Prompt } from '../model.ts';
 import { toFunctions, toHistory } from './history.ts';
@@ -23,7 +25,7 @@ const DRAFT_TOKENS = 15;
 const TEMPERATURE = 0.2;
 const TOP_P = 0.95;
 /** The share of a reply that may go to thinking, so that there is always room left for the answer. */
-const THINKING_SHARES = { off: 0, low: 0.15, medium: 0.4, high: 0.75 };
+const THINKING_SHARES = { off: 0, low: 0.15, medium: 0.4, high: 0.75, auto: 0.75 };
 
 /** The library's ChatML opens with a start token, even for a model that was trained without one. */
 class BareChatMl extends ChatMLChatWrapper {
@@ -45,17 +47,27 @@ function chatWrapperOf(model: LlamaModel, thinks: boolean): ChatWrapper {
   return usual instanceof ChatMLChatWrapper && !model.tokens.shouldPrependBosToken ? new BareChatMl() : usual;
 }
 
+function tokensOf({ chatWrapper, model }: LlamaChat, prompt: Prompt): Token[] {
+  const state = chatWrapper.generateContextState({
+    chatHistory: toHistory(prompt),
+    availableFunctions: toFunctions(prompt),
+  });
+  return state.contextText.tokenize(model.tokenizer);
+}
+
 /** One loaded model. Runs only in the engine's process. */
 export class Inference {
   readonly loaded: Loaded;
-  readonly #chat: LlamaChat;
+  readonly #sequence: LlamaContextSequence;
+  /** By whether it thinks. They share the sequence, and so its cache. */
+  readonly #chats = new Map<boolean, LlamaChat>();
 
-  private constructor(chat: LlamaChat, loaded: Loaded) {
-    this.#chat = chat;
+  private constructor(sequence: LlamaContextSequence, loaded: Loaded) {
+    this.#sequence = sequence;
     this.loaded = loaded;
   }
 
-  static async load({ path, context, gpu_layers, draft_tokens, threads, thinks }: EngineSettings): Promise<Inference> {
+  static async load({ path, context, gpu_layers, draft_tokens, threads }: EngineSettings): Promise<Inference> {
     const llama = await getLlama({
       build: 'never',
       gpu: gpu_layers === 0 ? false : 'auto',
@@ -77,12 +89,11 @@ export class Inference {
     if (canSpeculate(sequence) && draft_tokens !== 0) speculate(sequence, draft_tokens ?? DRAFT_TOKENS);
     else if (draft_tokens) throw new Error('it has recurrent layers, so the profile cannot set draft_tokens.');
     const vramBytes = model.gpuLayers > 0 ? Math.max(1, (await llama.getVramState()).used - before.used) : 0;
-    const chat = new LlamaChat({ contextSequence: sequence, chatWrapper: chatWrapperOf(model, thinks) });
-    return new Inference(chat, { context: window.contextSize, vramBytes, pid: process.pid });
+    return new Inference(sequence, { context: window.contextSize, vramBytes, pid: process.pid });
   }
 
-  count(prompt: Prompt): number {
-    return this.#tokensOf(prompt).length;
+  count({ prompt, profile }: Order & { type: 'count' }): number {
+    return tokensOf(this.#chatFor(profile), prompt).length;
   }
 
   async chat(
@@ -90,13 +101,13 @@ export class Inference {
     emit: (piece: Piece) => void,
     signal: AbortSignal,
   ): Promise<void> {
-    const { sequence } = this.#chat;
-    const tokens = this.#tokensOf(prompt);
+    const [sequence, chat] = [this.#sequence, this.#chatFor(profile)];
+    const tokens = tokensOf(chat, prompt);
     const cached = Math.min(sequence.compareContextTokens(tokens).firstDifferentIndex, tokens.length - 1);
 
     let written = 0;
     const functions = toFunctions(prompt);
-    const { functionCalls = [], metadata } = await this.#chat.generateResponse(toHistory(prompt), {
+    const { functionCalls = [], metadata } = await chat.generateResponse(toHistory(prompt), {
       signal,
       functions,
       maxTokens: maxOutput,
@@ -129,12 +140,12 @@ export class Inference {
     emit({ usage, end: isCutOff ? 'length' : 'stop' });
   }
 
-  #tokensOf(prompt: Prompt): Token[] {
-    const { chatWrapper, model } = this.#chat;
-    const state = chatWrapper.generateContextState({
-      chatHistory: toHistory(prompt),
-      availableFunctions: toFunctions(prompt),
-    });
-    return state.contextText.tokenize(model.tokenizer);
+  #chatFor({ reasoning_effort }: Profile): LlamaChat {
+    const [thinks, contextSequence] = [reasoning_effort !== 'off', this.#sequence];
+    const chat =
+      this.#chats.get(thinks) ??
+      new LlamaChat({ contextSequence, chatWrapper: chatWrapperOf(contextSequence.model, thinks) });
+    this.#chats.set(thinks, chat);
+    return chat;
   }
 }

@@ -7,12 +7,11 @@ export interface EngineSettings extends Pick<Profile, 'context' | 'gpu_layers' |
   path: string;
   /** The file's version, so that weights that were replaced are not served from memory. */
   version: string;
-  thinks: boolean;
 }
 
 export type Order =
   | { type: 'load'; settings: EngineSettings }
-  | { type: 'count'; prompt: Prompt }
+  | { type: 'count'; prompt: Prompt; profile: Profile }
   | { type: 'chat'; prompt: Prompt; maxOutput: number; profile: Profile }
   | { type: 'settle' };
 

@@ -5,7 +5,7 @@ import { Fault } from '../../../shared/fault.ts';
 import { formatBytes } from '../../../shared/format.ts';
 import { sha256 } from '../../platform/hash.ts';
 import type { Home } from '../../platform/home.ts';
-import { type Description, templateThinks } from '../backend.ts';
+import { type Description, thinkingIn } from '../backend.ts';
 import { fileDigest, fileVersion } from '../file-digest.ts';
 import { describeHeader } from '../fit.ts';
 import { CATALOGUE, type CatalogueEntry, downloadBytes, type Source } from '../hub/catalogue.ts';
@@ -13,7 +13,8 @@ import { CATALOGUE, type CatalogueEntry, downloadBytes, type Source } from '../h
 /** How long a refused download stays out of the automatic choice. */
 const REFUSAL_MS = 3_600_000;
 
-interface FileFacts extends Pick<Description, 'cacheBytesPerToken' | 'trainedContext' | 'parameters' | 'reasons'> {
+interface FileFacts
+  extends Pick<Description, 'cacheBytesPerToken' | 'trainedContext' | 'parameters' | 'reasons' | 'switchesThinking'> {
   version: string;
   template: string | null;
   digest?: string;
@@ -71,7 +72,7 @@ export class Shelf {
       ...describeHeader(header),
       version,
       template: template ? sha256(template) : null,
-      reasons: templateThinks(template ?? ''),
+      ...thinkingIn(template ?? ''),
     };
     this.#note(({ files }) => Object.assign(files, { [path]: facts }));
     return facts;

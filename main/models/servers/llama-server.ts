@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { Fault } from '../../../shared/fault.ts';
 import type { NamedSettings } from '../../../shared/models.ts';
 import { sha256 } from '../../platform/hash.ts';
-import { type Backend, templateThinks, UNDESCRIBED } from '../backend.ts';
+import { type Backend, thinkingIn, UNDESCRIBED } from '../backend.ts';
 import { fileDigest } from '../file-digest.ts';
 import { ask, exchange, maybe, reportedCount, reportedText } from './endpoint.ts';
 import { servedModel, streamChat, wirePrompt } from './openai.ts';
@@ -42,7 +42,7 @@ export const llamaServer: Backend = {
       sizeBytes: model?.meta?.size ?? null,
       parameters: model?.meta?.n_params ?? null,
       loadedContext: props?.default_generation_settings?.n_ctx || null,
-      reasons: props?.chat_template ? templateThinks(props.chat_template) : null,
+      ...(props?.chat_template && thinkingIn(props.chat_template)),
     };
   },
 

@@ -99,7 +99,7 @@ function checkCapabilities(
       'Set edit_form = "blocks" in the profile, and use the native executor.',
     );
   }
-  if (reasoning_effort !== 'off' && has?.includes('thinking') === false) {
+  if (!['off', 'auto'].includes(reasoning_effort) && has?.includes('thinking') === false) {
     throw new Fault(
       'no-reasoning',
       'admission',
@@ -179,6 +179,8 @@ export const ollama: Backend = {
       sizeBytes: tag?.size ?? null,
       loadedContext: loaded?.context_length ?? null,
       reasons: shown?.capabilities?.includes('thinking') ?? null,
+      // One that cannot stop, as gpt-oss, takes no notice of being asked to.
+      switchesThinking: shown?.capabilities?.includes('thinking') ?? false,
     };
   },
 
