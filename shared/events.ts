@@ -12,6 +12,14 @@ export type CheckPhase =
 /** How a reply ended. Only `stop` is whole; nothing from the others is ever acted on. */
 export type ReplyEnd = 'stop' | 'length' | 'looping' | 'broken' | 'cancelled';
 
+export interface CommandResult {
+  /** Null when its time ran out. */
+  status: number | null;
+  output: string;
+  /** How many files it changed. */
+  changed: number;
+}
+
 export type JobEvent =
   | { type: 'submitted'; by: Actor; contract: string }
   | { type: 'waiting'; message: string }
@@ -33,7 +41,15 @@ export type JobEvent =
       first_token_ms: number | null;
       duration_ms: number;
     }
-  | { type: 'tool'; name: string; path: string | null; outcome: 'done' | 'refused'; note: string | null }
+  | {
+      type: 'tool';
+      name: string;
+      path: string | null;
+      outcome: 'done' | 'refused';
+      note: string | null;
+      /** For a command, whose text is the note. */
+      ran?: CommandResult;
+    }
   | { type: 'check'; phase: CheckPhase; passed: boolean; results: CheckResult[] }
   | { type: 'attempt-ended'; attempt: number; reason: Reason | null; peaks: Peaks }
   | { type: 'note'; message: string }

@@ -1,4 +1,4 @@
-import type { CheckPhase, LoggedEvent, ReplyEnd } from './events.ts';
+import type { CheckPhase, CommandResult, LoggedEvent, ReplyEnd } from './events.ts';
 import type { CheckResult, TestCounts } from './evidence.ts';
 import { dotted, formatBytes, formatCommand, formatCount, formatDuration, formatTokens, plural } from './format.ts';
 import { headText } from './head.ts';
@@ -108,6 +108,19 @@ export function promptBlocks({ request, kept, messages, tools }: StoredPrompt): 
   ].filter(({ text }) => text);
 }
 
+function commandEntry(command: string, { status, output, changed }: CommandResult): Entry {
+  const [first, ...more] = command.split('\n');
+  const ending = status === null ? 'timed out' : `exit status ${status}`;
+  return {
+    title: 'Ran a command',
+    detail: dotted(more.length > 0 ? `${first} …` : first, ending, changed > 0 && `${plural(changed, 'file')} changed`),
+    blocks: [
+      { caption: 'Command', text: more.length > 0 ? command : '', minor: true },
+      { caption: 'Output', text: output, minor: true },
+    ].filter(({ text }) => text),
+  };
+}
+
 export function entryOf(event: LoggedEvent): Entry {
   switch (event.type) {
     case 'submitted':
@@ -143,6 +156,7 @@ export function entryOf(event: LoggedEvent): Entry {
         ].filter(({ text }) => text),
       };
     case 'tool': {
+      if (event.ran) return commandEntry(event.note ?? '', event.ran);
       const isRefused = event.outcome === 'refused';
       const title =
         `${isRefused ? `Refused: ${event.name}` : (TOOLS[event.name] ?? event.name)} ${event.path ?? ''}`.trim();

@@ -34,6 +34,10 @@ export class Workspace {
     return new Map(this.#edits);
   }
 
+  get editedBytes(): number {
+    return this.#edits.values().reduce((sum, file) => sum + (file?.bytes.length ?? 0), 0);
+  }
+
   copy(): Workspace {
     return new Workspace(this.#snapshot, this.#isHidden, this.#edits);
   }

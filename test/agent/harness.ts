@@ -1,4 +1,4 @@
-import type { Head, MeteredModel } from '../../main/agent/attempt.ts';
+import type { Head, MeteredModel, Shell } from '../../main/agent/attempt.ts';
 import { runAttempt } from '../../main/agent/index.ts';
 import type { Prompt, Reply } from '../../main/models/model.ts';
 import { matcher } from '../../main/platform/globs.ts';
@@ -64,6 +64,7 @@ export interface Play {
   /** A red try's is 1. */
   baselineDistance?: number;
   head?: Head;
+  shell?: Shell;
   sentBack?: Overlay;
   /** The judge's wish for a green tree. */
   wish?: (changed: Record<string, string | null>) => string | undefined;
@@ -101,6 +102,7 @@ export async function play({ files, replies = [], kind = 'fix', green = () => tr
       sentBack: rest.sentBack,
       wish: { isAsked: rest.wasWished ?? false },
       model,
+      shell: rest.shell,
       judge: {
         kind,
         scope: { refusal, isTest, isHidden: matcher(task.held_out?.files ?? []) },

@@ -3,6 +3,8 @@ import { isFields, parseJson } from '../../platform/json.ts';
 import { type Action, malformed, type Range, type Replacement, type ToolName } from '../action.ts';
 import { editsIn } from './edit-text.ts';
 import { cleanPath, splitRange } from './path-text.ts';
+import { actionsOfCommand } from './run.ts';
+import { commandOf } from './shell-text.ts';
 
 type Fields = Record<string, unknown>;
 
@@ -24,7 +26,28 @@ const NAMES: Record<ToolName, string[]> = {
   write_file: ['writefile', 'write', 'createfile', 'create', 'writetofile'],
   move_file: ['movefile', 'move', 'renamefile'],
   delete_file: ['deletefile', 'delete', 'removefile'],
-  run: ['run'],
+  run: [
+    'run',
+    'bash',
+    'sh',
+    'shell',
+    'terminal',
+    'exec',
+    'execute',
+    'localshell',
+    'shellcommand',
+    'execcommand',
+    'executebash',
+    'executecommand',
+    'executeshellcommand',
+    'runbash',
+    'runshell',
+    'runcommand',
+    'runshellcommand',
+    'runterminalcmd',
+    'runterminalcommand',
+    'runinterminal',
+  ],
   finish: ['finish', 'done', 'attemptcompletion'],
   give_up: ['giveup'],
 };
@@ -41,6 +64,8 @@ const ALIASES: Record<string, string[]> = {
   end: ['end_line', 'line_end'],
   replace_all: ['replaceAll'],
   diff: ['patch', 'input', 'content'],
+  command: ['cmd', 'commands', 'script', 'code', 'input'],
+  workdir: ['cwd', 'directory', 'dir_path', 'working_directory'],
 };
 
 /** Tools that are several in one, and name the one that is meant in `command`. */
@@ -116,7 +141,16 @@ function replacements(fields: Fields): Replacement[] {
   return list.map(replacement);
 }
 
-function actionOf(name: ToolName, fields: Fields): Action {
+function shellCommand(fields: Fields): string {
+  const list = unwrap(field(fields, 'command'));
+  const words = Array.isArray(list) ? list.map(String) : null;
+  const command = !words ? text(fields, 'command') : fields.commands ? words.join('\n') : commandOf(words);
+  const folder = field(fields, 'workdir');
+  const isElsewhere = typeof folder === 'string' && !/^\.?\/?$/.test(folder) && command.trim();
+  return isElsewhere ? `${commandOf(['cd', folder])} && ${command}` : command;
+}
+
+function actionOf(name: Exclude<ToolName, 'run'>, fields: Fields): Action {
   const path = (key = 'path'): string => cleanPath(text(fields, key));
   switch (name) {
     case 'read_file': {
@@ -133,8 +167,6 @@ function actionOf(name: ToolName, fields: Fields): Action {
       return { name, path: path('from'), to: path('to') };
     case 'delete_file':
       return { name, path: path() };
-    case 'run':
-      return { name, command: text(fields, 'command') };
     case 'finish':
       return { name };
     case 'give_up':
@@ -142,7 +174,7 @@ function actionOf(name: ToolName, fields: Fields): Action {
   }
 }
 
-/** Edits that came as one text: to apply_patch, to a shell that was to run that, or as an edit's `diff`. */
+/** Edits that came as one text: to apply_patch, or as an edit's `diff`. */
 function writtenEdits(tool: ToolName | null, args: unknown): Action[] {
   const fields = decodeArguments(args) ?? { diff: args };
   const texts = tool === null ? Object.values(fields).flat() : tool === 'edit_file' ? [field(fields, 'diff')] : [];
@@ -156,14 +188,14 @@ export function decodeCall(name: string, args: unknown): Action[] {
   const fields = decodeArguments(args);
   const command = EDITORS.includes(plainName(name)) ? fields?.command : null;
   const tool = toolNamed(typeof command === 'string' ? command : name);
-  const takesEdits = tool !== null || /patch|diff|shell|bash|exec|^run$/.test(plainName(name));
+  const takesEdits = tool !== null || /patch|diff/.test(plainName(name));
   const edits = takesEdits ? writtenEdits(tool, args) : [];
   if (edits.length > 0) return edits;
   if (!tool)
     return [malformed(`There is no tool "${name.slice(0, 40)}". There are: ${Object.keys(NAMES).join(', ')}.`)];
   if (!fields) return [malformed(`The arguments of ${tool} are not valid JSON. Escape quotes and line ends.`)];
   try {
-    return [actionOf(tool, fields)];
+    return tool === 'run' ? actionsOfCommand(shellCommand(fields)) : [actionOf(tool, fields)];
   } catch (error) {
     if (error instanceof BadArgument) return [malformed(`${tool} ${error.message}.`)];
     throw error;

@@ -3,10 +3,14 @@ import type { CodeBlock } from '../action.ts';
 import { actionsOf } from './diffs.ts';
 import { type Form, findFrom, linesFrom, type Parsed, type Spot, withoutMargin } from './form.ts';
 import { type Heading, isSourceName, lastLine, readHeading } from './headings.ts';
+import { DOCKERFILE, fencedCommand, RUN } from './run.ts';
 import { scanner } from './scan.ts';
+import { HERE_DOCUMENT } from './shell-text.ts';
 
 const DEFINES = /^(?:def|class|function|export|func|fn|pub|import|from) /;
-const TERMINAL = /^(?:(?:ba|z)?sh|shell|console|cmd|powershell|output|log|traceback)$/;
+const SHELL = /^(?:(?:ba|z)?sh|shell|mswea_bash_command)$/;
+const TERMINAL = new RegExp(`${SHELL.source}|^(?:console|cmd|powershell|output|log|traceback)$`);
+const SCRIPT = /\.\w*sh$|\.ps1$|^[^.]*$/;
 const PLAIN = /^(?:|text|txt|plain(?:text)?|json|xml|tool_\w+)$/;
 /** These fences belong to other forms. */
 const READ_ELSEWHERE = /^(?:diff|patch|tool_code)$/;
@@ -108,11 +112,17 @@ export function codeForm(others: Form[]): Form {
       if (form.kind === 'json' && heading && scanner([form])(body, spot.isFile).pieces.length === 0) return false;
       // A document may show an edit in a fence of its own.
       if (form.kind === 'edit') return !(isMarkdown && heading?.isLabel && /^```\w/m.test(body.slice(0, at)));
+      if (SHELL.test(tag) && HERE_DOCUMENT.test(body.slice(0, at))) return false;
+      // RUN also begins a Dockerfile's lines, and `run(` a program's.
+      if (form === RUN) return !isContent && !body.slice(0, at).trim() && !DOCKERFILE.test(lastLine(spot.lead));
       return !isContent || (!heading?.isLabel && !body.slice(0, at).trim());
     };
     if (others.some(wraps)) return null;
-    const isTranscript = TERMINAL.test(tag) && !(heading?.isLabel && /\.\w*sh$|\.ps1$|^[^.]*$/.test(heading.path));
-    if (isTranscript) return { actions: [], end };
+    const isScript = heading !== null && SCRIPT.test(heading.path);
+    if (TERMINAL.test(tag) && !(isScript && heading.isLabel)) {
+      const isCommand = SHELL.test(tag) && !heading?.isLabel && (!isScript || body.includes(heading.path));
+      return { actions: isCommand ? fencedCommand(lines, spot.lead) : [], end };
+    }
     const path = heading?.path ?? null;
     if (PROGRAM.test(tag) && CHANGED_LINE.test(body) && (path === null || spot.isFile(path))) {
       return { actions: actionsOf({ from: path, to: path, body: code }), end };

@@ -13,8 +13,8 @@ interface Dialect {
   closes: RegExp;
 }
 
-const CLINE_TOOLS = /read_file|write_to_file|replace_in_file|apply_diff/.source;
-const CLINE_FIELDS = /path|content|diff|line_count/.source;
+const CLINE_TOOLS = /read_file|write_to_file|replace_in_file|apply_diff|execute_command/.source;
+const CLINE_FIELDS = /path|content|diff|line_count|command|cwd|requires_approval/.source;
 const HARMONY_END = /<\|(?:call|end|return)\|>/;
 
 const DIALECTS: Record<string, Dialect> = {
@@ -57,7 +57,7 @@ const DIALECTS: Record<string, Dialect> = {
   },
   gemma3: { opens: /^(?<=^```tool_code\n)(?:print\()?([\w.]+)(?=\()/m, reads: [keywords], closes: /\)/ },
   cline: {
-    opens: new RegExp(`<(${CLINE_TOOLS})>(?=\\s*<path>)`),
+    opens: new RegExp(`<(${CLINE_TOOLS})>(?=\\s*<(?:path|command)>)`),
     reads: [
       tagged(
         new RegExp(`<(${CLINE_FIELDS})>`),

@@ -1,6 +1,6 @@
 // The reading of a reply: its structured calls, and every form that its text may take, become one list of actions.
 import type { Reply, ToolCall } from '../../models/model.ts';
-import { type Action, type CodeBlock, malformed, type Replacement } from '../action.ts';
+import { type Action, type CodeBlock, isLook, malformed, type Replacement } from '../action.ts';
 import { decodeArguments, decodeCall, toolNamed } from './calls.ts';
 import { bareCode, codeForm } from './code.ts';
 import { COMMAND } from './commands.ts';
@@ -8,6 +8,7 @@ import { CALLS } from './dialects.ts';
 import { FENCED_DIFF } from './diffs.ts';
 import { EDITS } from './edit-text.ts';
 import { isAlternative, isQuoted } from './quoted.ts';
+import { RUN } from './run.ts';
 import { type Piece, type Scanned, scanner } from './scan.ts';
 
 /** One thing asked for. `call` is the index of the structured call that asked, if one did. */
@@ -25,7 +26,7 @@ export interface Turn {
   steps: Step[];
 }
 
-const FORMS = [...EDITS, COMMAND, ...CALLS];
+const FORMS = [...EDITS, COMMAND, RUN, ...CALLS];
 const scan = scanner([...FORMS, FENCED_DIFF, codeForm(FORMS)]);
 const QUOTED = malformed('A call quoted in prose is not run. To run it, send it alone.');
 
@@ -72,7 +73,7 @@ function standsApart({ path, code, isLabelled }: CodeBlock, others: Action[]): b
 
 /** Beside other steps, a code block illustrates them, unless it is for a file or a part that they leave alone. */
 function withoutIllustrations(steps: Step[], isFile: (path: string) => boolean): Step[] {
-  const others = steps.map(({ action }) => action).filter(({ name }) => name !== 'write_code' && name !== 'finish');
+  const others = steps.map(({ action }) => action).filter(({ name }) => !/^(write_code|finish|run)$/.test(name));
   const edited = new Set(
     others.flatMap((action) => (/^(edit|write)_file$/.test(action.name) && 'path' in action ? action.path : [])),
   );
@@ -83,24 +84,43 @@ function withoutIllustrations(steps: Step[], isFile: (path: string) => boolean):
   });
 }
 
+/** A fence of shell is a command only where the reply does no other work. Beside an edit it is advice to the reader. */
+function withoutAdvice(pieces: Piece[], hasOtherWork: boolean): Piece[] {
+  const isShellFence = ({ kind, actions }: Piece): boolean => kind === 'code' && actions[0]?.name === 'run';
+  const others = pieces.filter((piece) => !isShellFence(piece));
+  const works = others.some(({ actions }) => actions.some((action) => !isLook(action) && action.name !== 'finish'));
+  return hasOtherWork || works ? others : pieces;
+}
+
+/** Each thing once. A look or a command is another thing after an edit. */
+function distinct(steps: Step[]): Step[] {
+  const seen = new Set<string>();
+  let edits = 0;
+  return steps.filter(({ action }) => {
+    const observes = isLook(action) || action.name === 'run';
+    const isNew = seen.size < seen.add((observes ? edits : '') + identity(action)).size;
+    if (isNew && !observes) edits++;
+    return isNew;
+  });
+}
+
 export function parseReply(reply: Pick<Reply, 'text' | 'calls'>, isFile: (path: string) => boolean): Turn {
   const scanned = scan(reply.text.replaceAll('\r\n', '\n'), isFile);
-  const { pieces, rest } = scanned;
+  const { rest } = scanned;
+  const bare = bareCode((scanned.pieces[0]?.lead ?? rest).trimStart());
+  const pieces = withoutAdvice(scanned.pieces, reply.calls.length + bare.length > 0);
   const text = joined(scanned, (piece) => (isBrokenCall(piece) ? '(broken call)' : piece.source));
   const written = pieces.flatMap(({ kind, actions, lead }, index) => {
     if (index > 0 && isAlternative(kind, lead)) return [];
     return isQuoted(kind, actions, lead, pieces[index + 1]?.lead ?? rest) ? QUOTED : actions;
   });
-  const unfenced = written.every(({ name }) => name === 'finish')
-    ? bareCode((pieces[0]?.lead ?? rest).trimStart())
-    : [];
+  const unfenced = written.every(({ name }) => name === 'finish' || name === 'run') ? bare : [];
   const steps = [
     ...reply.calls.flatMap(({ name, arguments: args }, call) =>
       decodeCall(name, args).map((action) => ({ action, call })),
     ),
     ...[...unfenced, ...written].map((action) => ({ action, call: null })),
   ];
-  const seen = new Set<string>();
   return {
     text,
     calls: reply.calls.map(({ id, name, arguments: args }) => ({
@@ -108,6 +128,6 @@ export function parseReply(reply: Pick<Reply, 'text' | 'calls'>, isFile: (path: 
       name: toolNamed(name) ?? (name.replace(/\W/g, '_').slice(0, 40) || 'unknown'),
       arguments: decodeArguments(args) ?? {},
     })),
-    steps: withoutIllustrations(steps, isFile).filter(({ action }) => seen.size < seen.add(identity(action)).size),
+    steps: distinct(withoutIllustrations(steps, isFile)),
   };
 }

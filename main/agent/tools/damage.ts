@@ -10,6 +10,10 @@ async function parses(workspace: Workspace, path: string): Promise<boolean> {
   return parseJson(new TextDecoder().decode(await workspace.read(path))) !== undefined;
 }
 
+export function brokenJson(path: string): string {
+  return `${path} would no longer be valid JSON, so it stays as it was.`;
+}
+
 /** The files that a reply has left as broken JSON. A new one may be a test's bad input, unless it is a notebook. */
 export async function brokenFiles(before: Workspace, after: Workspace): Promise<string[]> {
   const broken: string[] = [];

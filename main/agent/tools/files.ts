@@ -1,5 +1,8 @@
 import { posix } from 'node:path';
+import type { FileMode } from '../../../shared/candidate.ts';
+import { formatBytes } from '../../../shared/format.ts';
 import type { Scope } from '../../judge/judge.ts';
+import { LIMITS } from '../../repo/limits.ts';
 import { type CodeBlock, OutOfScope, type Range, Refusal, type Replacement } from '../action.ts';
 import { applyEdit, QUOTE_OLD_LINES, rewrite } from '../edit/apply.ts';
 import { unwrapContent } from '../edit/wrapping.ts';
@@ -15,26 +18,24 @@ const MAX_LISTED = 60;
 export class Files {
   readonly #workspace: Workspace;
   readonly #scope: Scope;
-  readonly #readBytes: number;
   readonly #seen: Seen;
   readonly #setting: Setting;
 
-  constructor(setting: Omit<Setting, 'isWritable'>, scope: Scope, readBytes: number) {
+  constructor(setting: Omit<Setting, 'isWritable'>, scope: Scope) {
     this.#workspace = setting.workspace;
     this.#seen = setting.seen;
     this.#scope = scope;
-    this.#readBytes = readBytes;
     this.#setting = { ...setting, isWritable: async (path) => !(await scope.refusal(path)) };
   }
 
-  async read(name: string, asked: Range | null): Promise<string> {
+  async read(name: string, asked: Range | null, budget: number): Promise<string> {
     const listing = this.#workspace.has(name) ? null : this.#list(name);
     if (listing) return listing;
     const { path, bytes } = await openText(this.#workspace, name);
     const lines = linesOf(bytes);
     const { from, to } = asked ?? whole(lines);
     if (asked && from > Math.min(to, lines.length)) throw new Refusal(`${path} has lines 1-${lines.length}.`);
-    let left = this.#readBytes;
+    let left = budget;
     const fitting = linesIn(lines, { from, to }).filter((line) => {
       left -= line.length + 1;
       return left >= 0;
@@ -77,7 +78,7 @@ export class Files {
       requireNewPath(this.#workspace, name);
       await this.#requireWritable(name);
       this.#store(name, rewrite(Buffer.alloc(0), content));
-      this.#seen.created(name);
+      this.#seen.whole(name);
       return `Created ${name}.`;
     }
     const { path, bytes } = await this.#openForWriting(name);
@@ -124,6 +125,20 @@ export class Files {
     await this.#requireWritable(path);
     this.#workspace.remove(path);
     return `Deleted ${path}.`;
+  }
+
+  /** Takes one change that a command made. Null deletes the file. */
+  async take(path: string, file: { bytes: Buffer; mode: FileMode } | null): Promise<void> {
+    const exists = this.#workspace.has(path);
+    if (!file) return exists ? void (await this.delete(path)) : undefined;
+    if (!exists) requireNewPath(this.#workspace, path);
+    await this.#requireWritable(path);
+    if (file.mode === 'symlink') throw new Refusal(`${path} is not a regular file.`);
+    if (file.bytes.length > LIMITS.editBytes)
+      throw new Refusal(`${path} is larger than ${formatBytes(LIMITS.editBytes)}.`);
+    if (this.#workspace.editedBytes + file.bytes.length > LIMITS.candidateBytes)
+      throw new Refusal(`With ${path}, the change would be over ${formatBytes(LIMITS.candidateBytes)}.`);
+    this.#workspace.write(path, file.bytes, file.mode);
   }
 
   /** Models shorten the path of a file that they were shown to its name. */
