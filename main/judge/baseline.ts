@@ -2,6 +2,7 @@ import { sha256 } from '../platform/hash.ts';
 import type { Overlay } from '../platform/tree.ts';
 import type { Case } from './case.ts';
 import { compare, turnedRed } from './compare.ts';
+import { coverageOf } from './coverage/executed.ts';
 import type { Examination } from './examination.ts';
 import { examine } from './examine.ts';
 import { leavesNoRoomForTests, settleKind } from './goal.ts';
@@ -49,6 +50,7 @@ function createJudge(context: Case): Judge {
     scope,
     baselineReport: reportOf(atBaseline),
     baselineDistance: distanceOf(atBaseline),
+    executed: coverageOf(context),
     async check(overlay, signal) {
       const { problems, doubt } = await firstLook(new Map(overlay), 'edit', signal);
       const own = problems.filter(({ code }) => code !== 'flaky-tests');

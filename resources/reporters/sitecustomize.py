@@ -7,12 +7,12 @@ import sys
 HERE = os.path.dirname(__file__)
 
 
-def reporter():
-    if "understudy_python" not in sys.modules:
-        spec = importlib.util.spec_from_file_location("understudy_python", os.path.join(HERE, "understudy_python.py"))
-        sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(sys.modules[spec.name])
-    return sys.modules["understudy_python"]
+def load(name):
+    if name not in sys.modules:
+        spec = importlib.util.spec_from_file_location(name, os.path.join(HERE, name + ".py"))
+        sys.modules[name] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(sys.modules[name])
+    return sys.modules[name]
 
 
 class AfterImport:
@@ -29,13 +29,18 @@ class AfterImport:
 
         def execute_and_attach(module):
             execute(module)
-            getattr(reporter(), attach)(module)
+            for listener in listeners:
+                getattr(load(listener), attach)(module)
 
         spec.loader.exec_module = execute_and_attach
         return spec
 
 
-if "UNDERSTUDY_REPORT" in os.environ:
+LISTENERS = {"UNDERSTUDY_COVERAGE": "understudy_coverage", "UNDERSTUDY_REPORT": "understudy_python"}
+listeners = [name for variable, name in LISTENERS.items() if variable in os.environ]
+if "understudy_coverage" in listeners:
+    load("understudy_coverage")
+if listeners:
     sys.meta_path.insert(0, AfterImport())
 
 # This file stands in front of the installation's own sitecustomize, which must still run.

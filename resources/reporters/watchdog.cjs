@@ -49,6 +49,7 @@ exports.watchTests = function watchTests(write, runner) {
         message: [message, ...interruptedFrames()].join('\n'),
       });
       writeFileSync(HUNG, '');
+      process.emit('understudy:hung');
       runner.cancel?.(test, message);
     }
     if ((isLooping && !guarded) || now > seen.since + seen.seconds + GRACE_SECONDS) kill(process.pid, 'SIGKILL');

@@ -22,17 +22,22 @@ const RUST_TARGETS = ['X86_64', 'AARCH64'].flatMap((cpu) =>
 
 let reporters: Promise<Record<string, string>> | undefined;
 
-async function readReporters(): Promise<Record<string, string>> {
-  const entries = await readdir(installedPath('resources/reporters'), { withFileTypes: true });
+export async function readReporters(folder = '.'): Promise<Record<string, string>> {
+  const entries = await readdir(installedPath('resources/reporters', folder), { withFileTypes: true });
   const files = entries.filter((entry) => entry.isFile());
   // A checkout on Windows may have given them CRLF, which a shell does not take.
   const read = async (name: string): Promise<string> =>
-    (await readFile(installedPath('resources/reporters', name), 'utf8')).replaceAll('\r', '');
+    (await readFile(installedPath('resources/reporters', folder, name), 'utf8')).replaceAll('\r', '');
   return Object.fromEntries(await Promise.all(files.map(async ({ name }) => [name, await read(name)])));
 }
 
 /** The reporters travel in the environment, so they reach a runner through `npm test`, `make` or a script. */
-function instrument(argv: Argv, report: string, { work, aux }: Paths, testSeconds?: number): Run['commands'][number] {
+export function instrument(
+  argv: Argv,
+  report: string,
+  { work, aux }: Paths,
+  testSeconds?: number,
+): Run['commands'][number] {
   // Cargo splits its runner at spaces and knows no quotes.
   const cargo = /\s/.test(aux) ? [] : RUST_TARGETS;
   return {
