@@ -14,8 +14,9 @@ import {
   type TestResult,
   testsOf,
 } from './runs/results.ts';
+import { tidy } from './runs/wording.ts';
 import type { Protection } from './scope/protection.ts';
-import { failuresAbout } from './topic.ts';
+import { failuresAbout, mayBeAboutLoading } from './topic.ts';
 
 /** The baseline's failures that are not this task's. */
 export function setAsideIn(
@@ -65,6 +66,19 @@ async function assertTargetsExist(
   }
 }
 
+/** Checks that reach no test can vouch for nothing. That is no model's fault, unless the task is to mend them. */
+function assertTestsLoad(baseline: Observation, { task, borrowsChecks }: JudgeSetup): void {
+  if (!borrowsChecks || task.kind || task.targets.length > 0) return;
+  const tests = testsOf(baseline.checks);
+  const [first] = tests;
+  const isBroken = tests.every((test) => test.stage === 'load' && isFailure(test));
+  if (!first || !isBroken || mayBeAboutLoading(task.objective, tests)) return;
+  const lines = tidy(first.message, 2000).split('\n');
+  const error = tidy(lines.find((line) => /^(E\s+)?\w*error\b/i.test(line)) ?? lines[0] ?? '', 200);
+  const cause = `Before any change, no test compiles or loads, and the objective does not seem to be about that: ${error}`;
+  throw new Fault('baseline-fails', 'task', cause, 'Fix that first, or make it part of the task with --kind fix.');
+}
+
 /** Whether `write` names only single files, none of which could hold a test. Rust keeps tests beside the code. */
 export function leavesNoRoomForTests({ task: { write }, snapshot }: JudgeSetup, protection: Protection): boolean {
   const isOneFile = (path: string): boolean =>
@@ -111,6 +125,7 @@ export async function settleKind(
     throw refuse('baseline-fails', cause, 'Fix them first, or give checks that pass.');
   }
 
+  assertTestsLoad(baseline, setup);
   await assertTargetsExist(baseline, setup, protection);
   const tests = testsOf(baseline.checks);
   const isMet = (target: string): boolean => {

@@ -10,6 +10,11 @@ const ANY_FAILURE =
 const OTHER_WORK = /^(?:\w+(?:\(.*\))?: )?(?:add|support|document|describe|rename|move|extract|refactor|tidy)\b/i;
 const HANG =
   /\b(?:hang(?:s|ing)?|hung|freezes?|stuck|deadlock|for ?ever|(?:infinite|endless)(?:ly)?|never (?:ends|returns|finishes|terminates|stops))\b/i;
+const LOADING =
+  /\b(?:compil\w+|builds?|import\w*|load\w*|syntax|warnings?|lints?|conflicts?|deprecat\w+|toolchain|broken|crash\w*)\b/i;
+/** What a compiler says of a test that was written before its code. */
+const NOT_WRITTEN_YET =
+  /\b(?:undefined|not defined|cannot (?:find|import)|no (?:module|method|field|function|variant|attribute)|unresolved import|unknown field|provide an export|arguments?)\b/i;
 /** Words that any failure has. */
 const UNTELLING = wordsOf(
   'assert assertion equal expected actual value type true false none null line right correct work case check',
@@ -59,4 +64,13 @@ export function failuresAbout(objective: string, tests: TestResult[]): TestResul
       .reduce((sum, word) => sum + (own.has(word) ? 2 : Number(said.has(word))), 0);
     return score >= (tests.length <= SMALL_SUITE ? 1 + Number(names.length > 0) : Math.min(4, 2 * words.length));
   });
+}
+
+/** For a run in which nothing compiled or loaded: whether mending that could be the task, or come with doing it. */
+export function mayBeAboutLoading(objective: string, failures: TestResult[]): boolean {
+  return (
+    LOADING.test(objective) ||
+    failures.some(({ message }) => NOT_WRITTEN_YET.test(message)) ||
+    failuresAbout(objective, failures).length > 0
+  );
 }

@@ -63,6 +63,25 @@ test.each([[['fee.py', 'test_new.py']], [['*.py']], [['src']]])(
   },
 );
 
+const UNPARSED = { ...FEE_FILES, 'fee.py': 'def fee(amount)\n    return 0\n' };
+
+test('borrowed checks that load no test stop a task about something else, and say why', async () => {
+  expect(await faultOf(UNPARSED, UNITTEST, { objective: 'Document the installation', borrowsChecks: true })).toEqual({
+    code: 'baseline-fails',
+    blame: 'task',
+    message: expect.stringContaining("SyntaxError: expected ':'"),
+    remedy: expect.stringContaining('--kind fix'),
+  });
+});
+
+test.each([{ borrowsChecks: false }, { kind: 'fix' as const }, { objective: 'Fees are three percent' }])(
+  'checks that load no test are the task with %j',
+  async (task) => {
+    const other = { objective: 'Document the installation', borrowsChecks: true };
+    expect(await faultOf(UNPARSED, UNITTEST, { ...other, ...task })).toBeFalsy();
+  },
+);
+
 test('an unknown target gets the nearest name', async () => {
   expect(await faultOf(FEE_FILES, UNITTEST, { targets: ['test_rat'] })).toMatchObject({
     code: 'unknown-target',

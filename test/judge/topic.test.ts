@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { failuresAbout, namesMissingFrom } from '../../main/judge/topic.ts';
+import { failuresAbout, mayBeAboutLoading, namesMissingFrom } from '../../main/judge/topic.ts';
 
 const result = (id: string, status: string, message = '') => ({
   id,
@@ -42,4 +42,17 @@ test.each([
   ['Fix the rounding in late_fee.py', 'anything', []],
 ])('"%s" misses in "%s" the names %j', (objective, text, names) => {
   expect(namesMissingFrom(text, objective)).toEqual(names);
+});
+
+test.each([
+  ['Document the installation', 'error: unused import: `std::ascii::AsciiExt`', false],
+  ['Round the fee up', "./tax.go:9:1: syntax error: unexpected '<<'", false],
+  ['Round the tax up', "./tax.go:9:1: syntax error: unexpected '<<'", true],
+  ['Make it compile with the new Rust', 'error: unused import: `std::ascii::AsciiExt`', true],
+  ['Fix the failing tests', 'error[E0308]: mismatched types', true],
+  ['Support coupons', './a_test.go:9:4: c.Redeem undefined (type Cart has no field or method Redeem)', true],
+  ['Support coupons', 'error[E0599]: no method named `redeem` found for struct `Cart`', true],
+  ['Support coupons', "ImportError: cannot import name 'redeem' from 'cart'", true],
+])('"%s" may be about "%s": %s', (objective, message, isAbout) => {
+  expect(mayBeAboutLoading(objective, [{ ...result('shop', 'failed', message), stage: 'load' }])).toBe(isAbout);
 });
