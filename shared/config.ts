@@ -28,6 +28,8 @@ export const configSchema = z.strictObject({
 /** A repository's `.understudy.toml`. It is data: no key here can name an endpoint or loosen a limit. */
 export const repoConfigSchema = z.strictObject({
   checks: commands.optional(),
+  /** Unset: the formatters that the repository shows it uses. */
+  format: commands.optional(),
   protect: listOf(guardGlob).default([]),
   risky: listOf(guardGlob).default([]),
   default_model: z.string().min(1).optional(),

@@ -28,7 +28,7 @@ export class Attempts implements Stage {
     this.#run = run;
     this.#bench = bench;
     this.#origin = origin;
-    this.#candidates = new Candidates(bench.judge);
+    this.#candidates = new Candidates(bench.judge, bench.format);
   }
 
   get setback(): Setback | null {
@@ -50,7 +50,8 @@ export class Attempts implements Stage {
 
   async attempt({ head, profile }: Start, work: (attempt: Attempt) => Promise<Outcome>): Promise<Outcome> {
     const run = this.#run;
-    const { snapshot, judge } = this.#bench;
+    const { snapshot, judge, format } = this.#bench;
+    await format?.requireStart(run.signal);
     const { kind, scope, baselineReport, baselineDistance } = judge;
     const executed = judge.executed?.bind(judge);
     const outcome = await run.attempt<Finished>((budget, signal) =>
@@ -83,6 +84,7 @@ export class Attempts implements Stage {
     this.#finished = { overlay, feedback: null, verdict: null };
     try {
       run.step('Verifying');
+      this.#finished.overlay = await this.#candidates.formatted(overlay, run.signal);
       const judged = await this.#candidates.verify(overlay, leftOut, run.signal);
       const { reason, verification } = judged.verdict;
       this.#finished = judged;

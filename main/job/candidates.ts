@@ -1,5 +1,7 @@
 import type { LeftOut } from '../agent/attempt.ts';
 import { fingerprintOf } from '../agent/workspace.ts';
+import type { CandidateFormat } from '../format/candidate-format.ts';
+import { inOwnLines } from '../format/report.ts';
 import { withFlags } from '../judge/evidence.ts';
 import type { Feedback, Judge, Verdict } from '../judge/judge.ts';
 import type { Overlay } from '../platform/tree.ts';
@@ -26,14 +28,16 @@ export function failureOf({ feedback, verdict }: Tried): string {
   return verdict?.report || feedback?.report || '';
 }
 
-/** Every tree that a job tries goes to the judge through here, and is kept with the answer. */
+/** Every tree that a job tries goes to the judge through here, formatted, and is kept so with the answer. */
 export class Candidates {
   readonly #judge: Judge;
+  readonly #format: CandidateFormat | null;
   /** In the order in which they were last tried. */
   readonly #tried = new Map<string, Tried>();
 
-  constructor(judge: Judge) {
+  constructor(judge: Judge, format: CandidateFormat | null) {
     this.#judge = judge;
+    this.#format = format;
   }
 
   get best(): Tried | undefined {
@@ -48,16 +52,29 @@ export class Candidates {
     return tried;
   }
 
-  async check(overlay: Overlay, signal: AbortSignal): Promise<Feedback> {
+  /** The model goes on from its own text, so the report that it gets counts the lines of that. */
+  async check(own: Overlay, signal: AbortSignal): Promise<Feedback> {
+    const overlay = await this.formatted(own, signal);
     const feedback = await this.#judge.check(overlay, signal);
     this.keep(overlay, { feedback });
-    return feedback;
+    return this.#format ? { ...feedback, report: inOwnLines(feedback.report, own, overlay) } : feedback;
   }
 
-  async verify(overlay: Overlay, leftOut: LeftOut[], signal: AbortSignal): Promise<Tried & { verdict: Verdict }> {
+  async verify(own: Overlay, leftOut: LeftOut[], signal: AbortSignal): Promise<Tried & { verdict: Verdict }> {
+    const overlay = await this.formatted(own, signal);
     const judged = await this.#judge.verify(overlay, signal);
     const flags = leftOut.map(({ path, why }) => ({ code: 'left-out', message: why, path, line: null }));
     const verdict = { ...judged, evidence: withFlags(judged.evidence, flags) };
     return { ...this.keep(overlay, { verdict }), verdict };
+  }
+
+  /** The candidate that these edits make. */
+  async formatted(own: Overlay, signal: AbortSignal): Promise<Overlay> {
+    if (!this.#format) return own;
+    const overlay = await this.#format.apply(own, signal);
+    // Work that was kept before it could be checked gives way to its formatted self.
+    const key = fingerprintOf(own);
+    if (key !== fingerprintOf(overlay) && this.#tried.delete(key)) this.keep(overlay);
+    return overlay;
   }
 }

@@ -1,7 +1,9 @@
+import { addAbortListener } from 'node:events';
 import type { Contract } from '../../shared/contract.ts';
 import type { Emit } from '../../shared/events.ts';
 import { Fault } from '../../shared/fault.ts';
 import type { SandboxPlan } from '../../shared/sandbox.ts';
+import { CandidateFormat } from '../format/candidate-format.ts';
 import { findMasks, runBaseline } from '../judge/index.ts';
 import type { Judge } from '../judge/judge.ts';
 import type { Overlay, Snapshot } from '../platform/tree.ts';
@@ -17,6 +19,8 @@ export interface Workbench {
   snapshot: Snapshot;
   sandbox: Sandbox;
   judge: Judge;
+  /** Null with no formatter. It has a sandbox of its own, from its first use until the workbench's signal aborts. */
+  format: CandidateFormat | null;
   /** The whole of a candidate: the supplied tests, and these edits. */
   withSupplied(edits: Overlay): Overlay;
   /** The reverse. A supplied test that was altered stays in, for the judge to refuse. */
@@ -51,7 +55,7 @@ function suppliedBy({ task }: Contract, base: Snapshot): Overlay {
 }
 
 export async function openWorkbench(services: Services, job: Job, emit: Emit, signal: AbortSignal): Promise<Workbench> {
-  const { task, risky, borrowed_checks: borrowsChecks, sandbox: plan } = job.contract;
+  const { task, risky, borrowed_checks: borrowsChecks, sandbox: plan, format: formatting } = job.contract;
   if (!plan) throw new Error(`Job ${job.receipt.id} has no sandbox.`);
   const base = await baseOf(services, job);
   const supplied = suppliedBy(job.contract, base);
@@ -61,14 +65,23 @@ export async function openWorkbench(services: Services, job: Job, emit: Emit, si
   const sandbox = await openSandbox(services, plan, snapshot, signal);
   try {
     emit({ type: 'sandbox-ready', sandbox: sandbox.report });
+    const judge = await runBaseline(
+      { task, snapshot, sandbox, risky, borrowsChecks, environment: plan.environment, emit },
+      signal,
+    );
+    const openForFormat = async (formatPlan: SandboxPlan): Promise<Sandbox> => {
+      const opened = await openSandbox(services, formatPlan, snapshot, signal);
+      addAbortListener(signal, () => void opened.close());
+      return opened;
+    };
     return {
       base,
       snapshot,
       sandbox,
-      judge: await runBaseline(
-        { task, snapshot, sandbox, risky, borrowsChecks, environment: plan.environment, emit },
-        signal,
-      ),
+      judge,
+      format: formatting
+        ? new CandidateFormat({ formatting, snapshot, scope: judge.scope, openSandbox: openForFormat, emit })
+        : null,
       withSupplied: (edits) => new Map([...supplied, ...edits]),
       withoutSupplied: (candidate) =>
         new Map([...candidate].filter(([path, file]) => !(file && supplied.get(path)?.bytes.equals(file.bytes)))),

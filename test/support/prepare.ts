@@ -6,6 +6,7 @@ import { confirm, ensurePrograms, installPackages } from '../../scripts/parts/sy
 import { oldNode } from '../install/old-node.ts';
 import { ensureDisplayPrograms } from './display.ts';
 import { testDocker } from './docker.ts';
+import { formattersPath } from './formatters.ts';
 import { llamaServerProgram } from './llama-server.ts';
 import { ccusageProgram, claudeProgram, codexProgram } from './npm-program.ts';
 import { ggufFile, ollamaProgram } from './ollama.ts';
@@ -29,12 +30,14 @@ export async function prepareRealParts(): Promise<void> {
     codexProgram(),
     claudeProgram(),
     ccusageProgram(),
+    formattersPath(),
   ]);
 }
 
 /** In the OS sandbox, the verifier's tests run the host's own test runners. */
 async function ensureTestRunners(): Promise<void> {
   const purpose = 'Testing the verifier';
-  await ensurePrograms(purpose, { python3: 'python3', go: 'golang-go', cargo: 'cargo' });
+  await ensurePrograms(purpose, { python3: 'python3', go: 'golang-go', cargo: 'cargo', rustfmt: 'rustfmt' });
   if (!(await succeeds('python3', ['-c', 'import pytest']))) await installPackages(purpose, ['python3-pytest']);
+  if (!(await succeeds('python3', ['-c', 'import ensurepip']))) await installPackages(purpose, ['python3-venv']);
 }

@@ -10,6 +10,7 @@ import type { Services } from '../../job/services.ts';
 import type { Memo } from '../../platform/memo.ts';
 import { chooseModel } from './choose-model.ts';
 import { chooseQuarters, executorFor } from './executors.ts';
+import { chooseFormatting } from './formatting.ts';
 import { freezeTask, riskOf } from './freeze-task.ts';
 import { checksOf, chooseSandbox, type Project } from './project.ts';
 
@@ -93,5 +94,6 @@ export async function draftContract(
   if (handoff) return { terms, model, handoff };
   const request = { settings: config.sandbox, snapshot, searchPath, memo };
   const quarters = sandbox ? await chooseQuarters(services, [profile, ...ladder], sandbox.engine, request) : undefined;
-  return { terms: { ...terms, profile, ladder, sandbox, quarters }, model, handoff };
+  const format = sandbox ? await chooseFormatting(project, sandbox, searchPath, memo) : undefined;
+  return { terms: { ...terms, profile, ladder, sandbox, format, quarters }, model, handoff };
 }

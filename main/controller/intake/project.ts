@@ -30,7 +30,7 @@ function projectFolder(snapshot: Snapshot, folder: string): string {
 export async function openProject({ repos }: Services, dir: string, base?: string): Promise<Project> {
   const root = await repos.findRoot(dir);
   const settings = await readRepoConfig(root);
-  const { checks, protect, risky, default_model, allowed_models, ...environment } = settings;
+  const { checks, format, protect, risky, default_model, allowed_models, ...environment } = settings;
   const snapshot = await repos.snapshot(root, { base, includeIgnored: settings.include_ignored });
   const folder = projectFolder(snapshot, relative(root, await realpath(dir)).replaceAll(sep, '/'));
   const cwd = folder || environment.cwd;
