@@ -2,7 +2,7 @@ import type { HabitMemory } from '../agent/habit.ts';
 import { memoryKey } from '../models/profile.ts';
 import type { Setup } from '../strategies/strategy.ts';
 import type { RunningJob } from './running-job.ts';
-import type { Workbench } from './workbench.ts';
+import { openSandbox, type Workbench } from './workbench.ts';
 
 function habitsOf({ services: { store }, profile }: RunningJob): HabitMemory {
   const key = memoryKey(profile);
@@ -15,11 +15,21 @@ function habitsOf({ services: { store }, profile }: RunningJob): HabitMemory {
 /** What a strategy is built from, so that none has to know of the store or the sandboxes. */
 export function setupOf(run: RunningJob, { snapshot }: Workbench): Setup {
   const { services, job, profile, successor, session, signal } = run;
+  const checksPlan = job.contract.sandbox;
+  if (!checksPlan) throw new Error(`Job ${run.id} has no sandbox.`);
   return {
     contract: job.contract,
     profile,
     successor,
     habits: habitsOf(run),
+    shellSite: {
+      plan: checksPlan,
+      async open(attemptSignal) {
+        const sandbox = await openSandbox(services, checksPlan, snapshot, attemptSignal);
+        session.guard(sandbox);
+        return sandbox;
+      },
+    },
     step: (step) => run.step(step),
     async openSandbox(agent, plan) {
       const sandbox = await services.journal.showing('sandbox', (onProgress) =>

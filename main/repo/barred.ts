@@ -10,6 +10,7 @@ import { isCredentialName } from './secrets/files.ts';
 import { isSecretFile } from './secrets/find.ts';
 
 export const SECRET = 'it is taken for a secret';
+export const IGNORED = 'git ignores it';
 
 function barredByFolder({ root, files }: Snapshot, folder: string): string | null {
   const mode = files.get(folder)?.mode;
@@ -59,5 +60,5 @@ export async function barred(
     if (entry.mode !== 'symlink' && isSecretFile(path, bytes)) return SECRET;
   }
   // A tracked file is never ignored, but the index is slow to read, so it is asked only when a rule matches.
-  return (await view.matchesIgnore(path)) && !(await view.indexed(path)) ? 'git ignores it' : null;
+  return (await view.matchesIgnore(path)) && !(await view.indexed(path)) ? IGNORED : null;
 }

@@ -5,7 +5,7 @@ import type { CommandResult, Limits, SandboxPlan, SandboxReport } from '../../sh
 import type { Argv } from '../../shared/task.ts';
 import { sha256 } from '../platform/hash.ts';
 import { startStopwatch } from '../platform/stopwatch.ts';
-import { type Bench, measureScratch, runCommand } from './cell/command.ts';
+import { type Bench, measureScratch, runCommand, wasStopped } from './cell/command.ts';
 import { layOver, putTexts, readText, textFiles } from './cell/files.ts';
 import type { Order, Pool } from './cell/pool.ts';
 import { quote, type Shell } from './cell/shell.ts';
@@ -13,7 +13,8 @@ import { witness } from './cell/witness.ts';
 import type { Cell, CellSpec, Mount } from './driver.ts';
 import { mergeVariables } from './environment/variables.ts';
 import { fittedLimits, generousLimits, type Peak } from './limits.ts';
-import type { Run, RunResult, Sandbox } from './sandbox.ts';
+import type { Run, RunResult, Sandbox, WorkingCopy } from './sandbox.ts';
+import { LastingCopy } from './working-copy.ts';
 
 const CHOKED: CommandResult['ending'][] = ['out-of-memory', 'too-many-processes', 'out-of-disk'];
 const RERUNS_AFTER_STANDSTILL = 3;
@@ -67,6 +68,21 @@ export class Runner implements Sandbox {
   async run(run: Run, signal: AbortSignal): Promise<RunResult> {
     const either = AbortSignal.any([signal, this.#closing.signal]);
     return this.#fitted ? (await this.#settled(run, either)).result : this.#baseline(run, either);
+  }
+
+  openCopy(): WorkingCopy {
+    const { pool, plan, variables } = this.#setup;
+    const lend = (signal: AbortSignal, work: (bench: Bench) => Promise<void>): Promise<void> => {
+      const { driver, spec } = this.#order;
+      const limits = this.#fitted ? spec.limits : generousLimits(driver.capacity);
+      const either = AbortSignal.any([signal, this.#closing.signal]);
+      return this.#lend({ ...this.#order, spec: { ...spec, limits } }, either, async (bench) => {
+        await this.#furnish(bench.cell.shell, new Map());
+        if (this.#fitted) pool.stock(this.#order);
+        return work(bench);
+      });
+    };
+    return new LastingCopy({ snapshot: this.snapshot, environment: plan.environment, variables, lend });
   }
 
   async memoryBytes(): Promise<number | null> {
@@ -134,15 +150,20 @@ export class Runner implements Sandbox {
     }
   }
 
-  async #once(run: Run, signal: AbortSignal): Promise<Outcome> {
+  #once(run: Run, signal: AbortSignal): Promise<Outcome> {
+    return this.#lend(this.#order, signal, async (bench) => ({
+      result: await this.#perform(bench, run),
+      peak: bench.peak,
+    }));
+  }
+
+  async #lend<T>(order: Order, signal: AbortSignal, work: (bench: Bench) => Promise<T>): Promise<T> {
     signal.throwIfAborted();
     const { pool } = this.#setup;
-    const order = this.#order;
     return pool.hold(pool.take(order), signal, async (cell) => {
       const peak = { memoryBytes: 0, processes: 0, scratchBytes: 0 };
       this.#running.add(cell);
-      const performing = this.#perform({ driver: order.driver, spec: order.spec, cell, peak }, run);
-      return { result: await performing.finally(() => this.#running.delete(cell)), peak };
+      return work({ driver: order.driver, spec: order.spec, cell, peak }).finally(() => this.#running.delete(cell));
     });
   }
 
@@ -158,7 +179,8 @@ export class Runner implements Sandbox {
         timeoutMs: run.timeoutMs,
       });
 
-    await this.#furnish(shell, run);
+    await this.#furnish(shell, run.overlay);
+    await putTexts(shell, aux, run.aux);
     const watched = await witness(shell, work, new Map(run.witness.map((path) => [path, this.#expected(path, run)])));
     // The next run's cell starts once the first command is under way, and so holds nothing up.
     setImmediate(() => this.#setup.pool.stock(this.#order));
@@ -184,9 +206,8 @@ export class Runner implements Sandbox {
     return { results, buildFailed: false, collected, altered: await watched.altered() };
   }
 
-  async #furnish(shell: Shell, run: Run): Promise<void> {
-    await layOver(shell, this.paths.work, new Map([...textFiles(this.#setup.standIns), ...run.overlay]));
-    await putTexts(shell, this.paths.aux, run.aux);
+  async #furnish(shell: Shell, overlay: Run['overlay']): Promise<void> {
+    await layOver(shell, this.paths.work, new Map([...textFiles(this.#setup.standIns), ...overlay]));
     for (const { source, at } of this.#setup.relinks)
       await shell.ask(`rm -rf ${quote(at)} && ln -s ${quote(source)} ${quote(at)}`);
   }
@@ -196,10 +217,6 @@ export class Runner implements Sandbox {
     if (edit === undefined) return this.#order.snapshot.files.get(path) ?? null;
     return edit && { hash: sha256(edit.bytes), mode: edit.mode };
   }
-}
-
-function wasStopped({ ending }: CommandResult): boolean {
-  return ending !== 'exited' && ending !== 'not-started';
 }
 
 function hasSucceeded({ result }: Outcome): boolean {

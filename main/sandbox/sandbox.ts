@@ -10,6 +10,7 @@ import type {
 import type { Argv } from '../../shared/task.ts';
 import type { Memo } from '../platform/memo.ts';
 import type { Overlay, Snapshot } from '../platform/tree.ts';
+import type { Changed } from './cell/listing.ts';
 import type { Shell } from './cell/shell.ts';
 import type { Recipe } from './environment/stack.ts';
 
@@ -35,6 +36,38 @@ export interface RunResult {
   altered: string[];
 }
 
+export interface CopyRun {
+  /** The folder is first made the snapshot under this. */
+  overlay: Overlay;
+  argv: Argv;
+  /** In the repository. Unset: where the checks run. */
+  cwd?: string;
+  env?: Record<string, string>;
+  timeoutMs: number;
+  outputBytes?: number;
+  /** Runs the environment's `build` first, unless these files are built already. What it writes is no change. */
+  builds?: boolean;
+  /** Which changes to bring back. Unset: all. A new file that is left stays in the folder. */
+  select?(changed: Changed): string[] | Promise<string[]>;
+}
+
+export interface CopyResult {
+  result: CommandResult;
+  /** What differs from the tree that the command was given, outside tools' caches. */
+  changes: Overlay;
+  /** The command ran all the same. */
+  failedBuild: CommandResult | null;
+  /** As a clause: why there are no changes, and the next command starts in a new sandbox. */
+  failure: string | null;
+}
+
+/** The repository with the checks' toolchain, for commands that change it, one at a time. No check ever runs there. */
+export interface WorkingCopy {
+  /** An abort closes it and rejects with the signal's reason. */
+  run(run: CopyRun, signal: AbortSignal): Promise<CopyResult>;
+  close(): void;
+}
+
 /** Runs commands on one snapshot. Every run starts pristine, and nothing that it writes comes back unasked. */
 export interface Sandbox {
   readonly snapshot: Snapshot;
@@ -43,6 +76,8 @@ export interface Sandbox {
   readonly paths: { work: string; aux: string };
   /** An abort ends the run's processes and rejects with the signal's reason. */
   run(run: Run, signal: AbortSignal): Promise<RunResult>;
+  /** It starts with its first command. Under Seatbelt, this sandbox's other runs wait until it is closed. */
+  openCopy(): WorkingCopy;
   /** What its processes hold now. */
   memoryBytes(): Promise<number | null>;
   close(): Promise<void>;

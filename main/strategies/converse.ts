@@ -1,14 +1,13 @@
-import type { HabitMemory } from '../agent/habit.ts';
 import { runAttempt } from '../agent/index.ts';
 import { onMaskedView } from './masking.ts';
 import { samplerFor } from './sample.ts';
-import type { Strategy } from './strategy.ts';
+import type { Setup, Strategy } from './strategy.ts';
 
 /** One attempt in which our own loop drives the model. */
-export function converse(habits: HabitMemory): Strategy {
+export function converse({ habits, shellSite }: Setup): Strategy {
   return async function* (stage, start) {
     const outcome = await stage.attempt(start, (attempt) =>
-      onMaskedView(attempt, (masked) => runAttempt(masked, habits, samplerFor)),
+      onMaskedView(attempt, shellSite, (masked) => runAttempt(masked, habits, samplerFor)),
     );
     if (outcome.done) yield outcome;
   };

@@ -2,6 +2,7 @@ import type { FileMode } from '../../shared/candidate.ts';
 import type { Overlay, Snapshot } from '../platform/tree.ts';
 import { textOf } from '../repo/secrets/find.ts';
 import { type Masker, newMaskIn, rewrite } from '../repo/secrets/masker.ts';
+import { searchAll } from '../repo/secrets/search-all.ts';
 import { secretsOf } from '../repo/secrets/survey.ts';
 
 const WITHHELD = Buffer.from('[This file holds secrets. The checks can read it; you cannot read or change it.]\n');
@@ -30,6 +31,17 @@ export class MaskedView {
     return new Map(
       [...overlay].map(([path, file]) => [path, file && { ...file, bytes: this.#hide(path, file.bytes) }]),
     );
+  }
+
+  /** What leaves no secret in a folder that holds the snapshot. Secret files go, and so do those that were not searched. */
+  async cover(): Promise<{ overlay: Overlay; unsearched: string[] }> {
+    const { values, secretFiles, holders, unsearched } = await searchAll(this.#real);
+    this.masker.add(values);
+    const overlay = new Map<string, { bytes: Buffer; mode: FileMode } | null>();
+    for (const path of holders)
+      overlay.set(path, { bytes: await this.snapshot.read(path), mode: this.#real.files.get(path)?.mode ?? 'file' });
+    for (const path of [...secretFiles, ...unsearched]) overlay.set(path, null);
+    return { overlay, unsearched };
   }
 
   /**

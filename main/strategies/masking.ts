@@ -8,6 +8,7 @@ import { findInText } from '../repo/secrets/find.ts';
 import type { Masker } from '../repo/secrets/masker.ts';
 import { learnNamed, secretsOf } from '../repo/secrets/survey.ts';
 import { MaskedView } from './masked-view.ts';
+import { AttemptShell, type ShellSite } from './shell/shell.ts';
 
 function mapStrings<T>(data: T, change: (text: string) => string): T {
   return JSON.parse(JSON.stringify(data), (_, value) => (typeof value === 'string' ? change(value) : value));
@@ -34,11 +35,16 @@ export function maskedModel(model: MeteredModel, masker: Masker): MeteredModel {
   };
 }
 
-/** For work that reads and edits in memory: it gets masked files, and its edits get the real values back. */
-export async function onMaskedView(attempt: Attempt, work: (attempt: Attempt) => Promise<Outcome>): Promise<Outcome> {
+/** For our own loop: it gets masked files, in memory and in its shell, and its edits get the real values back. */
+export async function onMaskedView(
+  attempt: Attempt,
+  site: ShellSite,
+  work: (attempt: Attempt) => Promise<Outcome>,
+): Promise<Outcome> {
   const { snapshot, head, sentBack, model, judge } = attempt;
   const view = await MaskedView.of(snapshot);
   const restore = (overlay: Overlay): Promise<Overlay> => view.restore(overlay, head?.overlay);
+  const shell = new AttemptShell(attempt, view, site);
   const outcome = await work({
     ...attempt,
     snapshot: view.snapshot,
@@ -46,7 +52,8 @@ export async function onMaskedView(attempt: Attempt, work: (attempt: Attempt) =>
     sentBack: sentBack && view.mask(sentBack),
     model: maskedModel(model, view.masker),
     judge: { ...judge, check: async (overlay, signal) => judge.check(await restore(overlay), signal) },
-  });
+    shell,
+  }).finally(() => shell.close());
   return outcome.done ? { ...outcome, overlay: await restore(outcome.overlay) } : outcome;
 }
 

@@ -9,6 +9,7 @@ import type { HabitMemory } from '../agent/habit.ts';
 import type { Agent } from '../executors/agents/agent.ts';
 import type { Overlay } from '../platform/tree.ts';
 import type { Quarters } from '../sandbox/sandbox.ts';
+import type { ShellSite } from './shell/shell.ts';
 
 /**
  * A way to come by candidates. It yields work that a model has finished, and is resumed only if the judge turns that
@@ -47,6 +48,7 @@ export interface Setup {
   /** The next profile of the ladder. */
   successor: Profile | undefined;
   habits: HabitMemory;
+  shellSite: ShellSite;
   step(step: string): void;
   openSandbox(agent: Agent, plan: SandboxPlan): Promise<Quarters>;
 }

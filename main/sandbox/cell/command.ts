@@ -20,6 +20,8 @@ export interface Command {
   cwd: string;
   env: Record<string, string>;
   timeoutMs: number;
+  /** Of its output: the head and the tail. */
+  keptBytes?: number;
   onOutput?(chunk: Buffer): void;
 }
 
@@ -34,7 +36,7 @@ export interface Bench {
 /** Runs one command with no input. Nothing that it starts outlives it; the cell ends if it must be stopped. */
 export async function runCommand(bench: Bench, command: Command): Promise<CommandResult> {
   const { cell } = bench;
-  const output = new Clip(KEPT_BYTES);
+  const output = new Clip(command.keptBytes ?? KEPT_BYTES);
   let stopped: Ending | undefined;
   const finished = new AbortController();
   const stop = (ending: Ending): void => {
@@ -57,6 +59,10 @@ export async function runCommand(bench: Bench, command: Command): Promise<Comman
   const text = output.text();
   const ending = stopped ?? (await endingOf(bench, status, text));
   return { argv: command.argv, exit_code: ending === 'exited' ? status : null, ending, output: text, duration_ms };
+}
+
+export function wasStopped({ ending }: CommandResult): boolean {
+  return ending !== 'exited' && ending !== 'not-started';
 }
 
 function script({ argv, cwd, env, timeoutMs }: Command, endOthers: string): string {

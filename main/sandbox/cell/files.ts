@@ -48,7 +48,7 @@ export async function removeFiles(shell: Shell, dir: string, paths: string[]): P
   if (paths.length === 0) return;
   const folders = new Set(paths.map(posix.dirname).filter((folder) => folder !== '.'));
   const tidy = folders.size ? `${listed([...folders])} | xargs -0 rmdir -p -- 2>/dev/null` : ':';
-  await shell.ask(`(cd ${quote(dir)} && ${listed(paths)} | xargs -0 rm -f -- && { ${tidy}; :; })`);
+  await shell.ask(`(cd ${quote(dir)} && ${listed(paths)} | xargs -0 rm -rf -- && { ${tidy}; :; })`);
 }
 
 /** Makes the files below `dir` what the overlay says. */
@@ -72,6 +72,11 @@ export async function readText(shell: Shell, path: string): Promise<string | nul
 /** A line of shell that prints the paths for `xargs -0`, however many. */
 export function listed(paths: string[]): string {
   return `printf '%s\\0' ${paths.map(quote).join(' ')}`;
+}
+
+/** A line of shell that sets the arguments for `stat`, which differ between Linux and macOS. */
+export function statFormat(linux: string, macos: string): string {
+  return `if [ -d /proc/self ]; then set -- -c '${linux}'; else set -- -f '${macos}'; fi`;
 }
 
 async function fill(archive: Pack, files: Iterable<[string, Content]>): Promise<void> {

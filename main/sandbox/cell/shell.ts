@@ -80,8 +80,8 @@ export class Shell {
   }
 
   /** As `ask`, in bytes. */
-  async read(script: string): Promise<Buffer> {
-    const output = new Clip(REPLY_BYTES);
+  async read(script: string, mostBytes = REPLY_BYTES): Promise<Buffer> {
+    const output = new Clip(mostBytes);
     this.#expectSuccess(await this.run(script, (chunk) => output.add(chunk)), output);
     return output.kept();
   }

@@ -1,5 +1,5 @@
 import type { FileEntry } from '../../../shared/candidate.ts';
-import { listed } from './files.ts';
+import { listed, statFormat } from './files.ts';
 import { quote, type Shell } from './shell.ts';
 
 /** Null expects that nothing is there. */
@@ -47,7 +47,7 @@ async function stampsOf(shell: Shell, dir: string, paths: string[]): Promise<Sta
   const plain = paths.filter((path) => !path.includes('\n'));
   if (plain.length === 0) return new Map();
   const reply = await shell.ask(`(date +%s; cd ${quote(dir)} || exit 0
-    if [ -d /proc/self ]; then set -- -c '%Z %i %z/%n'; else set -- -f '%c %i %Fc/%N'; fi
+    ${statFormat('%Z %i %z/%n', '%c %i %Fc/%N')}
     ${listed(plain)} | xargs -0 stat "$@" --; :) 2>/dev/null`);
   const now = Number.parseInt(reply, 10);
   return new Map(
@@ -58,7 +58,8 @@ async function stampsOf(shell: Shell, dir: string, paths: string[]): Promise<Sta
   );
 }
 
-async function findDifferent(shell: Shell, dir: string, expected: Expected): Promise<string[]> {
+/** The paths below `dir` that do not hold the expected bytes. */
+export async function findDifferent(shell: Shell, dir: string, expected: Expected): Promise<string[]> {
   if (expected.size === 0) return [];
   const paths = [...expected.keys()];
   // One letter a path, then one line for each regular file, in order, then one for each link.

@@ -7,7 +7,7 @@ import { type Recipe, type Setting, type Stack, samePlace } from './stack.ts';
 const IMAGE = 'golang:1.25.1-bookworm';
 const COSTLY = ['net', 'net/http', 'encoding/json'];
 const SAMPLED_FILES = 100;
-const BUILD_CACHE = '.understudy-go-cache';
+export const BUILD_CACHE = '.understudy-go-cache';
 
 export const go: Stack = {
   manifests: ['go.mod', 'go.work'],

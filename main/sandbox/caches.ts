@@ -1,0 +1,33 @@
+// Folders in which tools keep what they can make again. Nothing in one is a change to the repository.
+import { posix } from 'node:path';
+import type { Snapshot } from '../platform/tree.ts';
+import { quote } from './cell/shell.ts';
+import type { CellSpec } from './driver.ts';
+import { BUILD_CACHE } from './environment/go.ts';
+import { isWithin } from './host/disk.ts';
+
+export const CACHES = [
+  ...['.git', 'node_modules', '__pycache__', '.pytest_cache', '.mypy_cache', '.ruff_cache', '.hypothesis'],
+  ...['.tox', '.venv', '.gradle', '.nyc_output', '.cache', BUILD_CACHE],
+];
+/** Cargo, among others, tags its folder so, and a virtualenv has the second. */
+const MARKER = /\/(CACHEDIR\.TAG|pyvenv\.cfg)$/;
+const IN_CACHE = new RegExp(`(?<=^|/)(${CACHES.join('|').replaceAll('.', '\\.')})(?=/)`, 'g');
+
+const isInCache = (path: string): boolean => path.search(IN_CACHE) >= 0;
+
+/** A test of `find` for the caches and the mounted dependencies. One that holds files of the snapshot is no cache. */
+export function findsCaches(snapshot: Snapshot, { work, readable }: CellSpec): string {
+  const own = snapshot
+    .where(isInCache)
+    .flatMap((path) => Array.from(path.matchAll(IN_CACHE), ({ index, 0: name }) => path.slice(0, index) + name));
+  const mounted = readable.filter(({ at }) => isWithin(at, work)).map(({ at }) => posix.relative(work, at));
+  const at = (folder: string): string => `-path ${quote(`./${folder}`.replace(/[[*?\\]/g, '\\$&'))}`;
+  const any = [...CACHES.map((name) => `-name ${name}`), ...mounted.map(at)].join(' -o ');
+  return [`\\( ${any} \\)`, ...[...new Set(own)].map(at)].join(' ! ');
+}
+
+/** The folders, with their last slash, that these new files mark as caches. */
+export function markedCaches(paths: string[]): string[] {
+  return paths.filter((path) => MARKER.test(path)).map((path) => path.replace(MARKER, '/'));
+}
