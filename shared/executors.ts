@@ -8,8 +8,8 @@ export const executorSchema = oneOf(['native', 'openhands', 'opencode']);
 export type Executor = keyof typeof EXECUTOR_TITLES;
 export type OutsideExecutor = Exclude<Executor, 'native'>;
 
-/** An outside agent spends a request on every look at a file, where our own loop has put the files in its first. */
-const USUAL_REQUESTS = { native: 8, outside: 40 };
+/** Our own loop also ends when it makes no progress. Of an outside agent we cannot tell. */
+const USUAL_REQUESTS = { native: 60, outside: 40 };
 
 export function outsideExecutorOf(profile: { executor?: Executor } | null): OutsideExecutor | undefined {
   return profile?.executor === 'native' ? undefined : profile?.executor;

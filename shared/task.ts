@@ -10,8 +10,8 @@ const limitsSchema = z.strictObject({
   samples: count.max(20).default(1),
   /** Unset: what `requestLimit` gives the executor. */
   requests: count.optional(),
-  output_tokens: count.default(65_536),
-  tool_calls: count.default(120),
+  output_tokens: count.default(131_072),
+  tool_calls: count.default(400),
   attempt_seconds: z.number().positive().max(86_400).default(1800),
   /** Unset: 600 for the baseline, then three times its duration and at least 15. */
   check_seconds: z.number().positive().max(86_400).optional(),

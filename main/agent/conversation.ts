@@ -10,17 +10,18 @@ export interface Answer {
 
 /** A prompt that only grows at the end, in an order of roles that every chat template takes. */
 export class Conversation {
+  /** The second gear may add to them. */
+  tools: ToolSchema[];
   readonly #messages: Message[];
-  readonly #tools: ToolSchema[];
   #calls = 0;
 
   constructor(opening: Prompt) {
     this.#messages = [...opening.messages];
-    this.#tools = opening.tools;
+    this.tools = opening.tools;
   }
 
   get prompt(): Prompt {
-    return { messages: [...this.#messages], tools: this.#tools };
+    return { messages: [...this.#messages], tools: this.tools };
   }
 
   add(turn: Pick<Turn, 'text' | 'calls'>, answers: Answer[]): void {

@@ -22,6 +22,7 @@ export const endings = {
       'Add what it lacks to the task, or try a stronger model.',
     ),
   stuck: () => byModel('stuck', 'The model kept repeating itself.'),
+  noProgress: () => byModel('no-progress', 'The model went on without coming any nearer to passing the checks.'),
   noChange: () => byModel('no-change', 'The model changed nothing.'),
   stillFailing: () => byModel('checks-failed', 'The model stopped while the checks still fail.'),
   unfinished: () => byModel('unfinished', 'The checks pass, but the model never said that it was finished.'),

@@ -4,12 +4,17 @@ import type { Prompt, Reply } from '../models/model.ts';
 import type { Attempt } from './attempt.ts';
 import { type Answer, Conversation } from './conversation.ts';
 import type { Excerpt } from './excerpt.ts';
+import { teachLooking } from './instructions.ts';
 import { openAttempt } from './opening.ts';
-import type { Turn } from './reply/parse.ts';
+import type { Progress } from './progress.ts';
+import { parseReply, type Turn } from './reply/parse.ts';
+import { meantPath } from './tools/paths.ts';
 import { Toolbox } from './tools/toolbox.ts';
 import type { Workspace } from './workspace.ts';
 
 const NO_TURN = { text: '', calls: [] };
+
+type Opening = Awaited<ReturnType<typeof openAttempt>>;
 
 /** Makes each reply a fresh try at the whole task. */
 export interface Sampler {
@@ -25,21 +30,37 @@ export type ChooseSampler = (attempt: Attempt, form: EditForm, shown: Excerpt[])
 export class Exchange {
   readonly form: EditForm;
   readonly toolbox: Toolbox;
-  readonly #opening: Prompt;
+  readonly #attempt: Attempt;
+  readonly #workspace: Workspace;
+  readonly #opening: Opening;
   readonly #sampler: Sampler | null;
   #conversation: Conversation | null = null;
+  #investigates = false;
   #sample = 0;
 
   static async open(attempt: Attempt, workspace: Workspace, form: EditForm, choose: ChooseSampler): Promise<Exchange> {
-    const { prompt, shown } = await openAttempt(attempt, workspace, form);
-    return new Exchange(form, prompt, new Toolbox(attempt, workspace, shown), await choose(attempt, form, shown));
+    const opening = await openAttempt(attempt, workspace, form);
+    return new Exchange(attempt, workspace, form, opening, await choose(attempt, form, opening.shown));
   }
 
-  private constructor(form: EditForm, opening: Prompt, toolbox: Toolbox, sampler: Sampler | null) {
+  private constructor(
+    attempt: Attempt,
+    workspace: Workspace,
+    form: EditForm,
+    opening: Opening,
+    sampler: Sampler | null,
+  ) {
     this.form = form;
-    this.toolbox = toolbox;
+    this.toolbox = new Toolbox(attempt, workspace, opening.shown);
+    this.#attempt = attempt;
+    this.#workspace = workspace;
     this.#opening = opening;
     this.#sampler = sampler;
+  }
+
+  /** There is more in the prompt than its opening. */
+  get hasGrown(): boolean {
+    return this.#conversation !== null;
   }
 
   /** Each reply is taken back unless it is green. */
@@ -56,9 +77,32 @@ export class Exchange {
     this.#sampler?.heard(reply);
   }
 
+  read(reply: Reply): Turn {
+    const workspace = this.#workspace;
+    return parseReply(reply, (path) => workspace.has(meantPath(workspace, path)));
+  }
+
+  /** A copy of the files, on which a reply can be tried without a trace in the timeline. */
+  aside(): { toolbox: Toolbox; workspace: Workspace } {
+    const workspace = this.#workspace.copy();
+    return { workspace, toolbox: new Toolbox({ ...this.#attempt, emit() {} }, workspace, this.#opening.shown) };
+  }
+
+  /**
+   * The second gear, for a task that one reply did not finish: what the model should hear of looking round and of what
+   * is left. One that writes only whole functions could use neither.
+   */
+  investigate({ room, warning }: Pick<Progress, 'room' | 'warning'>): string[] {
+    if (this.form === 'functions') return [];
+    if (this.#investigates) return [warning];
+    this.#investigates = true;
+    const { lesson, tools } = teachLooking(this.form, this.#opening.prompt);
+    this.#converse().tools = tools;
+    return [lesson, warning || room];
+  }
+
   goOn(turn: Pick<Turn, 'text' | 'calls'>, answers: Answer[]): void {
-    this.#conversation ??= new Conversation(this.#firstPrompt());
-    this.#conversation.add(turn, answers);
+    this.#converse().add(turn, answers);
   }
 
   /** Asks again without showing the model its last reply. A sample is not told the notes either. */
@@ -68,7 +112,13 @@ export class Exchange {
     if (this.form === 'functions') this.#sample++;
   }
 
+  #converse(): Conversation {
+    this.#conversation ??= new Conversation(this.#firstPrompt());
+    return this.#conversation;
+  }
+
   #firstPrompt(): Prompt {
-    return this.#sampler?.opening(this.#opening, this.#sample) ?? this.#opening;
+    const { prompt } = this.#opening;
+    return this.#sampler?.opening(prompt, this.#sample) ?? prompt;
   }
 }

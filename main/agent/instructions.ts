@@ -1,23 +1,33 @@
 // All that a model is taught. Each token costs up to 50 ms, so a word stays only if a small model needs it.
 import type { EditForm, Profile } from '../../shared/models.ts';
 import type { Kind } from '../../shared/task.ts';
-import type { ToolSchema } from '../models/model.ts';
+import type { Prompt, ToolSchema } from '../models/model.ts';
 import { sha256 } from '../platform/hash.ts';
 import type { ToolName } from './action.ts';
 import { type Attempt, endsOnGreen } from './attempt.ts';
 import type { Workspace } from './workspace.ts';
 
 const TOOLS: Record<ToolName, { description: string; takes: string[]; command?: string }> = {
-  read_file: { description: 'path or path:10-80', takes: ['path'], command: 'READ path or path:10-80' },
+  read_file: {
+    description: 'path, path:10-80 or path:function',
+    takes: ['path'],
+    command: 'READ path, path:10-80 or path:function',
+  },
   search: { description: 'Regex', takes: ['pattern'], command: 'GREP regex' },
   edit_file: { description: 'Replace exact, unique text', takes: ['path', 'old_text', 'new_text'] },
   write_file: { description: 'Create', takes: ['path', 'content'] },
   move_file: { description: 'Rename', takes: ['from', 'to'], command: 'MOVE old -> new' },
   delete_file: { description: 'Delete', takes: ['path'], command: 'DELETE path' },
-  run: { description: 'Shell command, in the repository', takes: ['command'], command: 'RUN shell command' },
+  run: {
+    description: 'Shell command in the repository, offline. Files that it changes are edits',
+    takes: ['command'],
+    command: 'RUN shell command (offline; files that it changes are edits)',
+  },
   finish: { description: 'Task done', takes: ['summary'] },
   give_up: { description: 'If impossible', takes: ['reason'] },
 };
+
+const LOOKS: ToolName[] = ['read_file', 'search', 'run'];
 
 const BLOCK = `PATH
 <<<<<<< SEARCH
@@ -52,6 +62,19 @@ export function briefOf({ task, judge, sentBack }: Attempt): Brief {
   return judge.kind === 'change' && !task.kind ? 'unstated' : judge.kind;
 }
 
+const SWEEPING =
+  /\b(renam(e|es|ing)|migrat(e|es|ing)|everywhere|throughout|across|(all|every|each) (\w+ )?(files?|modules?|uses?|usages?|calls?|callers?|imports?|occurrences?|references?))\b/i;
+/** With this many files to change, one command is shorter than their edits. */
+const MANY_FILES = 6;
+
+/** Whether the task says, or its failure shows, that many files must change. */
+function isWide({ task, judge }: Attempt, workspace: Workspace): boolean {
+  const failing = new Set(judge.baselineReport.match(/^[\w./-]+\.\w+/gm)?.filter((path) => workspace.has(path)));
+  const mayChange =
+    task.write.length > 0 ? workspace.matching(task.write, MANY_FILES) : workspace.find(() => true, MANY_FILES);
+  return mayChange.length >= MANY_FILES && (SWEEPING.test(task.objective) || failing.size >= MANY_FILES);
+}
+
 export function neededTools(attempt: Attempt, workspace: Workspace, allShown: boolean): ToolName[] {
   const [{ task }, { kind }] = [attempt, attempt.judge];
   const mayCreate = task.write.length === 0 || task.write.some((path) => !workspace.has(path));
@@ -64,7 +87,7 @@ export function neededTools(attempt: Attempt, workspace: Workspace, allShown: bo
     write_file: mayCreate,
     move_file: reshapes && mayCreate,
     delete_file: reshapes,
-    run: false,
+    run: isWide(attempt, workspace),
     finish: !endsOnGreen(attempt),
     give_up: true,
   };
@@ -92,10 +115,24 @@ export function teach(form: EditForm, offered: ToolName[]): { system: string; to
     'Do the task. Reply with a block for each edit:',
     BLOCK,
     ...creating,
-    ...(commands.length > 0 ? ['Or reply with a line:', ...commands] : []),
+    ...(commands.length > 0 ? ['Or reply with lines, as many as you need:', ...commands] : []),
     'Only if it is impossible: GIVE UP reason',
   ];
   return { system: lines.join('\n'), tools: [] };
+}
+
+/** What an investigation needs that the opening did not teach. */
+export function teachLooking(form: EditForm, { messages, tools }: Prompt): { lesson: string; tools: ToolSchema[] } {
+  if (form === 'tools') {
+    const added = LOOKS.filter((name) => !tools.some((tool) => tool.name === name)).map(schemaOf);
+    return { lesson: 'You can read, search and run commands, several in one reply.', tools: [...tools, ...added] };
+  }
+  const commands = LOOKS.flatMap((name) => TOOLS[name].command ?? []);
+  const untaught = commands.filter((command) => !messages[0]?.content.includes(command));
+  return {
+    lesson: untaught.length > 0 ? ['You can also reply with lines, as many as you need:', ...untaught].join('\n') : '',
+    tools,
+  };
 }
 
 /** Work that starts green cannot end on green alone, and saying so with the last edit saves a request. */
@@ -116,7 +153,15 @@ export function promptHash(form: Profile['edit_form']): string {
   const duties = (Object.keys(DUTIES) as Brief[]).map((brief) => duty(form, brief));
   const requests = form === 'functions' ? FIX_REQUESTS : [];
   return sha256(
-    JSON.stringify([teach(form, all), duties, howToEdit(form), howToFinish(form), howToDecline(form), ...requests]),
+    JSON.stringify([
+      teach(form, all),
+      teachLooking(form, { messages: [], tools: [] }),
+      duties,
+      howToEdit(form),
+      howToFinish(form),
+      howToDecline(form),
+      ...requests,
+    ]),
   );
 }
 

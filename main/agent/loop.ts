@@ -2,38 +2,19 @@ import { Fault, type Reason } from '../../shared/fault.ts';
 import type { Feedback } from '../judge/judge.ts';
 import type { Reply } from '../models/model.ts';
 import { type Attempt, endsOnGreen, type Outcome } from './attempt.ts';
+import { bestReply } from './best-reply.ts';
 import { endings } from './endings.ts';
 import { type ChooseSampler, Exchange } from './exchange.ts';
 import { conductOf, Habit, type HabitMemory } from './habit.ts';
-import { howToDecline, howToEdit, howToFinish } from './instructions.ts';
+import { howToDecline } from './instructions.ts';
+import { Notebook } from './notebook.ts';
 import { partialReply } from './partial-reply.ts';
-import { parseReply, type Turn } from './reply/parse.ts';
-import { meantPath } from './tools/paths.ts';
-import type { Effects } from './tools/toolbox.ts';
+import { Progress } from './progress.ts';
+import { finishes, hasFailed, isIdle, notesOn, type Round, whyIdle } from './round.ts';
 import { Tries } from './tries.ts';
 import { Workspace } from './workspace.ts';
 
 const REPEATING = 'You are repeating yourself. Try something different.';
-const NOT_KEPT = 'That code block did not help, so it was taken out again.';
-
-/** Prose such as "The change is complete.", which is how many models finish whatever they were taught. */
-function saysFinished(text: string): boolean {
-  return (
-    /\b(done|finished|completed?)\b/i.test(text) && !/\b(not|next|will|need|let me|once)\b|n't|'ll|```/i.test(text)
-  );
-}
-
-/** What came of one reply. */
-interface Round {
-  turn: Turn;
-  effects: Effects;
-  /** On the files as the reply left them. Undefined while they hold no work. */
-  feedback: Feedback | undefined;
-  /** The model says that the work is complete. */
-  finishes: boolean;
-  /** It brought the files to a state that they had been in before. */
-  revisited: boolean;
-}
 
 /** What an attempt remembers between replies, and how it answers each. */
 class Loop {
@@ -41,31 +22,48 @@ class Loop {
   readonly #workspace: Workspace;
   readonly #tries: Tries;
   readonly #habit: Habit;
+  readonly #choose: ChooseSampler;
+  readonly #progress: Progress;
+  readonly #notebook = new Notebook();
   /** How far from green the changes that stand are. */
   #distance: number;
+  /** Nothing has failed yet, in this attempt or before it. */
+  #isPlain: boolean;
+  /** The next request is worth the server's idle slots. */
+  #samplesWidely: boolean;
   #toolCalls = 0;
   #setbacks = 0;
   #warned = false;
 
-  constructor(attempt: Attempt, workspace: Workspace, tries: Tries, habit: Habit) {
+  constructor(attempt: Attempt, workspace: Workspace, tries: Tries, habit: Habit, choose: ChooseSampler) {
     this.#attempt = attempt;
     this.#workspace = workspace;
     this.#tries = tries;
     this.#habit = habit;
+    this.#choose = choose;
+    this.#progress = new Progress(attempt);
     this.#distance = attempt.judge.baselineDistance;
+    this.#isPlain = attempt.head === null;
+    this.#samplesWidely = attempt.task.limits.samples > 1;
   }
 
   /** Returns why it stopped short, or null once the work is done. */
-  async run(choose: ChooseSampler): Promise<Reason | null> {
+  async run(): Promise<Reason | null> {
     const { model, signal } = this.#attempt;
-    let exchange = await Exchange.open(this.#attempt, this.#workspace, this.#habit.form, choose);
+    let exchange = await this.#open(this.#attempt);
     for (;;) {
       signal.throwIfAborted();
-      const reply = await model.ask(exchange.prompt);
+      const reply = await this.#ask(exchange);
+      if (!reply) {
+        exchange = await this.#carryOn();
+        continue;
+      }
       exchange.heard(reply);
       const partial = partialReply(reply, model.profile);
       if (partial) {
         if (partial.reason && !exchange.samples && this.#isLastSetback()) return partial.reason;
+        if (partial.reason) this.#progress.noteLoss();
+        if (this.#progress.hasStalled) return partial.reason;
         exchange.askAfresh([partial.note]);
         continue;
       }
@@ -79,8 +77,7 @@ class Loop {
       const isTakenBack = exchange.samples
         ? !feedback?.green
         : !ledOn && (switches || (isGuess && exchange.form !== 'functions'));
-      if (isTakenBack) exchange.toolbox.undo();
-      else this.#keep(round);
+      this.#settle(round, exchange, isTakenBack);
 
       if (!isTakenBack && this.#isDone(round)) {
         if (this.#askWish(round, exchange)) continue;
@@ -91,33 +88,63 @@ class Loop {
       if (effects.gaveUp !== null) return endings.gaveUp(effects.gaveUp);
       const ending = this.#answer(round, exchange, isTakenBack);
       if (ending) return ending;
-      if (switches) exchange = await Exchange.open(this.#attempt, this.#workspace, 'functions', choose);
+      if (this.#progress.hasStalled) return endings.noProgress();
+      if (switches) exchange = await this.#open(this.#attempt);
     }
   }
 
+  #open(attempt: Attempt): Promise<Exchange> {
+    return Exchange.open(attempt, this.#workspace, this.#habit.form, this.#choose);
+  }
+
+  /** Null when the conversation has outgrown the context, and a new one would do. */
+  async #ask(exchange: Exchange): Promise<Reply | null> {
+    const { model } = this.#attempt;
+    const prompt = this.#isPlain ? { ...exchange.prompt, plain: true } : exchange.prompt;
+    try {
+      if (!this.#samplesWidely) return await model.ask(prompt);
+      return await bestReply(await model.askSeveral(prompt), this.#attempt, exchange, this.#tries);
+    } catch (error) {
+      const isFull = error instanceof Fault && error.reason.code === 'context-full';
+      if (isFull && exchange.hasGrown && !this.#tries.hasFinished) return null;
+      throw error;
+    }
+  }
+
+  /** Opens a new conversation on the best work so far, with what the last one found out. */
+  #carryOn(): Promise<Exchange> {
+    const { head, sentBack, judge, emit } = this.#attempt;
+    const { feedback, wentBack } = this.#tries.returnToBest();
+    const { learned, looked } = this.#notebook;
+    const standing = feedback && (feedback.green ? 'The checks pass so far.' : feedback.report);
+    const report = [(sentBack || !feedback) && head?.report, standing].filter(Boolean).join('\n');
+    const undone = wentBack ? '\nYour last changes made things worse, and were taken back.' : '';
+    this.#distance = feedback?.distance ?? judge.baselineDistance;
+    this.#warned = false;
+    emit({ type: 'note', message: 'The context is full, so the model carries on from its best work and its notes.' });
+    return this.#open({
+      ...this.#attempt,
+      head: { overlay: this.#workspace.overlay, report, learned: learned + undone, looked },
+    });
+  }
+
   /** Carries the reply out, and runs the checks on what it leaves. */
-  async #play(reply: Reply, { toolbox, form }: Exchange): Promise<Round> {
+  async #play(reply: Reply, exchange: Exchange): Promise<Round> {
     const { task, model, emit } = this.#attempt;
-    const turn = parseReply(reply, (path) => this.#workspace.has(meantPath(this.#workspace, path)));
+    const turn = exchange.read(reply);
     this.#toolCalls += turn.steps.length;
     if (this.#toolCalls > task.limits.tool_calls) throw Fault.from(endings.toolCallsSpent(task.limits.tool_calls));
-    const effects = await toolbox.run(turn.steps);
-    const conduct = form === 'blocks' ? conductOf(turn, effects) : null;
+    const effects = await exchange.toolbox.run(turn.steps);
+    const conduct = exchange.form === 'blocks' ? conductOf(turn, effects) : null;
     if (conduct) this.#habit.note(conduct);
     if (conduct && this.#habit.form === 'functions') {
       const message = `${model.profile.name} does not keep to edit blocks, and from now on is asked for whole functions.`;
       emit({ type: 'note', message });
     }
     const revisited = effects.edits.length > 0 && !this.#tries.isNew;
-    const finishes =
-      effects.gaveUp === null && (effects.finished || (turn.steps.length === 0 && saysFinished(turn.text)));
-    return {
-      turn,
-      effects,
-      finishes,
-      revisited,
-      feedback: await this.#tries.check(finishes || this.#tries.hasFinished),
-    };
+    const isFinished = finishes(turn, effects);
+    const feedback = await this.#tries.check(isFinished || this.#tries.hasFinished);
+    return { turn, effects, finishes: isFinished, revisited, feedback };
   }
 
   /** Under 1, no test fails, and all that is missing is something such as a new test. */
@@ -125,9 +152,17 @@ class Loop {
     return feedback !== undefined && (feedback.green || feedback.distance < Math.max(1, this.#distance));
   }
 
-  #keep({ effects, feedback }: Round): void {
-    this.#tries.keep(effects, feedback);
-    this.#distance = feedback?.distance ?? this.#attempt.judge.baselineDistance;
+  /** Keeps the round's changes or takes them back, and remembers how it went. */
+  #settle(round: Round, exchange: Exchange, isTakenBack: boolean): void {
+    if (isTakenBack) exchange.toolbox.undo();
+    else {
+      this.#tries.keep(round.effects, round.feedback);
+      this.#distance = round.feedback?.distance ?? this.#attempt.judge.baselineDistance;
+    }
+    this.#progress.note(round, !isTakenBack);
+    this.#notebook.add(round, !isTakenBack);
+    this.#samplesWidely = hasFailed(round);
+    this.#isPlain &&= !hasFailed(round);
   }
 
   /** Green ends a fix unless the reply shows that there is more to it. Other work is green from the start. */
@@ -151,10 +186,9 @@ class Loop {
   /** Tells the model what came of its reply, or returns why the attempt ends instead. */
   #answer(round: Round, exchange: Exchange, isTakenBack: boolean): Reason | null {
     const { turn, effects, feedback, revisited } = round;
-    const [edited, refusal] = [effects.changed.length > 0, effects.refused.at(-1)?.why];
-    const idle = !edited && !revisited && !effects.learned && !effects.repeated;
+    const [edited, idle] = [effects.changed.length > 0, isIdle(round)];
     if (!idle) this.#setbacks = 0;
-    else if ((refusal || !exchange.samples) && this.#isLastSetback()) return whyIdle(refusal, feedback);
+    else if ((effects.refused.length > 0 || !exchange.samples) && this.#isLastSetback()) return whyIdle(round);
     if (exchange.samples && isTakenBack) {
       if (!edited || revisited) this.#attempt.emit({ type: 'note', message: 'The reply held no new change.' });
       exchange.askAfresh([]);
@@ -164,8 +198,12 @@ class Loop {
     const repeating = revisited || (!edited && effects.repeated && !effects.learned);
     if (repeating && this.#warned) return endings.stuck();
     if (repeating || edited || effects.learned) this.#warned = repeating;
-    const standing = { idle, isTakenBack, isRevision: this.#attempt.sentBack !== undefined };
-    const notes = [repeating ? REPEATING : '', ...notesOn(round, exchange, standing)].filter(Boolean);
+    const standing = { isTakenBack, isRevision: this.#attempt.sentBack !== undefined };
+    const notes = [
+      repeating ? REPEATING : '',
+      ...notesOn(round, exchange.form, standing),
+      ...(feedback?.green ? [] : exchange.investigate(this.#progress)),
+    ].filter(Boolean);
     if (idle && exchange.form === 'functions')
       exchange.askAfresh([...effects.answers.map(({ text }) => text), ...notes]);
     else exchange.goOn(turn, [...effects.answers, ...notes.map((text) => ({ call: null, text }))]);
@@ -177,34 +215,13 @@ class Loop {
   }
 }
 
-function notesOn(
-  { effects, feedback }: Round,
-  { form }: Exchange,
-  { idle, isTakenBack, isRevision }: Record<'idle' | 'isTakenBack' | 'isRevision', boolean>,
-): string[] {
-  const [edited, refused] = [effects.changed.length > 0, effects.refused.length > 0];
-  if (edited && isTakenBack) return [feedback?.report ?? '', NOT_KEPT, howToEdit(form)];
-  if (feedback?.green)
-    return [`The checks pass${refused ? ', but not all was done' : ''}. ${howToFinish(form, isRevision)}`];
-  if (edited) return [feedback?.report ?? 'The files are as they were at the start.'];
-  if (!idle || refused) return [];
-  const unchanged = isRevision ? 'Nothing has changed since the reviewer sent this back.' : 'Nothing has changed yet.';
-  return [feedback ? 'The checks still fail.' : unchanged, howToEdit(form)];
-}
-
-function whyIdle(refusal: string | undefined, feedback: Feedback | undefined): Reason {
-  if (refusal) return endings.refused(refusal);
-  if (!feedback) return endings.noChange();
-  return feedback.green ? endings.unfinished() : endings.stillFailing();
-}
-
 /** One try at a task. Until the model has finished, a cancel passes through, as does any fault that is not its own. */
 export async function runAttempt(attempt: Attempt, memory: HabitMemory, choose: ChooseSampler): Promise<Outcome> {
   const { snapshot, head, model, judge, signal } = attempt;
   const workspace = new Workspace(snapshot, (path) => judge.scope.isHidden(path), head?.overlay);
   const [tries, habit] = [new Tries(attempt, workspace), new Habit(model.profile, memory)];
   const taught = habit.form;
-  const reason = await new Loop(attempt, workspace, tries, habit).run(choose).catch((error: unknown) => {
+  const reason = await new Loop(attempt, workspace, tries, habit, choose).run().catch((error: unknown) => {
     const cause: unknown = signal.aborted ? signal.reason : error;
     if (!(cause instanceof Fault)) throw error;
     const { blame, code } = cause.reason;

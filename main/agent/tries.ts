@@ -2,7 +2,7 @@ import type { Reason } from '../../shared/fault.ts';
 import type { Feedback } from '../judge/judge.ts';
 import type { Overlay } from '../platform/tree.ts';
 import { isLook } from './action.ts';
-import type { Attempt, LeftOut, Outcome } from './attempt.ts';
+import { type Attempt, endsOnGreen, type LeftOut, type Outcome } from './attempt.ts';
 import { clip } from './excerpt.ts';
 import type { Effects } from './tools/toolbox.ts';
 import { fingerprintOf, type Workspace } from './workspace.ts';
@@ -14,6 +14,10 @@ export class Tries {
   readonly #start: string;
   /** The checks' feedback on each tree that they ran on. */
   readonly #checked = new Map<string, Feedback>();
+  /** The same, with the trees that were only tried aside. */
+  readonly #previewed = new Map<string, Feedback>();
+  /** Of the trees that were kept, the nearest to green, and of equals the latest. */
+  #best: { files: Workspace; distance: number };
   #leftOut: LeftOut[] = [];
   /** Green work to fall back on, and whether the model has called it finished. */
   #standby: { overlay: Overlay; leftOut: LeftOut[]; isFinished: boolean } | null = null;
@@ -22,6 +26,7 @@ export class Tries {
     this.#attempt = attempt;
     this.#workspace = workspace;
     this.#start = workspace.fingerprint;
+    this.#best = { files: workspace.copy(), distance: Infinity };
   }
 
   get isNew(): boolean {
@@ -39,18 +44,37 @@ export class Tries {
    * an earlier attempt left, unless the model `standsBy` that.
    */
   async check(standsBy: boolean): Promise<Feedback | undefined> {
-    const { judge, signal, sentBack } = this.#attempt;
+    const { sentBack } = this.#attempt;
     const tree = this.#workspace.fingerprint;
     if (tree === this.#start && !(standsBy && this.#workspace.overlay.size > 0)) return undefined;
     if (sentBack && tree === fingerprintOf(sentBack)) return undefined;
-    const feedback = this.#checked.get(tree) ?? (await judge.check(this.#workspace.overlay, signal));
+    const feedback = await this.preview(this.#workspace);
     this.#checked.set(tree, feedback);
     return feedback;
+  }
+
+  /** The feedback on any tree. The checks run once for each. */
+  async preview({ fingerprint, overlay }: Workspace): Promise<Feedback> {
+    const { judge, signal } = this.#attempt;
+    const feedback = this.#previewed.get(fingerprint) ?? (await judge.check(overlay, signal));
+    this.#previewed.set(fingerprint, feedback);
+    return feedback;
+  }
+
+  /** Only a fix goes back. Other work starts green, so its distance says nothing of how much is done. */
+  returnToBest(): { feedback: Feedback | undefined; wentBack: boolean } {
+    const [workspace, { files, distance }] = [this.#workspace, this.#best];
+    const paths = endsOnGreen(this.#attempt) && distance < Infinity ? workspace.differences(files) : [];
+    for (const path of paths) workspace.restore(files, path);
+    return { feedback: this.#checked.get(workspace.fingerprint), wentBack: paths.length > 0 };
   }
 
   /** A reply's changes stand. What it could not change is owed until a later reply changes that file. */
   keep({ changed, refused }: Effects, feedback: Feedback | undefined): void {
     if (changed.length === 0) return;
+    if (feedback && feedback.distance <= this.#best.distance) {
+      this.#best = { files: this.#workspace.copy(), distance: feedback.distance };
+    }
     const isOwed = ({ path }: LeftOut): boolean => path !== null && !changed.includes(path);
     const missed = refused
       .filter(({ action }) => !isLook(action))

@@ -45,6 +45,7 @@ export function scriptedModel(replies: Scripted[], profile = profileOf()): Meter
     },
     countTokens: async (prompt) => Math.ceil(JSON.stringify(prompt).length / 3),
     async ask(prompt) {
+      if ((await this.countTokens(prompt)) > this.room) throw new Fault('context-full', 'model', 'It is full.', '');
       const reply = replies[prompts.push(structuredClone(prompt)) - 1];
       if (reply === undefined) throw new Fault('requests-spent', 'model', 'The script is over.', '');
       const usage = { input_tokens: null, cached_input_tokens: null, output_tokens: null };
@@ -71,9 +72,13 @@ export interface Play {
   wasWished?: boolean;
   /** What is remembered of the model's habits. It is changed in place. */
   habit?: { score: number };
+  /** Of a red try. */
+  distance?: (changed: Record<string, string | null>) => number;
   /** Stands in for the checks, given the text of the changed files. By default any change is green. */
   green?: (changed: Record<string, string | null>) => boolean;
 }
+
+const LESSON = /(\nYou can (also reply|read, search)[\s\S]*?)?\nYou have at most \d+ more replies and .*/;
 
 const isTest = (path: string): boolean => /(^|\/)(tests?\/|test_)|[._](test|spec)\./.test(path);
 
@@ -112,7 +117,11 @@ export async function play({ files, replies = [], kind = 'fix', green = () => tr
           checked.push(overlay);
           const passed = green(textOf(overlay));
           if (passed) return { green: true, report: '', distance: 0, wish: rest.wish?.(textOf(overlay)) };
-          return { green: false, report: `FAILED in run ${checked.length}`, distance: 1 };
+          return {
+            green: false,
+            report: `FAILED in run ${checked.length}`,
+            distance: rest.distance?.(textOf(overlay)) ?? 1,
+          };
         },
       },
       emit: (event) => events.push(event),
@@ -134,7 +143,7 @@ export async function play({ files, replies = [], kind = 'fix', green = () => tr
     changed: outcome.done ? textOf(outcome.overlay) : {},
     leftOut: outcome.done ? outcome.leftOut : [],
     first: prompts[0]?.messages[1]?.content ?? '',
-    /** What the model was told after each reply. */
-    told: prompts.slice(1).map((prompt) => prompt.messages.at(-1)?.content ?? ''),
+    /** What the model was told after each reply, without the second gear's lesson. */
+    told: prompts.slice(1).map((prompt) => (prompt.messages.at(-1)?.content ?? '').replace(LESSON, '')),
   };
 }

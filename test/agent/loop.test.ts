@@ -154,7 +154,8 @@ it('only ever extends the prompt, in an order of roles that strict templates tak
       ...messages[at],
       content: messages[at].content.slice(0, last.content.length),
     }));
-    expect({ messages: start, tools }).toEqual(prompts[index]);
+    expect(start).toEqual(prompts[index].messages);
+    expect(tools.slice(0, prompts[index].tools.length)).toEqual(prompts[index].tools);
   }
   const { messages } = prompts.at(-1);
   expect(messages.map(({ role }) => role[0]).join('')).toBe('suattauatt');
