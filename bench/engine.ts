@@ -92,7 +92,7 @@ function report(task: string, contenders: Contender[]): void {
 }
 
 await using cleanUp = new AsyncDisposableStack();
-const weights = options.weights ?? (await smallWeights());
+const weights = options.weights ?? (await smallWeights('smollm2-1.7b'));
 const monitor = createMonitor();
 cleanUp.defer(() => monitor.close());
 const sample = async () => (await monitor.samples()).at(-1) as Sample;

@@ -18,14 +18,15 @@ const USAGE = `Usage: node bench/real.ts --out DIR [options] [${AGENTS.join('|')
   --out DIR           keeps results and transcripts; the same command again resumes
   --url URL --model NAME   your own OpenAI-style server, such as http://127.0.0.1:8080/v1
   --context N         the tokens that it has loaded (8192)
-  --max-output N      the tokens of one reply (1024)
+  --max-output N      the tokens of a peer's reply (1024)
   --set 'KEY = VALUE' a line for Understudy's profile; may be repeated
-  --seconds N         the time for one agent on one case (120)
+  --seconds N         the time for one agent on one case (180)
   --minutes N         start no new case after this long
+  --count N           stop after this many cases
   --part tune|report  (report)
   --case REGEX        only the cases whose name matches
   --clones DIR        local clones of the cases' sources, in place of GitHub
-  --threads N         for the small model (1)`;
+  --threads N         for the small model (2)`;
 
 const text = (value?: string) => ({ type: 'string', default: value }) as const;
 const { values, positionals } = parseArgs({
@@ -35,19 +36,20 @@ const { values, positionals } = parseArgs({
     model: text(),
     clones: text(),
     minutes: text('Infinity'),
+    count: text('Infinity'),
     part: text('report'),
     case: text(''),
     context: text('8192'),
     'max-output': text('1024'),
-    seconds: text('120'),
-    threads: text('1'),
+    seconds: text('180'),
+    threads: text('2'),
     set: { type: 'string', multiple: true, default: [] },
   },
   allowPositionals: true,
 });
 const names = positionals.length > 0 ? positionals : AGENTS;
-const numbers = ['context', 'max-output', 'seconds', 'minutes', 'threads'].map((name) => Number(values[name]));
-const [context, maxOutput, seconds, minutes, threads] = numbers;
+const numbers = ['context', 'max-output', 'seconds', 'minutes', 'count', 'threads'].map((name) => Number(values[name]));
+const [context, maxOutput, seconds, minutes, count, threads] = numbers;
 const isUsable = values.out && !values.url === !values.model && ['tune', 'report'].includes(values.part);
 if (!isUsable || !numbers.every((value) => value > 0) || !names.every((name) => AGENTS.includes(name))) {
   say(USAGE);
@@ -114,7 +116,8 @@ for (const [index, task] of cases.entries()) {
     ({ name }) => !results.trials.some((trial) => trial.agent === name && trial.case === task.name),
   );
   if (due.length === 0 || results.leftOut[task.name]) continue;
-  if (performance.now() > deadline) break;
+  const earlier = new Set(results.trials.map((trial) => trial.case).filter((name) => name !== task.name));
+  if (performance.now() > deadline || earlier.size >= count) break;
   const flaw = flawOf(task);
   if (flaw) results.leftOut[task.name] = flaw;
   // Whoever goes first changes from case to case.

@@ -1,6 +1,6 @@
 // Each agent on one case, with the same server, files to change, check and time.
 import { writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { installedPath } from '../../main/platform/install.ts';
 import { tempFolder } from '../../test/support/repo.ts';
 import { newUser } from '../../test/support/user.ts';
@@ -57,31 +57,26 @@ export async function peer(name: string, endpoint: Endpoint, tap: Tap): Promise<
   };
 }
 
-/** Its checks run in its own sandbox. Only work that it verified is applied, and so judged. */
-export function understudy({ url, model, context, maxOutput }: Endpoint, more: string[]): Agent {
-  const settings = { backend: 'openai', url, model, context, max_output: maxOutput };
+/**
+ * Its checks run in its own sandbox, and only work that reaches review is applied and judged. It has one home for the
+ * run, as a user has, and so remembers how the model writes and how fast it reads.
+ */
+export function understudy({ url, model, context }: Endpoint, more: string[]): Agent {
+  const settings = { backend: 'openai', url, model, context };
   const profile = [...Object.entries(settings).map(([key, value]) => `${key} = ${JSON.stringify(value)}`), ...more];
+  const user = newUser(`[models.real]\n${profile.join('\n')}\n`);
   return {
     name: 'Understudy',
-    async attempt({ objective, check, write: code, heldOut }, repo, timeoutMs) {
-      // Where no visible test fails, it accepts no change without a new test.
-      const write = [
-        ...code,
-        ...Object.keys(heldOut)
-          .slice(0, 1)
-          .map((test) => join(dirname(test), 'test_change.py')),
-      ];
-      const user = newUser(`[models.real]\n${profile.join('\n')}\n`);
+    async attempt({ objective, check, write }, repo, timeoutMs) {
       const file = join(tempFolder(), 'task.json');
       writeFileSync(file, JSON.stringify({ objective, checks: [check], write }));
       try {
         await user.cli(repo, 'status');
         const command = [process.execPath, installedPath('bin', 'understudy.js'), 'run', '--task', file, '--json'];
         const measured = await measure(command, repo, user.env, { timeoutMs });
-        const { id, verification, candidate } = JSON.parse(measured.stdout || '{}');
-        const claimed = verification === 'passed';
-        if (claimed) await user.cli(repo, 'accept', id, '--hash', candidate.hash, '--apply');
-        return { ...measured, claimed };
+        const { id, verification, review, candidate } = JSON.parse(measured.stdout || '{}');
+        if (review === 'pending') await user.cli(repo, 'accept', id, '--hash', candidate.hash, '--apply');
+        return { ...measured, claimed: verification === 'passed' };
       } finally {
         await user.stop();
       }

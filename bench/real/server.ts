@@ -9,6 +9,8 @@ import { answers, freePort, startServer } from '../../test/support/server-proces
 import { type ChatRequest, promptTokens } from '../peers/tokens.ts';
 
 const MODEL = 'smollm3-3b';
+/** What the server calls whichever weights it has. */
+const ALIAS = 'local';
 /** The server's own guessing from the prompt, set for short edits: its defaults wait for a match of 12 tokens. */
 export const NGRAM_DRAFTS = '--spec-type ngram-simple --spec-ngram-simple-size-n 4 --spec-ngram-simple-size-m 7'.split(
   ' ',
@@ -27,10 +29,11 @@ async function nativeServer(): Promise<string> {
   return join(folder, 'build', 'bin', 'llama-server');
 }
 
-export async function smallWeights(): Promise<string> {
-  const folder = await cached(MODEL, async (folder) => {
-    say(`Getting ${MODEL} from Hugging Face…`);
-    const entry = CATALOGUE.find(({ name }) => name === MODEL);
+export async function smallWeights(model = MODEL): Promise<string> {
+  const folder = await cached(model, async (folder) => {
+    say(`Getting ${model} from Hugging Face…`);
+    const entry = CATALOGUE.find(({ name }) => name === model);
+    // The checkpoint is pinned, so every run has the same weights.
     await download(entry, entry.sources.at(-1), join(folder, 'weights.gguf'), () => {}, new AbortController().signal);
   });
   return join(folder, 'weights.gguf');
@@ -39,24 +42,18 @@ export async function smallWeights(): Promise<string> {
 export async function startNativeServer(weights: string, context: number, threads: number, more: string[]) {
   const port = await freePort();
   const origin = `http://127.0.0.1:${port}`;
-  const flags = `--alias ${MODEL} --host 127.0.0.1 --port ${port} --ctx-size ${context} --parallel 1 --threads ${threads}`;
+  const flags = `--alias ${ALIAS} --host 127.0.0.1 --port ${port} --ctx-size ${context} --parallel 1 --threads ${threads}`;
   const server = await startServer(await nativeServer(), ['--model', weights, ...flags.split(' '), ...more], {
     isReady: () => answers(`${origin}/health`),
   });
-  return { ...server, origin, url: `${origin}/v1`, model: MODEL };
+  return { ...server, origin, url: `${origin}/v1`, model: ALIAS };
 }
 
 export async function serveSmallModel(context: number, threads: number) {
-  // A small batch lets the server drop a request soon after its agent's time is up. The temperature is the model card's.
-  const flags = [
-    '--batch-size',
-    '64',
-    '--temp',
-    '0.2',
-    '--chat-template-file',
-    join(import.meta.dirname, 'smollm2.jinja'),
-  ];
-  return startNativeServer(await smallWeights(), context, threads, [...flags, ...NGRAM_DRAFTS]);
+  // A small batch lets the server drop a request soon after its agent's time is up. The sampling is the model card's.
+  // Thinking is off for every agent, since on a processor one thought outlasts a case.
+  const flags = '--batch-size 64 --temp 0.6 --top-p 0.95 --jinja --chat-template-kwargs {"enable_thinking":false}';
+  return startNativeServer(await smallWeights(), context, threads, [...flags.split(' '), ...NGRAM_DRAFTS]);
 }
 
 /** Exact where the server can count, as llama-server can. */
