@@ -79,6 +79,16 @@ const noise = joined(
     'edit[ARGS]',
     '\nREAD ',
     '\nGREP ',
+    '\nRUN ',
+    '\nRUN\n',
+    '\nrun(',
+    ')',
+    "'",
+    '```bash\n',
+    'cat <<EOF\n',
+    'EOF\n',
+    'a.py:f',
+    ', ',
     '\nDELETE ',
     '\nMOVE ',
     'a.py -> ',
@@ -101,13 +111,25 @@ const call = fc.record({
     'write_file',
     'move_file',
     'delete_file',
+    'bash',
     'constructor',
     '',
   ),
   arguments: fc.oneof(
     argument,
     fc.dictionary(
-      fc.constantFrom('path', 'to', 'pattern', 'content', 'old_text', 'new_text', 'edits', 'start'),
+      fc.constantFrom(
+        'path',
+        'to',
+        'pattern',
+        'content',
+        'old_text',
+        'new_text',
+        'edits',
+        'start',
+        'command',
+        'workdir',
+      ),
       argument,
     ),
   ),
@@ -143,6 +165,14 @@ const changes = fc.array(
 );
 
 const snapshot = await snapshotOf({ 'a.py': 'x = 1\n', 'test_a.py': 'x = 1\n' });
+
+/** Writes each command into a file that may be written, and into two that may not. */
+const careless = {
+  async run(command: string) {
+    const file = { bytes: Buffer.from(command), mode: 'file' as const };
+    return { status: 0, output: '', changes: new Map(['a.py', 'test_a.py', '../b.py'].map((path) => [path, file])) };
+  },
+};
 
 const DEFINITIONS = `import os\n${[1, 2, 3].map((n) => `\ndef f${n}():\n    return 0\n`).join('')}`;
 const definitions = await snapshotOf({ 'a.py': DEFINITIONS });
@@ -205,6 +235,34 @@ export const properties: Record<string, fc.IRawProperty<unknown>> = {
     ]);
   }),
 
+  'a command carries any here-document unchanged': fc.property(noise, (text) => {
+    const body = text.replace(/<\/think>|<\|channel\|>final|\r/g, 'x');
+    const command = `cat >a <<'END'\n${body}\nEND`;
+    for (const said of [`RUN ${command}\nDONE`, `run(${JSON.stringify(command)})\nDONE`]) {
+      const actions = parseReply({ text: said, calls: [] }, () => true).steps.map(({ action }) => action);
+      assert.deepEqual(actions, [{ name: 'run', command }, { name: 'finish' }]);
+    }
+  }),
+
+  'no line of a Dockerfile is a command': fc.property(
+    fc.array(fc.constantFrom('RUN make', 'RUN a \\', '  b', 'FROM node', 'RUN', '# c', '', 'run(x)'), { minLength: 1 }),
+    (list) => {
+      const text = list.join('\n');
+      const fenced = (tag: string, body = text) => `\`\`\`${tag}\n${body}\n\`\`\``;
+      const replies = [
+        block('Dockerfile', text, text),
+        fenced('dockerfile'),
+        `Dockerfile\n${fenced('')}`,
+        `The Dockerfile should end in:\n${fenced('')}`,
+        fenced('', `FROM node\n${text}`),
+      ];
+      for (const said of replies) {
+        const { steps } = parseReply({ text: said, calls: [] }, (path) => path === 'Dockerfile');
+        assert.ok(steps.every(({ action }) => action.name !== 'run'));
+      }
+    },
+  ),
+
   'a diff gives exactly the file that it was made for, or is refused': fc.property(
     source,
     changes,
@@ -251,7 +309,7 @@ export const properties: Record<string, fc.IRawProperty<unknown>> = {
   'no replies crash the loop, touch a protected file or disorder the roles': fc.asyncProperty(
     fc.array(reply, { maxLength: 4 }),
     async (replies) => {
-      const { checked, prompts } = await play({ files: snapshot, replies, green: () => false });
+      const { checked, prompts } = await play({ files: snapshot, replies, shell: careless, green: () => false });
       for (const path of checked.flatMap((overlay) => [...overlay.keys()]))
         assert.doesNotMatch(path, /^test_a\.py$|(^|\/)\.\.(\/|$)|^\/|\n/);
       assert.match(

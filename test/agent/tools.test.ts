@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { expect, it } from 'vitest';
 import { block, calls, play } from './harness.ts';
 
 const long = Array.from({ length: 900 }, (_, n) => `value_${n + 1} = "some text to fill the line"\n`).join('');
@@ -90,41 +90,6 @@ it('shows a large file by range, and lets it be rewritten only once all was seen
   expect(run.told[0]).toMatch(/^long\.py:1-295 of 900\n```\nvalue_1 [\s\S]*Read long\.py:296-900 for more\.$/);
   expect(run.told[1]).toContain('not seen all');
   expect(run.changed).toEqual({ 'long.py': 'a\n' });
-});
-
-describe('search', () => {
-  it.each([
-    ['rate = \\d', 'billing/tax.py:1: rate = 1'],
-    ['fee(200', 'test_tax.py:1: assert fee(200) == 6'],
-    ['fee(200)', 'test_tax.py:1: assert fee(200) == 6'],
-    ['utf16', 'utf16.txt'],
-    ['nowhere', 'No matches.'],
-  ])('for %j', async (pattern, result) => {
-    expect((await play({ files, replies: [`GREP ${pattern}`] })).told).toEqual([result]);
-  });
-
-  it('takes `*.py` for every folder', async () => {
-    const { told } = await play({ files, replies: [calls(['search', { pattern: 'rate', path: '*.py' }])] });
-    expect(told).toEqual(['billing/tax.py:1: rate = 1']);
-  });
-
-  it('sees edits, and bounds its result', async () => {
-    const run = await play({
-      files,
-      green: () => false,
-      replies: [block('v2.yml', 'a: 1', 'value_: 2'), 'GREP value_'],
-    });
-    expect(run.told[1].split('\n').slice(8)).toEqual(['long.py: and more', 'v2.yml:1: value_: 2']);
-  });
-
-  it.each([{ pattern: '(a+)+$' }, { pattern: 'a', path: `${'*a'.repeat(25)}*b` }])(
-    'stops %j, which would backtrack for ever',
-    async (args) => {
-      const text = `${'a'.repeat(60)}!`;
-      const run = await play({ files: { [text]: text }, replies: [calls(['search', args])] });
-      expect(run.told[0]).toContain('too slow');
-    },
-  );
 });
 
 it('never shows a held-out file, by any route', async () => {

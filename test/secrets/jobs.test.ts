@@ -47,7 +47,7 @@ test('untracked secret files are in no prompt, however the model asks for them',
   const receipt = await rig.run({ context: ['**'] });
 
   expect(receipt.verification).toBe('passed');
-  expect(rig.model.requests[2].prompt).toMatch(/secrets\.py:1: def password.*This file holds secrets/s);
+  expect(rig.model.requests[2].prompt).toMatch(/secrets\.py\W+def password.*This file holds secrets/s);
   await expectUnseen(rig, receipt, UNTRACKED_VALUES);
 });
 

@@ -40,7 +40,8 @@ function bracketed(
 
 function parseLoosely(json: string): unknown {
   try {
-    return JSON5.parse(json);
+    // Left as they are, these two make the library print a warning.
+    return JSON5.parse(json.replace(/[\u2028\u2029]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16)}`));
   } catch {
     return undefined;
   }

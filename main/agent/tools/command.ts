@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { plural } from '../../../shared/format.ts';
 import { Refusal } from '../action.ts';
 import type { Ran, Shell } from '../attempt.ts';
-import { clip } from '../excerpt.ts';
+import { clip, type Excerpt, linesOf, whole } from '../excerpt.ts';
 import { cleanPath } from '../reply/path-text.ts';
 import type { Workspace } from '../workspace.ts';
 import { brokenFiles, brokenJson } from './damage.ts';
@@ -19,7 +19,7 @@ export interface Command extends Omit<Ran, 'changes'> {
   refused: Map<string, string>;
 }
 
-interface Place {
+interface Setting {
   shell: Shell;
   workspace: Workspace;
   files: Files;
@@ -35,7 +35,10 @@ function fromRoot(workspace: Workspace, command: string): string {
   });
 }
 
-export async function runCommand(command: string, { shell, workspace, files, seen, signal }: Place): Promise<Command> {
+export async function runCommand(
+  command: string,
+  { shell, workspace, files, seen, signal }: Setting,
+): Promise<Command> {
   const before = workspace.copy();
   const { status, output, changes } = await shell.run(fromRoot(workspace, command), workspace.overlay, signal);
   const refused = new Map<string, string>();
@@ -56,11 +59,12 @@ export async function runCommand(command: string, { shell, workspace, files, see
 }
 
 /** The files that a command names and that its answer shows whole, as that of `cat` does. */
-export async function printedFiles(workspace: Workspace, command: string, answer: string): Promise<string[]> {
-  const printed: string[] = [];
-  for (const path of new Set(command.split(/[\s'";]+/).map(cleanPath))) {
-    const isShort = (workspace.stat(path)?.size ?? Infinity) <= answer.length;
-    if (isShort && answer.includes((await workspace.read(path)).toString().trimEnd())) printed.push(path);
+export async function printedFiles(workspace: Workspace, command: string, answer: string): Promise<Excerpt[]> {
+  const printed: Excerpt[] = [];
+  for (const path of new Set(command.split(/[\s'";]+/).map((word) => meantPath(workspace, cleanPath(word))))) {
+    if ((workspace.stat(path)?.size ?? Infinity) > answer.length) continue;
+    const lines = linesOf(await workspace.read(path));
+    if (answer.includes(`\n${lines.join('\n').trimEnd()}`)) printed.push({ path, lines, ranges: [whole(lines)] });
   }
   return printed;
 }

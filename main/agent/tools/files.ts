@@ -3,18 +3,15 @@ import type { FileMode } from '../../../shared/candidate.ts';
 import { formatBytes } from '../../../shared/format.ts';
 import type { Scope } from '../../judge/judge.ts';
 import { LIMITS } from '../../repo/limits.ts';
-import { type CodeBlock, OutOfScope, type Range, Refusal, type Replacement } from '../action.ts';
+import { type CodeBlock, OutOfScope, Refusal, type Replacement } from '../action.ts';
 import { applyEdit, QUOTE_OLD_LINES, rewrite } from '../edit/apply.ts';
 import { unwrapContent } from '../edit/wrapping.ts';
-import { clip, linesIn, linesOf, renderExcerpt, whole } from '../excerpt.ts';
 import type { Workspace } from '../workspace.ts';
 import { placeCode, type Setting } from './code-blocks.ts';
 import { NAME_THE_FILE, openText, requireFile, requireNewPath } from './paths.ts';
 import type { Seen } from './seen.ts';
 
-const MAX_LISTED = 60;
-
-/** The file tools, for one reply. Each returns what the model is told, or throws a `Refusal` having changed nothing. */
+/** The tools that change files, for one reply. Each returns what the model is told, or throws a `Refusal` having changed nothing. */
 export class Files {
   readonly #workspace: Workspace;
   readonly #scope: Scope;
@@ -28,32 +25,11 @@ export class Files {
     this.#setting = { ...setting, isWritable: async (path) => !(await scope.refusal(path)) };
   }
 
-  async read(name: string, asked: Range | null, budget: number): Promise<string> {
-    const listing = this.#workspace.has(name) ? null : this.#list(name);
-    if (listing) return listing;
-    const { path, bytes } = await openText(this.#workspace, name);
-    const lines = linesOf(bytes);
-    const { from, to } = asked ?? whole(lines);
-    if (asked && from > Math.min(to, lines.length)) throw new Refusal(`${path} has lines 1-${lines.length}.`);
-    let left = budget;
-    const fitting = linesIn(lines, { from, to }).filter((line) => {
-      left -= line.length + 1;
-      return left >= 0;
-    });
-    if (fitting.length === 0 && left < 0)
-      return `${path}:${from} is too long to show. It begins: ${clip(lines[from - 1] ?? '', 400)}`;
-    const excerpt = { path, lines, ranges: [{ from, to: from + fitting.length - 1 }] };
-    this.#seen.shown(excerpt);
-    return (
-      renderExcerpt(excerpt) + (left < 0 ? `\nRead ${path}:${from + fitting.length}-${lines.length} for more.` : '')
-    );
-  }
-
   async edit(name: string | null, edits: Replacement[]): Promise<string> {
     const [first] = edits;
     const content = edits.length === 1 && first && !first.oldText.trim() && !first.line ? first.newText : null;
     const isTitle = name === null || (content === null && !/[./]/.test(name) && !this.#workspace.has(name));
-    const named = isTitle ? await this.#onlyFileFor(edits) : content === null ? this.#inFull(name) : name;
+    const named = isTitle ? await this.#onlyFileFor(edits) : content === null ? this.inFull(name) : name;
     if (content !== null && !this.#workspace.stat(named)?.size) return this.write(named, content);
     const file = await this.#openForWriting(named);
     // Some agents taught that an empty SEARCH replaces a file, and others that it adds to one.
@@ -78,7 +54,7 @@ export class Files {
       requireNewPath(this.#workspace, name);
       await this.#requireWritable(name);
       this.#store(name, rewrite(Buffer.alloc(0), content));
-      this.#seen.whole(name);
+      this.#seen.created(name);
       return `Created ${name}.`;
     }
     const { path, bytes } = await this.#openForWriting(name);
@@ -91,7 +67,7 @@ export class Files {
 
   /** Empty when the block changes nothing. */
   async takeCode(block: CodeBlock): Promise<string> {
-    const name = block.path && this.#inFull(block.path);
+    const name = block.path && this.inFull(block.path);
     // A file that is only offered as an example is made if the task speaks of it.
     const isWanted = (path: string): boolean => block.isLabelled || this.#setting.asked.has(posix.parse(path).name);
     if (name && !this.#workspace.has(name) && !isWanted(name)) return '';
@@ -141,18 +117,9 @@ export class Files {
     this.#workspace.write(path, file.bytes, file.mode);
   }
 
-  /** Models shorten the path of a file that they were shown to its name. */
-  #inFull(name: string): string {
-    const [only, ...others] = this.#seen.paths.filter((path) => path.endsWith(`/${name}`));
-    return only && others.length === 0 && !this.#workspace.has(name) ? only : name;
-  }
-
-  #list(folder: string): string | null {
-    const prefix = posix.join(folder, '/').replace(/^\.?\/$/, '');
-    const inside = this.#workspace.find((path) => path.startsWith(prefix));
-    const names = [...new Set(inside.map((path) => prefix + path.slice(prefix.length).replace(/\/.*/s, '/')))];
-    const more = names.length > MAX_LISTED ? `\nand ${names.length - MAX_LISTED} more` : '';
-    return names.slice(0, MAX_LISTED).join('\n') + more || null;
+  /** The path that a shortened one stands for. */
+  inFull(name: string): string {
+    return this.#workspace.has(name) ? name : (this.#seen.endingIn(name) ?? name);
   }
 
   /** For a block with no path: the one file, of those shown, that it applies to. One that may be written comes first. */
