@@ -1,13 +1,12 @@
 // Turns a model's edits into the candidate: the same, as the project's formatter lays them out.
 import { isUtf8 } from 'node:buffer';
-import { posix } from 'node:path';
 import { plural } from '../../shared/format.ts';
 import { fingerprintOf } from '../agent/workspace.ts';
 import type { Overlay, Snapshot } from '../platform/tree.ts';
 import { isBinary } from '../repo/lines.ts';
 import { isMoved, onTouchedLines } from './lines.ts';
 import { FormatRunner, type RunnerSetup } from './runner.ts';
-import { SETTINGS } from './tools.ts';
+import { changedStyle, holdsSettings } from './settings.ts';
 
 const LARGEST_BYTES = 2 ** 20;
 
@@ -48,23 +47,25 @@ export class CandidateFormat {
   }
 
   async #format(own: Overlay, signal: AbortSignal): Promise<Overlay> {
-    const { scope, emit } = this.#setup;
+    const { snapshot, scope, emit } = this.#setup;
+    // The judge refuses such a candidate as it is, and nothing runs on it.
+    for (const path of own.keys()) if (await scope.refusal(path)) return own;
+    // The formatter reads the snapshot's settings, since new ones may name a program of the model's.
+    const tree = new Map([...own].filter(([path]) => !holdsSettings(path)));
     const texts: Files = new Map();
-    for (const [path, file] of own) {
-      // The judge refuses such a candidate as it is, and nothing runs on it.
-      if (await scope.refusal(path)) return own;
+    for (const [path, file] of tree) {
       if (!file || file.mode === 'symlink' || file.bytes.length > LARGEST_BYTES) continue;
       if (isUtf8(file.bytes) && !isBinary(file.bytes)) texts.set(path, file.bytes);
     }
     if (this.#runner.namesFor([...texts.keys()]).length === 0) return own;
-    // New settings may be a program of the model's, and the old ones would undo a change of style that was asked for.
-    const settings = [...own.keys()].find((path) => SETTINGS.has(posix.basename(path)));
+    // Those would undo a change of style that was asked for.
+    const settings = await changedStyle(snapshot, own);
     if (settings) {
-      emit({ type: 'note', message: `Nothing was formatted, since ${settings} changed and may set the style.` });
+      emit({ type: 'note', message: `Nothing was formatted, since the settings in ${settings} changed.` });
       return own;
     }
 
-    const files = await this.#changesTo(own, texts, signal);
+    const files = await this.#changesTo(tree, texts, signal);
     if (files.size === 0) return own;
     const paths = [...files.keys()];
     const which = paths.length > 3 ? plural(paths.length, 'file') : paths.join(', ');

@@ -33,10 +33,10 @@ const RUFF_SETTINGS = ['ruff.toml', '.ruff.toml'];
 const BIOME_SETTINGS = ['biome.json', 'biome.jsonc'];
 const RUSTFMT_SETTINGS = ['rustfmt.toml', '.rustfmt.toml'];
 
-/** The names of the files that say how code is laid out. */
+/** The names of the files that say how code is laid out, and little else. */
 export const SETTINGS = new Set([
   ...[PRETTIER_SETTINGS, RUFF_SETTINGS, BIOME_SETTINGS, RUSTFMT_SETTINGS].flat(),
-  ...['pyproject.toml', 'package.json', '.editorconfig', '.prettierignore', '.clang-format', '.isort.cfg'],
+  ...['.editorconfig', '.prettierignore', '.clang-format', '.isort.cfg'],
 ]);
 
 const at = (folder: string, name: string): string => (folder === '.' ? name : `${folder}/${name}`);

@@ -105,7 +105,13 @@ test('nothing runs on a candidate that changes the settings or a protected file,
   for (const own of [{ 'a.py': 'x=1\n', 'pyproject.toml': '' }, { 'kept.py': 'x=1\n' }, { 'a.md': '#  A' }])
     expect(await apply(own)).toEqual(own);
   expect(counts.runs).toBe(0);
-  expect(notes).toEqual(['Nothing was formatted, since pyproject.toml changed and may set the style.']);
+  expect(notes).toEqual(['Nothing was formatted, since the settings in pyproject.toml changed.']);
+});
+
+test('a change to the rest of a manifest does not stop formatting', async () => {
+  const { apply } = await open(BLACK);
+  const manifest = { 'pyproject.toml': '[project]\nversion = "2"\n[tool.black]\n' };
+  expect(await apply({ 'a.py': 'x=1\n', ...manifest })).toEqual({ 'a.py': 'x = 1\n', ...manifest });
 });
 
 test('stated commands run in order, with no build, and see no held-out file', async () => {
@@ -139,4 +145,10 @@ test('a detected formatter that is not at hand is skipped, with one note', async
   for (const text of ['x=1\n', 'x=2\n']) expect(await apply({ 'a.py': text })).toEqual({ 'a.py': text });
   expect(notes).toEqual([expect.stringMatching(/^ruff is skipped/)]);
   expect(counts.runs).toBe(1);
+});
+
+test('a stated formatter runs in Docker too', async () => {
+  const { apply, start } = await open(stating(['sed', '-i', 's/ *$//', '{}']), { engine: 'docker' });
+  await start();
+  expect(await apply({ '-a b.txt': 'x  \n' })).toEqual({ '-a b.txt': 'x\n' });
 });

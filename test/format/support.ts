@@ -3,7 +3,7 @@ import { openProject } from '../../main/controller/intake/project.ts';
 import { CandidateFormat } from '../../main/format/candidate-format.ts';
 import { newMemo } from '../../main/platform/memo.ts';
 import { createRepos } from '../../main/repo/index.ts';
-import { never, testSandboxes } from '../sandbox/support.ts';
+import { never, requestFor, testSandboxes } from '../sandbox/support.ts';
 import { formattersPath } from '../support/formatters.ts';
 import { overlayOf, tempHome } from '../support/repo.ts';
 import { OS_SANDBOX } from '../support/user.ts';
@@ -12,11 +12,11 @@ const sandboxes = testSandboxes();
 const repos = createRepos(tempHome());
 
 /** The real formatters of the repository at `dir`, in a real sandbox. */
-export async function formatIn(dir: string, check: string[], { hidden = '', refused = '' } = {}) {
+export async function formatIn(dir: string, check: string[], { hidden = '', refused = '', engine = OS_SANDBOX } = {}) {
   const searchPath = await formattersPath();
   const project = await openProject({ repos }, dir);
   const { snapshot, environment } = project;
-  const request = { settings: { engine: OS_SANDBOX }, environment, snapshot, checks: [check], searchPath };
+  const request = { ...(await requestFor(engine, snapshot, { ...environment, checks: [check] })), searchPath };
   const formatting = await chooseFormatting(project, await sandboxes.choose(request, () => {}), searchPath, newMemo());
   const notes: string[] = [];
   const counts = { runs: 0 };
