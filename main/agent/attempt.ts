@@ -63,8 +63,10 @@ export interface Attempt {
   task: FrozenTask;
   snapshot: Snapshot;
   head: Head | null;
-  /** For a revision: the work that a reviewer sent back, which is no result as it is. The head's report has the note. */
+  /** For a revision: the work that a reviewer sent back, which is no result as it is. */
   sentBack?: Overlay;
+  /** The reviewer's, in words for the model. The head's report begins with it. */
+  note?: string;
   /** Shared by a job's attempts, so that the judge's wish is put to the model once. */
   wish: { isAsked: boolean };
   model: MeteredModel;

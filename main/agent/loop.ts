@@ -113,11 +113,11 @@ class Loop {
 
   /** Opens a new conversation on the best work so far, with what the last one found out. */
   #carryOn(): Promise<Exchange> {
-    const { head, sentBack, judge, emit } = this.#attempt;
+    const { head, note, judge, emit } = this.#attempt;
     const { feedback, wentBack } = this.#tries.returnToBest();
     const { learned, looked } = this.#notebook;
-    const standing = feedback && (feedback.green ? 'The checks pass so far.' : feedback.report);
-    const report = [(sentBack || !feedback) && head?.report, standing].filter(Boolean).join('\n');
+    const standing = feedback?.green ? 'The checks pass so far.' : feedback?.report;
+    const report = standing ? [note, standing].filter(Boolean).join('\n') : (head?.report ?? '');
     const undone = wentBack ? '\nYour last changes made things worse, and were taken back.' : '';
     this.#distance = feedback?.distance ?? judge.baselineDistance;
     this.#warned = false;

@@ -43,8 +43,12 @@ export class Attempts implements Stage {
     if (verification && this.#finished)
       return { overlay: this.#finished.overlay, report: lines(note, failureOf(this.#finished)) };
     const { best } = this.#candidates;
-    const failure = best ? failureOf(best) : this.#bench.judge.baselineReport;
-    const report = lines(head?.report, failure, reason && `An earlier try ended: ${reason.message}`);
+    // Only what fails in the files that the model will see.
+    const untried = head?.overlay.size ? head.report : lines(note, this.#bench.judge.baselineReport);
+    const report = lines(
+      best ? lines(note, failureOf(best)) : untried,
+      reason && `An earlier try ended: ${reason.message}`,
+    );
     return { overlay: best?.overlay ?? head?.overlay ?? new Map(), report };
   }
 
@@ -60,6 +64,7 @@ export class Attempts implements Stage {
         snapshot,
         head,
         sentBack: this.#origin.sentBack,
+        note: this.#origin.note ?? undefined,
         wish: this.#wish,
         model: new Meter(run, budget, signal, profile),
         judge: { kind, scope, baselineReport, baselineDistance, executed, check: this.#check.bind(this) },
