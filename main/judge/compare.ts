@@ -1,6 +1,8 @@
 // The policy: one run of a candidate, held against the baseline.
-import { formatCommand, plural } from '../../shared/format.ts';
+import { formatCommand } from '../../shared/format.ts';
 import { DISTANCE, type Problem, problem } from './problem.ts';
+import { describeFailures } from './runs/failures.ts';
+import { failureProblem, outputProblem } from './runs/problems.ts';
 import {
   type CheckRun,
   hasPassed,
@@ -11,7 +13,7 @@ import {
   type TestResult,
   testsOf,
 } from './runs/results.ts';
-import { describeEnding, describeFailures, describeOutput, isLibrary, listNames, tidy } from './runs/wording.ts';
+import { isLibrary, listNames, tidy } from './runs/wording.ts';
 
 export interface Expectation {
   baseline: Observation;
@@ -124,24 +126,6 @@ function newFailures(was: CheckRun | undefined, now: CheckRun, { targets, setAsi
   return failures.filter((test) => !mayStay(test) || targets.some((target) => isNamedBy(target, test)));
 }
 
-function failureProblem(failures: TestResult[], { result }: CheckRun): Problem {
-  const isWhole = failures.every(({ stage }) => stage === 'test');
-  const explained = describeFailures(failures);
-  const detail = failures.some(({ message }) => message) ? explained : describeOutput(result) || explained;
-  if (failures.some(({ stage }) => stage === 'unfinished')) {
-    return problem('exited-early', DISTANCE.broken, 'The process ended before all tests had run.', detail);
-  }
-  if (!isWhole) return problem('checks-failed', DISTANCE.broken, 'Some tests could not be loaded.', detail);
-  return problem('checks-failed', failures.length, `${plural(failures.length, 'test')} failed.`, detail);
-}
-
-function outputProblem({ result }: CheckRun, distance?: number): Problem {
-  // For a linter, less output is the only sign of progress.
-  const size = 1 + result.output.split('\n').length / 1e4;
-  const code = result.ending === 'exited' ? 'checks-failed' : `check-${result.ending}`;
-  return problem(code, distance ?? size, describeEnding(result), describeOutput(result));
-}
-
 function compareCheck(index: number, now: CheckRun, expectation: Expectation): Problem | null {
   const was = expectation.baseline.buildFailed ? undefined : expectation.baseline.checks[index];
   const { result, report } = now;
@@ -158,7 +142,7 @@ function compareCheck(index: number, now: CheckRun, expectation: Expectation): P
   const hasOldFailures =
     report?.tests.some(isFailure) && (result.exit_code === was?.result.exit_code || was?.result.exit_code === 0);
   if (result.exit_code !== 0 && !hasOldFailures && !(was && foundNoTests(was) && foundNoTests(now))) {
-    return outputProblem(now, isReadable && !report ? DISTANCE.broken : undefined);
+    return outputProblem(now, isReadable && !report ? DISTANCE.broken : 1);
   }
   if (!isReadable) return null;
   const [before, after] = [was?.report?.tests ?? [], report?.tests ?? []];

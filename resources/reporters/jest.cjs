@@ -1,5 +1,5 @@
 const vm = require('node:vm');
-const { describeError } = require('./report.cjs');
+const { describeCauses, describeError } = require('./report.cjs');
 const { watchTests } = require('./watchdog.cjs');
 
 const write = globalThis[Symbol.for('understudy.report')];
@@ -10,14 +10,21 @@ function idOf(file, titles, index, isRepeated) {
   return [file, ...titles].join(' > ') + (isRepeated ? `[${index}]` : '');
 }
 
+/** The error itself, unless its message already tells of its causes, as it does since Jest 30. */
+function unspoken({ failureMessages: [message], failureDetails }) {
+  return /^\s*\[(cause|errors)\]: /m.test(message) ? null : failureDetails?.[0];
+}
+
 module.exports = class JestReporter {
   #hasTimedOut = false;
 
   onTestResult({ path: file }, { testExecError, failureMessage, testResults }) {
     if (testExecError)
       write({ type: 'load', id: file, file, status: 'failed', message: describeError(failureMessage) });
+    const names = new Set();
     for (const [index, test] of testResults.entries()) {
-      const repeated = testResults.findIndex((other) => other.fullName === test.fullName) < index;
+      const repeated = names.has(test.fullName);
+      names.add(test.fullName);
       this.#hasTimedOut ||= test.failureMessages.some((message) => message.includes('Exceeded timeout of'));
       write({
         type: 'test',
@@ -25,6 +32,7 @@ module.exports = class JestReporter {
         file,
         status: test.status === 'passed' || test.status === 'failed' ? test.status : 'skipped',
         message: describeError(test.failureMessages[0]),
+        causes: describeCauses([unspoken(test), ...test.failureMessages.slice(1)]),
       });
     }
   }

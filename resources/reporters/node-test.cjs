@@ -4,7 +4,7 @@ const assert = require('node:assert');
 const { AsyncResource, createHook } = require('node:async_hooks');
 const { setImmediate, setInterval } = require('node:timers');
 const { pathToFileURL } = require('node:url');
-const { describeError, openReport } = require('./report.cjs');
+const { describeCauses, describeError, openReport } = require('./report.cjs');
 
 const EXIT_MS = 500;
 
@@ -92,11 +92,12 @@ exports.observe = function observe(file) {
   function record(passed, event) {
     const error = event.details?.error;
     const message = error && error.failureType !== 'subtestsFailed' ? describeError(error.cause ?? error) : undefined;
+    const causes = message && describeCauses([error.cause]);
     const title = [...names.slice(0, event.nesting), event.name].join(' > ');
     const id = nextId(title);
     counts.set(title, (counts.get(title) ?? 0) + 1);
     const type = event.details?.type === 'suite' ? 'load' : 'test';
-    if (type === 'test' || message) write?.({ type, id, file, status: statusOf(passed, event), message });
+    if (type === 'test' || message) write?.({ type, id, file, status: statusOf(passed, event), message, causes });
     checkAssertions();
   }
 
@@ -132,7 +133,15 @@ exports.observe = function observe(file) {
   process.on('exit', () => {
     checkAssertions();
     finished ||= !crash && isExitingFrom(file);
-    if (crash && !finished) write?.({ type: 'load', id: file, file, status: 'failed', message: describeError(crash) });
+    if (crash && !finished)
+      write?.({
+        type: 'load',
+        id: file,
+        file,
+        status: 'failed',
+        message: describeError(crash),
+        causes: describeCauses([crash]),
+      });
     if (crash || finished) write?.({ type: 'end' });
   });
 };

@@ -11,8 +11,10 @@ RUN = os.urandom(6).hex()
 ASSERTION_ERROR = AssertionError
 report_file = None
 watchdog = None
+failure = None
 watched = []
 noticed = set()
+assertions = {}
 
 
 def load(name):
@@ -35,12 +37,13 @@ def write(**record):
 
 def start(runner):
     """Claims the report. Runners that the tests start in turn, here or in a child, stay silent."""
-    global report_file, watchdog
+    global report_file, watchdog, failure
     path = os.environ.pop("UNDERSTUDY_REPORT", None)
     if path:
         # A file object goes on working while a test has replaced the functions of `os`.
         report_file = open(os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666), "wb", 0, closefd=False)
         write(type="start", runner=runner)
+        failure = load("understudy_failure")
         seconds = os.environ.get("UNDERSTUDY_TEST_SECONDS")
         if seconds:
             watchdog = load("understudy_watchdog").Watchdog(int(seconds), report_file, line_of)
@@ -103,12 +106,15 @@ def check_watched():
 
 def check_class(test_class, method):
     """A test's own method, or an assertion that it inherits, may have been swapped on its class."""
+    if test_class not in assertions:  # A class may have thousands of tests, so it is gone through once.
+        names = (name for owner in test_class.__mro__ for name in list(vars(owner)))
+        assertions[test_class] = {name for name in names if name.startswith(("assert", "fail"))}
     for owner in test_class.__mro__:
         if owner.__module__.startswith("unittest."):
             continue
-        for name, value in list(vars(owner).items()):
-            if name.startswith(("assert", "fail")) or name in ("run", method):
-                value = getattr(value, "__wrapped__", value)
+        for name in assertions[test_class] | {"run", method}:
+            if name in vars(owner):
+                value = getattr(vars(owner)[name], "__wrapped__", vars(owner)[name])
                 if origin(value) not in (None, file_of(owner.__module__)):
                     notice("%s.%s" % (owner.__name__, name), value)
 
@@ -150,18 +156,19 @@ def observe(result, unittest):
     def record(test, status, error=None):
         test = getattr(test, "test_case", test)
         message = describe(error) if error and error[0] else None
+        told = dict(failure.explain(error[1], describe) if message and status == "failed" else {}, message=message)
         if not isinstance(test, unittest.case.TestCase):  # setUpClass or setUpModule
             name = test.id().partition("(")[2].rstrip(")")
             file = file_of(name) or file_of(name.rpartition(".")[0])
-            write(type="load", id=test.id(), file=file, status=status, message=message)
+            write(type="load", id=test.id(), file=file, status=status, **told)
         elif type(test).__module__ == "unittest.loader":
             name = test._testMethodName
             ending = "/%s.py" % name.replace(".", "/")
             file = next((part for part in (message or "").split('"') if part.endswith(ending)), None)
-            write(type="load", id=name, file=file, status=status, message=message)
+            write(type="load", id=name, file=file, status=status, **told)
         else:
             check_class(type(test), test._testMethodName)
-            write(type="test", id=test.id(), file=file_of(type(test).__module__), status=status, message=message)
+            write(type="test", id=test.id(), file=file_of(type(test).__module__), status=status, **told)
         check_watched()
 
     def record_success(test):
@@ -213,13 +220,14 @@ class PytestPlugin:
     def __init__(self, config):
         self.config = config
         self.error = None
+        self.behind = {}
         self.ran = set()
 
     def file_of(self, node):
         return os.path.join(str(self.config.rootdir), node.nodeid.partition("::")[0])
 
-    def record(self, kind, report, status, message):
-        write(type=kind, id=report.nodeid, file=self.file_of(report), status=status, message=message)
+    def record(self, kind, report, status, message, **more):
+        write(type=kind, id=report.nodeid, file=self.file_of(report), status=status, message=message, **more)
 
     def pytest_runtest_setup(self, item):
         time_test(item.nodeid, self.file_of(item))
@@ -239,6 +247,7 @@ class PytestPlugin:
         if type(getattr(error, "__context__", None)).__name__ == "SkipTest":
             error = error.__context__
         self.error = None if error is None else describe((type(error), error, error.__traceback__))
+        self.behind = {} if error is None else failure.explain(error, describe)
         if call.when == "call":
             check_class(getattr(item, "cls", None) or object, item.name)
             check_watched()
@@ -250,7 +259,7 @@ class PytestPlugin:
             stop_timing()
             self.ran.add(report.nodeid)
         if not report.passed:
-            self.record("test", report, report.outcome, self.error or str(report.longrepr)[-6000:])
+            self.record("test", report, report.outcome, self.error or str(report.longrepr)[-6000:], **self.behind)
         elif report.when == "call":
             self.record("test", report, "passed", None)
 

@@ -1,12 +1,13 @@
-const { describeError } = require('./report.cjs');
+const { describeCauses, describeError } = require('./report.cjs');
 const { watchTests } = require('./watchdog.cjs');
 
 const write = globalThis[Symbol.for('understudy.report')];
 
 function explain(error) {
   if (!error) return undefined;
+  if (typeof error !== 'object') return String(error);
   const frames = error.stacks?.map(({ file, line }) => `    at ${file}:${line}`) ?? [];
-  const head = `${error.name ?? 'Error'}: ${error.message}`;
+  const head = `${String(error.name ?? 'Error').replace('Caused by: ', '')}: ${error.message}`;
   return describeError(frames.length > 0 ? [head, error.diff ?? '', ...frames].join('\n') : (error.stack ?? head));
 }
 
@@ -23,9 +24,10 @@ function walk(task, visit, id = task.filepath + (task.projectName ? ` (${task.pr
 function record(task, file, id) {
   const { state, errors } = task.result ?? {};
   const message = explain(errors?.[0]);
+  const causes = describeCauses(errors ?? [], explain);
   if (!task.tasks) {
-    write({ type: 'test', id, file, status: { pass: 'passed', fail: 'failed' }[state] ?? 'skipped', message });
-  } else if (message) write({ type: 'load', id, file, status: 'failed', message });
+    write({ type: 'test', id, file, status: { pass: 'passed', fail: 'failed' }[state] ?? 'skipped', message, causes });
+  } else if (message) write({ type: 'load', id, file, status: 'failed', message, causes });
 }
 
 module.exports = class VitestReporter {
@@ -44,7 +46,13 @@ module.exports = class VitestReporter {
     this.#ended = true;
     for (const file of files) walk(file, (task, id) => record(task, file.filepath, id));
     if (errors.length > 0)
-      write({ type: 'load', id: 'unhandled error', status: 'failed', message: explain(errors[0]) });
+      write({
+        type: 'load',
+        id: 'unhandled error',
+        status: 'failed',
+        message: explain(errors[0]),
+        causes: describeCauses(errors, explain),
+      });
     write({ type: 'end' });
   }
 };

@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
+import { describeFailures } from '../../main/judge/runs/failures.ts';
 import { observe } from '../../main/judge/runs/observe.ts';
 import { testsOf } from '../../main/judge/runs/results.ts';
-import { describeFailures } from '../../main/judge/runs/wording.ts';
 import type { Engine } from '../../shared/sandbox.ts';
 import type { TestFiles } from '../support/repo.ts';
 import { sandboxOf, signal } from './support.ts';

@@ -8,7 +8,6 @@ import { readJsonReport } from '../../main/judge/runs/json-report.ts';
 import { isFailure } from '../../main/judge/runs/results.ts';
 import { describeOutput, tidy } from '../../main/judge/runs/wording.ts';
 import { protect } from '../../main/judge/scope/protection.ts';
-import type { CommandResult } from '../../shared/sandbox.ts';
 import { overlayOf, snapshotOf } from '../support/repo.ts';
 import { type Edits, taskOf } from './support.ts';
 
@@ -122,7 +121,7 @@ test('a report that is cut short anywhere holds a failure', () => {
 
 test('output loses timings, addresses and temporary names, but no asserted value, and keeps within its limit', async () => {
   const output = '<Fee at 0x7f3a12bc40> in /tmp/tmpa1b2c3d4/x\n\n-----\nRan 2 tests in 0.013s\n';
-  expect(describeOutput({ output } as CommandResult)).toBe('<Fee> in <tmp>/x\nRan 2 tests');
+  expect(describeOutput(output)).toBe('<Fee> in <tmp>/x\nRan 2 tests');
   const assertion = "AssertionError: 'retry in 5s at /tmp/out' != '0xdeadbeef' '/srv/app/a.py'";
   expect(tidy(assertion, 500)).toBe(assertion);
   const isBounded = (lines: string[]) => tidy(lines.join('\n'), 100).length <= 103;

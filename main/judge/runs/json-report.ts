@@ -13,6 +13,8 @@ const recordSchema = z.intersection(
       file: text,
       status: z.enum(['passed', 'failed', 'skipped', 'hung']),
       message: text,
+      causes: text,
+      values: text,
     }),
     z.object({ type: z.literal('replaced'), what: z.string(), by: text }),
     z.object({ type: z.literal('end'), libraries: text }),
@@ -45,7 +47,7 @@ export function readJsonReport(lines: string, clean: (text: string) => string): 
       report.libraries.push(...(record.libraries?.split(' ') ?? []));
     } else {
       // Set-up, subtests and tear-down each report; the worst of them is the test's result.
-      const { type: stage, id, file, message } = record;
+      const { type: stage, id, file, message, causes, values } = record;
       const status = record.status === 'hung' ? 'failed' : record.status;
       const known = tests.get(id);
       if (known && SEVERITY[known.status] >= SEVERITY[status]) continue;
@@ -55,6 +57,8 @@ export function readJsonReport(lines: string, clean: (text: string) => string): 
         stage,
         status,
         message: message ?? '',
+        ...(causes && { causes }),
+        ...(values && { values }),
         ...(record.status === 'hung' && { hung: true }),
       });
     }

@@ -8,9 +8,10 @@ import type { Overlay, Snapshot } from '../../platform/tree.ts';
 import { findInText } from '../../repo/secrets/find.ts';
 import { learnNamed, secretsOf } from '../../repo/secrets/survey.ts';
 import type { Run, RunResult, Sandbox } from '../../sandbox/sandbox.ts';
+import { readFindings } from './findings.ts';
 import { readGoOutput } from './go-report.ts';
 import { readJsonReport } from './json-report.ts';
-import type { CheckRun, Observation, Report, TestResult } from './results.ts';
+import { type CheckRun, isFailure, type Observation, type Report, type TestResult } from './results.ts';
 import { readCargoOutput } from './rust-report.ts';
 import { readTextReport } from './text-report.ts';
 
@@ -19,6 +20,9 @@ type Paths = Sandbox['paths'];
 const RUST_TARGETS = ['X86_64', 'AARCH64'].flatMap((cpu) =>
   ['UNKNOWN_LINUX_GNU', 'UNKNOWN_LINUX_MUSL', 'APPLE_DARWIN'].map((system) => `${cpu}_${system}`),
 );
+
+const WAS_CUT = /^\[.+ bytes of output cut\]$/m;
+const UNCUT_CHARACTERS = 2 ** 20;
 
 let reporters: Promise<Record<string, string>> | undefined;
 
@@ -80,9 +84,15 @@ function readCheck(result: CommandResult, report: string, { collected }: RunResu
 }
 
 /** Nothing that a run printed goes further than this unmasked. */
-async function masked({ result, report }: CheckRun, snapshot: Snapshot): Promise<CheckRun> {
+async function masked({ result, report, uncut }: CheckRun, snapshot: Snapshot): Promise<CheckRun> {
   const { masker } = await secretsOf(snapshot);
-  const said = [result.output, ...(report?.tests ?? []).map(({ message }) => message)].join('\n');
+  const said = [
+    result.output,
+    uncut,
+    ...(report?.tests ?? []).flatMap((test) => [test.message, test.causes, test.values]),
+  ]
+    .filter(Boolean)
+    .join('\n');
   const informed = masker.fork();
   await learnNamed(informed, snapshot, said);
   // One failure may spell out a value that another cuts short.
@@ -92,10 +102,13 @@ async function masked({ result, report }: CheckRun, snapshot: Snapshot): Promise
     ...test,
     id: masker.mask(test.id),
     message: informed.maskKnown(test.message),
+    ...(test.causes && { causes: informed.maskKnown(test.causes) }),
+    ...(test.values && { values: informed.maskKnown(test.values) }),
   });
   return {
     result: { ...result, output: informed.maskKnown(result.output) },
     report: report && { ...report, tests: report.tests.map(maskTest) },
+    ...(uncut && { uncut: informed.maskKnown(uncut) }),
   };
 }
 
@@ -106,6 +119,30 @@ export interface Request {
   timeoutMs: number;
   /** A single test that runs for longer, in whole seconds, is stopped, and fails as `hung`. */
   testSeconds?: number;
+}
+
+/** A sandbox keeps only the ends of a long output. A check whose findings were cut runs again, into a file. */
+async function withUncut(
+  check: CheckRun,
+  sandbox: Sandbox,
+  { overlay, timeoutMs }: Request,
+  signal: AbortSignal,
+): Promise<CheckRun> {
+  const { argv, output, exit_code } = check.result;
+  const hasFailedTests = check.report?.tests.some((test) => test.stage === 'test' && isFailure(test));
+  if (!exit_code || hasFailedTests || !WAS_CUT.test(output) || readFindings(output).findings.length === 0) return check;
+  const { work, aux } = sandbox.paths;
+  const commands = [{ argv: ['sh', '-c', 'exec "$@" >"$0" 2>&1', `${aux}/output`, ...argv], env: {} }];
+  const { collected } = await sandbox.run(
+    { overlay, commands, aux: {}, collect: ['output'], witness: [], timeoutMs },
+    signal,
+  );
+  const whole = collected.output ?? '';
+  const kept =
+    whole.length > UNCUT_CHARACTERS
+      ? `${whole.slice(0, whole.lastIndexOf('\n', UNCUT_CHARACTERS))}\n\n[Further findings were not read.]`
+      : whole;
+  return { ...check, uncut: relativeTo(work)(stripVTControlCharacters(kept)) };
 }
 
 /** Runs the checks once and reads what their runners reported. */
@@ -127,7 +164,11 @@ export async function observe(sandbox: Sandbox, request: Request, signal: AbortS
     return readCheck({ ...result, argv }, reportOf(index), ran, sandbox.paths.work);
   });
   return {
-    checks: await Promise.all(read.map((check) => masked(check, sandbox.snapshot))),
+    checks: await Promise.all(
+      read.map(async (check) =>
+        masked(ran.buildFailed ? check : await withUncut(check, sandbox, request, signal), sandbox.snapshot),
+      ),
+    ),
     buildFailed: ran.buildFailed,
     altered: ran.altered,
   };

@@ -11,6 +11,10 @@ export interface TestResult {
   stage: 'test' | 'load' | 'unfinished';
   status: Status;
   message: string;
+  /** The errors behind it. This and `values` are only told to a model: no verdict rests on them. */
+  causes?: string;
+  /** The variables where it was raised, one to a line. */
+  values?: string;
   /** It failed by running past the request's `testSeconds`. */
   hung?: true;
 }
@@ -28,6 +32,8 @@ export interface CheckRun {
   result: CommandResult;
   /** Null when no runner that we can read was started. */
   report: Report | null;
+  /** Where `result.output` is a list of findings that was cut: the whole of it. No verdict rests on it. */
+  uncut?: string;
 }
 
 /** All checks, once, in one pristine sandbox. */
@@ -71,7 +77,7 @@ export function hung(test: TestResult, seconds: number, stack: string[]): TestRe
 }
 
 export function notCompiled(id: string, errors: string[]): TestResult {
-  return { id, file: null, stage: 'load', status: 'failed', message: [...new Set(errors)].join('').slice(0, 8000) };
+  return { id, file: null, stage: 'load', status: 'failed', message: [...new Set(errors)].join('') };
 }
 
 /** For a runner of which only the tests are known. */

@@ -1,11 +1,8 @@
 // Runners' output as a model should see it: short, and the same for the same failure.
 import { formatCommand } from '../../../shared/format.ts';
 import type { CommandResult } from '../../../shared/sandbox.ts';
-import type { TestResult } from './results.ts';
 
-const FAILURES_SHOWN = 4;
 const NAMES_SHOWN = 8;
-const MESSAGE_CHARACTERS = 700;
 const OUTPUT_CHARACTERS = 1800;
 const LINE_CHARACTERS = 300;
 
@@ -37,7 +34,7 @@ function withoutLibraryFrames(text: string): string {
     .replace(/^\t\/\S+:\d+.*$/gm, '');
 }
 
-function clip(text: string, limit: number): string {
+export function clip(text: string, limit: number): string {
   return text.length <= limit ? text : `${text.slice(0, limit / 2)}[…]${text.slice(-limit / 2)}`;
 }
 
@@ -54,22 +51,15 @@ export function tidy(text: string, limit: number): string {
   return clip(lines.join('\n'), limit);
 }
 
-export function listNames(names: readonly string[]): string {
-  const more = names.length - NAMES_SHOWN;
-  return names.slice(0, NAMES_SHOWN).join(', ') + (more > 0 ? ` and ${more} more` : '');
+export function listNames(names: readonly string[], most = NAMES_SHOWN): string {
+  const more = names.length - most;
+  return names.slice(0, most).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }
 
-/** The first few distinct failures in full, and the rest by name. */
-export function describeFailures(failures: readonly TestResult[]): string {
-  const shown = new Map<string, string>();
-  const rest: string[] = [];
-  for (const { id, stage, message } of failures.toSorted((a, b) => (a.id < b.id ? -1 : 1))) {
-    const detail = shown.size < FAILURES_SHOWN ? tidy(message, MESSAGE_CHARACTERS) : '';
-    if (detail && !shown.has(detail)) shown.set(detail, `${stage === 'test' ? 'FAIL' : 'ERROR'} ${id}\n${detail}`);
-    else if (stage === 'test') rest.push(id);
-  }
-  const names = rest.length > 0 ? [`${shown.size > 0 ? 'Also failing' : 'Failing'}: ${listNames(rest)}`] : [];
-  return [...shown.values(), ...names].join('\n');
+/** The first of every list, then the second of every list, and so on. */
+export function interleave<T>(lists: Iterable<T[]>): T[] {
+  const ranked = [...lists].flatMap((list) => list.map((item, rank) => ({ item, rank })));
+  return ranked.sort((a, b) => a.rank - b.rank).map(({ item }) => item);
 }
 
 const ENDINGS: Record<Exclude<CommandResult['ending'], 'exited'>, string> = {
@@ -86,6 +76,6 @@ export function describeEnding({ argv, ending, exit_code }: CommandResult): stri
   return `\`${formatCommand(argv)}\` ${ending === 'exited' ? `exited with status ${exit_code}` : ENDINGS[ending]}.`;
 }
 
-export function describeOutput({ output }: CommandResult): string {
+export function describeOutput(output: string): string {
   return tidy(output.replace(TIMING, ''), OUTPUT_CHARACTERS);
 }
