@@ -163,6 +163,13 @@ describe('running a command', () => {
     expect(run.told[0]).toContain('refused and undone:\ntest_a.py is protected.\n');
   });
 
+  it('keeps a link that a command has turned into a copy', async () => {
+    const changes = new Map([['0.py', file('x = 2\n')], ['1.py', file('x = 3\n')], ...SED.changes]);
+    const linked = { ...files, '0.py': { link: 'a.py' }, '1.py': { link: 'a.py' } };
+    const run = await playWith([{ changes }], ['RUN sed', 'DONE'], { files: linked });
+    expect([run.changed, run.leftOut.map(({ path }) => path)]).toEqual([{ 'a.py': 'x = 2\n' }, ['1.py']]);
+  });
+
   it('takes a command that changes nothing for a look', async () => {
     const results = [1, 2, 3].map((n) => ({ status: 1, output: `1 failed in 0.${n}s` }));
     const run = await playWith(results, Array(3).fill('RUN pytest'));

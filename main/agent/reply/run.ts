@@ -53,7 +53,7 @@ function readLine(spot: Spot): Parsed | null {
   const line = opening[0].trim().replace(/^(\*\*|`)(RUN:? .+)\1$/, '$2');
   const rest = /^(\*\*|`|)RUN:?\1:?(?: +|$)(.*)$/s.exec(line)?.[2];
   if (rest === undefined || /^`RUN` [^`]/.test(line) || SENTENCE.test(rest) || isInDockerfile(spot)) return null;
-  if (rest === 'shell command') return { actions: [malformed('Do not repeat the instructions.')], end: after };
+  if (rest.startsWith('shell command')) return { actions: [malformed('Do not repeat the instructions.')], end: after };
   const start = opening.index + opening[0].lastIndexOf(rest);
   if (/^(?:`{3,}\w*)?$/.test(rest)) return readFence(text, start);
   const inTicks = /^(`+)([^`]+)\1\.?$/.exec(rest)?.[2];

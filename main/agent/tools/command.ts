@@ -42,8 +42,9 @@ export async function runCommand(
   const before = workspace.copy();
   const { status, output, changes } = await shell.run(fromRoot(workspace, command), workspace.overlay, signal);
   const refused = new Map<string, string>();
-  // Deletions come first, since they may free a name.
-  for (const [path, file] of [...changes].sort(([, a], [, b]) => Number(a !== null) - Number(b !== null))) {
+  // Deletions come first, since they may free a name, and links after the files that they lead to.
+  const turnOf = (path: string): number => (!changes.get(path) ? 0 : before.stat(path)?.mode === 'symlink' ? 2 : 1);
+  for (const [path, file] of [...changes].sort(([a], [b]) => turnOf(a) - turnOf(b))) {
     await files.take(path, file).catch((error: unknown) => {
       if (!(error instanceof Refusal)) throw error;
       refused.set(path, error.message);

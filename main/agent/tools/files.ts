@@ -108,6 +108,11 @@ export class Files {
     const exists = this.#workspace.has(path);
     if (!file) return exists ? void (await this.delete(path)) : undefined;
     if (!exists) requireNewPath(this.#workspace, path);
+    if (this.#workspace.stat(path)?.mode === 'symlink' && file.mode !== 'symlink') {
+      // `sed -i` puts a copy in a link's place. Where it changed the target alike, nothing is lost.
+      if ((await openText(this.#workspace, path)).bytes.equals(file.bytes)) return;
+      throw new Refusal(`${path} is a link. Change the file that it leads to.`);
+    }
     await this.#requireWritable(path);
     if (file.mode === 'symlink') throw new Refusal(`${path} is not a regular file.`);
     if (file.bytes.length > LIMITS.editBytes)
