@@ -19,10 +19,12 @@ async function promptFor(attempt: Attempt, workspace: Workspace, form: EditForm,
     renderExcerpt(excerpt, (await judge.scope.refusal(excerpt.path)) ? ' (read-only)' : ''),
   );
   const changed = [...(head?.overlay.keys() ?? [])].filter((path) => !judge.scope.isHidden(path));
-  const report = head?.report || judge.baselineReport;
+  // What failed before an earlier try's changes may fail no longer.
+  const report = head?.report || (head?.overlay.size ? '' : judge.baselineReport);
   const parts = [
     ...(await Promise.all(files)),
     context.outline,
+    context.guidance,
     changed.length > 0 ? `An earlier try already changed ${changed.join(', ')}.` : '',
     head?.learned ?? '',
     form === 'functions' ? firstFailure(report) : report,
@@ -58,6 +60,7 @@ export function openAttempt(
     changed: [...new Set([...(head?.overlay.keys() ?? []), ...(head?.looked ?? [])])],
     isTest: (path: string) => judge.scope.isTest(path),
     wantsTests: judge.kind === 'change' || judge.kind === 'tests',
+    executed: judge.baselineReport ? judge.executed?.bind(judge, attempt.signal) : undefined,
   };
   return fitContext(workspace, clues, { model, emit, isLean: form === 'functions' }, (context) =>
     promptFor(attempt, workspace, form, context),

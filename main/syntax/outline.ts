@@ -2,6 +2,7 @@
 import type { Node } from 'web-tree-sitter';
 import { definitionsOf } from './definitions.ts';
 import type { Entry, Import } from './grammar.ts';
+import { inlineTestsOf } from './inline-tests.ts';
 import { typescript } from './languages/javascript.ts';
 import { grammarOf, type Parse, type Parsed, parserOf } from './parse.ts';
 import { leadOf, lineFinder, type Span, without } from './spans.ts';
@@ -22,6 +23,8 @@ export interface Outline {
   entries: Entry[];
   /** Null for a text that was not parsed. */
   imports: (Import & { from: number; to: number })[] | null;
+  /** The tests that stand among the code, as in Rust. */
+  tests: { from: number; to: number }[];
 }
 
 export type Outliner = (lines: string[]) => Outline;
@@ -99,14 +102,14 @@ function outline(text: string, parse: Parse | null): Outline {
   const parsed = parse && parseFragment(parse, text);
   if (!parsed) {
     const lines = blanked(text, guessComments(text));
-    return { ...lines, entries: guessEntries(lines.code, parse ? 'keywords' : 'signatures'), imports: null };
+    return { ...lines, entries: guessEntries(lines.code, parse ? 'keywords' : 'signatures'), imports: null, tests: [] };
   }
   using file = parsed.file;
   const [lines, lineAt] = [blanked(file.text, proseOf(file), parsed.start), lineFinder(file.text)];
-  const imports = file.grammar
-    .imports(file.root, file.text)
-    .map((one) => ({ ...one, from: lineAt(one.start), to: lineAt(one.end - 1) }));
-  return { ...lines, entries: entriesOf(file, parsed.start, lines.code), imports };
+  const rangeOf = ({ start, end }: Span) => ({ from: lineAt(start), to: lineAt(end - 1) });
+  const imports = file.grammar.imports(file.root, file.text).map((one) => ({ ...one, ...rangeOf(one) }));
+  const tests = inlineTestsOf(file, false).map(rangeOf);
+  return { ...lines, entries: entriesOf(file, parsed.start, lines.code), imports, tests };
 }
 
 /** Loads the file's grammar. Null for a file that is not source code. */

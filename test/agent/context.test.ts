@@ -1,5 +1,9 @@
-import { describe, expect, it } from 'vitest';
-import { snapshotOf, type TestFiles } from '../support/repo.ts';
+import * as fc from 'fast-check';
+import { describe, expect, it, vi } from 'vitest';
+import { Source } from '../../main/agent/context/sources.ts';
+import { linesIn } from '../../main/agent/excerpt.ts';
+import { outlinerOf } from '../../main/syntax/outline.ts';
+import { overlayOf, snapshotOf, type TestFiles } from '../support/repo.ts';
 import { play } from './harness.ts';
 
 /** The first message, and the files that were read to write it. */
@@ -151,14 +155,14 @@ describe('the code that a failing test uses is shown, and no more is read', () =
 describe('with no failure to follow', () => {
   const files = {
     'shop/coupons.py': 'def redeem():\n    return "COUPON"\n',
-    'shop/misc.py': `${padding('filler', 200)}def round_half(x):\n    return "ROUND"\n`,
+    'shop/misc.py': `${padding('filler', 800)}def round_half(x):\n    return "ROUND"\n`,
     'tests/test_coupons.py': 'def test_redeem():\n    assert "EXAMPLE"\n',
     'settings.ini': 'mode = "SETTING"\n',
   };
 
   it.each([
     ['Let a coupon expire.', 'COUPON', 'ROUND'],
-    ['Make round_half go to even.', 'ROUND', 'filler_100'],
+    ['Make round_half go to even.', 'ROUND', 'def filler_100'],
     ['Switch the mode in settings.ini.', 'SETTING', 'ROUND'],
   ])('the objective leads: %s', async (objective, shown, left) => {
     const { first } = await open(files, { kind: 'refactor', task: { objective } });
@@ -175,14 +179,14 @@ describe('with no failure to follow', () => {
 
 describe('a large file', () => {
   const files = {
-    'big.py': `import math\n\n\n${padding('a', 300)}def fee(x):\n    return helper(x)\n\n\n${padding('b', 300)}def helper(x):\n    return BUG\n`,
+    'big.py': `import math\n\n\n${padding('a', 400)}def fee(x):\n    return helper(x)\n\n\n${padding('b', 400)}def helper(x):\n    return BUG\n`,
     'test_a.py': 'from big import fee\ndef test_fee():\n    assert fee(1)\n',
   };
   const report = 'test_a.py:3: assert';
 
   it.each([{}, { write: 'big.py' }])('is shown by range with %j', async (task) => {
     const { first } = await open(files, { report, task });
-    for (const part of ['import math', 'big.py:1204-1205 of 2409\n```\ndef fee', 'BUG']) expect(first).toContain(part);
+    for (const part of ['import math', ' of 3209\n```\n', 'def fee', 'BUG']) expect(first).toContain(part);
     expect(first.length).toBeLessThan(2000);
   });
 
@@ -194,11 +198,11 @@ describe('a large file', () => {
 it('shows a function to its end, past an inner function and a string at the margin', async () => {
   const filler = '  total += 1234567890123456789012345;\n'.repeat(70);
   const files = {
-    'fee.js': `export function fee() {\n  const inner = () => 1;\n${filler}  log(\`a\nb\`);\n  return BUG;\n}\nfunction other() {\n  LEFT;\n}\n`,
+    'fee.js': `export function fee() {\n  const inner = () => 1;\n${filler}  log(\`a\nb\`);\n  return BUG;\n}\nfunction other() {\n${filler}}\n`,
     'a.test.js': "import { fee } from './fee.js';\ntest('x', () => fee());\n",
   };
-  const { first } = await open(files, { report: 'a.test.js:2' });
-  expect(first).toContain('fee.js:1-76 of 79');
+  const { first } = await open(files, { report: 'a.test.js:2', profile: { edit_form: 'functions' } });
+  expect(first).toContain('fee.js:1-76 of 148');
 });
 
 it('shows the code whose message the failure quotes', async () => {
@@ -238,4 +242,132 @@ it('shows a file that the objective speaks of, though the test leads elsewhere',
   });
   expect(first).toContain('BUG');
   expect(first).not.toContain('UNRELATED');
+});
+
+describe('among code that no name leads to', () => {
+  const files = {
+    'tests/test_a.py': 'from api import run\ndef test_it():\n    assert run("a")\n',
+    'api.py': 'def run(text):\n    return STEPS[0](text)\n',
+    'steps.py': `${padding('a', 400)}def late(text):\n    return BUG\n\n\n${padding('b', 400)}`,
+  };
+  const report = 'tests/test_a.py:3: assert';
+
+  it('what the failing test executes is shown', async () => {
+    expect((await open(files, { report })).first).not.toContain('BUG');
+    const { first } = await open(files, { report, executed: async () => new Map([['steps.py', [1602]]]) });
+    expect(first).toContain('BUG');
+    expect(first).not.toContain('a_100');
+  });
+
+  it.each([
+    ['the code that may change fits whole', { report, task: { write: 'api.py' } }],
+    ['nothing fails', { kind: 'change' }],
+  ] as const)('no test is run for that when %s', async (_, rest) => {
+    const executed = vi.fn(async () => new Map());
+    await open(files, { ...rest, executed });
+    expect(executed).not.toHaveBeenCalled();
+  });
+
+  it('a rare word of the objective outweighs a common one', async () => {
+    const steps = files['steps.py'].replace('BUG', 'BUG if text == "MATERIALIZED" else 0');
+    const task = { objective: 'Give a value for MATERIALIZED.' };
+    const { first } = await open({ ...files, 'steps.py': steps }, { kind: 'refactor', task, readingSpeed: 10 });
+    expect(first).toContain('BUG');
+  });
+});
+
+describe('the likeliest file', () => {
+  const files = {
+    'lib.py': `${padding('a', 200)}def fee(x):\n    return BUG\n\n\n${padding('b', 200)}`,
+    'test_a.py': 'from lib import fee\ndef test_fee():\n    assert fee(1)\n',
+  };
+  const report = 'test_a.py:3: assert';
+
+  it.each([undefined, 500])('is shown whole to a model that reads %s tokens a second', async (readingSpeed) => {
+    expect((await open(files, { report, readingSpeed })).first).toContain(files['lib.py']);
+  });
+
+  it('is shown in part to a model that reads slowly', async () => {
+    const { first } = await open(files, { report, readingSpeed: 30 });
+    expect(first).toContain('BUG');
+    expect(first.length).toBeLessThan(7000);
+  });
+});
+
+describe('a new test is shown its place', () => {
+  const change = { kind: 'change', task: { objective: 'Let a coupon expire.' } } as const;
+  const cases = (name: string) => padding(`test_${name}`, 100);
+
+  it('by the imports and the nearest cases of a long file, which need not be named after the code', async () => {
+    const { first } = await open(
+      {
+        'shop.py': 'def redeem_coupon():\n    return 1\n',
+        'tests/test_cart.py': cases('cart'),
+        'tests/test_offers.py': `import IMPORTED\n\n\n${cases('a')}def test_coupon():\n    NEAR\n\n\n${cases('b')}`,
+      },
+      change,
+    );
+    for (const part of ['IMPORTED', 'NEAR']) expect(first).toContain(part);
+    expect(first).not.toMatch(/test_a_50|test_cart_/);
+  });
+
+  it('by the tests that stand in a Rust file', async () => {
+    const tests = Array.from({ length: 300 }, (_, n) => `    #[test]\n    fn case_${n}() {}\n`).join('\n');
+    const { first } = await open(
+      { 'src/lib.rs': `pub fn coupon() {}\n\n#[cfg(test)]\nmod tests {\n    use super::*;\n\n${tests}}\n` },
+      change,
+    );
+    for (const part of ['pub fn coupon', 'use super::*', 'case_299']) expect(first).toContain(part);
+    expect(first).not.toContain('case_100');
+  });
+});
+
+describe("the repository's notes for agents", () => {
+  const files = {
+    'AGENTS.md': `# Shop\n\n${'We sell things.\n\n'.repeat(300)}## Code style\n\n- Use\n  tabs.\n\n\`\`\`sh\n# Rules\nmake RELEASE\n\`\`\`\n`,
+    'shop/CLAUDE.md': 'Prices are cents.\n',
+    'other/AGENTS.md': 'ELSEWHERE\n',
+    'shop/deep/coupon.py': 'def redeem():\n    return 1\n',
+  };
+  const change = { kind: 'refactor', task: { objective: 'Tidy the coupon.' } } as const;
+
+  it('are shown in brief, from the root and from nearest the code, with the rules of style first', async () => {
+    const { first } = await open(files, change);
+    expect(first).toMatch(/From AGENTS\.md.*\n- Use tabs\.\nWe sell/);
+    expect(first).toContain('Prices are cents.');
+    expect(first).not.toMatch(/ELSEWHERE|RELEASE/);
+    expect(first.length).toBeLessThan(1500);
+  });
+
+  it('are not shown to a small model, nor when they are held out', async () => {
+    expect((await open(files, { ...change, profile: { edit_form: 'functions' } })).first).not.toContain('tabs');
+    const task = { ...change.task, held_out: { files: ['AGENTS.md'], checks: ['true'] } };
+    expect((await open(files, { ...change, task })).first).not.toContain('tabs');
+  });
+});
+
+it('does not say that a test fails once an earlier try has mended it', async () => {
+  const head = { overlay: overlayOf({ 'a.py': 'x = 2\n' }), report: '' };
+  expect((await open({ 'a.py': 'x = 1\n' }, { report: 'STALE', head })).first).not.toContain('STALE');
+});
+
+it('puts each line of a file in one piece', async () => {
+  const outliner = await outlinerOf('a.py');
+  const line = fc.constantFrom(
+    '',
+    '# note',
+    'import a',
+    'x = 1',
+    'class A:',
+    '@b',
+    'def f():',
+    '    def g():',
+    '    y',
+    ')',
+  );
+  const property = fc.property(fc.array(line, { maxLength: 200, size: 'max' }), (lines) => {
+    const { pieces } = new Source('a.py', lines, outliner(lines), null);
+    expect(pieces.flatMap((piece) => linesIn(lines, piece))).toEqual(lines);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 50 });
 });

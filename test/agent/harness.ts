@@ -1,5 +1,6 @@
 import type { Head, MeteredModel, Shell } from '../../main/agent/attempt.ts';
 import { runAttempt } from '../../main/agent/index.ts';
+import type { Judge } from '../../main/judge/judge.ts';
 import type { Prompt, Reply } from '../../main/models/model.ts';
 import { matcher } from '../../main/platform/globs.ts';
 import type { Overlay, Snapshot } from '../../main/platform/tree.ts';
@@ -62,6 +63,8 @@ export interface Play {
   kind?: Kind;
   profile?: Partial<Profile>;
   report?: string;
+  executed?: Judge['executed'];
+  readingSpeed?: number;
   /** A red try's is 1. */
   baselineDistance?: number;
   head?: Head;
@@ -106,12 +109,13 @@ export async function play({ files, replies = [], kind = 'fix', green = () => tr
       head: rest.head ?? null,
       sentBack: rest.sentBack,
       wish: { isAsked: rest.wasWished ?? false },
-      model,
+      model: Object.assign(model, { readingSpeed: rest.readingSpeed ?? null }),
       shell: rest.shell,
       judge: {
         kind,
         scope: { refusal, isTest, isHidden: matcher(task.held_out?.files ?? []) },
         baselineReport: rest.report ?? '',
+        executed: rest.executed,
         baselineDistance: rest.baselineDistance ?? 1,
         async check(overlay) {
           checked.push(overlay);

@@ -10,21 +10,7 @@ export interface Definition extends Entry {
 /** A longer function that is mostly other functions is split into them. */
 const MAX_WHOLE_LINES = 60;
 
-/** Lines that belong to no definition, treated as a nameless one. */
-export function stretch(from: number, to: number, lines: string[]): Definition {
-  const first = Math.max(1, from);
-  return {
-    name: '',
-    kind: 'value',
-    top: first,
-    from: first,
-    to: Math.min(lines.length, to),
-    parent: null,
-    members: [],
-  };
-}
-
-function lengthOf({ from, to }: Range): number {
+export function lengthOf({ from, to }: Range): number {
   return to - from + 1;
 }
 

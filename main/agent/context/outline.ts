@@ -1,12 +1,13 @@
 import { type Excerpt, isWhole } from '../excerpt.ts';
 import type { Workspace } from '../workspace.ts';
-import type { Lead } from './ranking.ts';
+import type { CodeLead, Lead } from './leads.ts';
 
 const PAPERWORK = /^(\.|[A-Z_-]{5,}\b)|^[^/]*(\.md|[.-]lock(\.\w+)?|\.sum)$/;
 const FEW_FILES = 25;
 const MAX_NAMES = 5;
 
-function fitting(items: string[], budget: number): string[] {
+/** The first items that fit in `budget` bytes. */
+export function fitting(items: string[], budget: number): string[] {
   let left = budget;
   return items.filter((item) => {
     left -= item.length + 1;
@@ -28,20 +29,19 @@ function topLevel(workspace: Workspace): string[] {
 }
 
 /** What was left out, in about `budget` bytes: where the next best definitions are, then the other files. */
-export function outline(workspace: Workspace, leads: Lead[], shown: Excerpt[], budget: number): string {
+export function outline(workspace: Workspace, leads: CodeLead[], shown: Excerpt[], budget: number): string {
   const byPath = new Map(shown.map((excerpt) => [excerpt.path, excerpt]));
-  const isShown = ({ source, definition }: Lead): boolean => {
+  const isShown = ({ source, piece }: Lead): boolean => {
     const excerpt = byPath.get(source.path);
     return (
-      !!excerpt &&
-      (isWhole(excerpt) || excerpt.ranges.some(({ from, to }) => from <= definition.from && definition.from <= to))
+      !!excerpt && (isWhole(excerpt) || excerpt.ranges.some(({ from, to }) => from <= piece.to && piece.from <= to))
     );
   };
   const unshown = Map.groupBy(
-    leads.filter((lead) => /^\w+$/.test(lead.definition.name) && !isShown(lead)),
+    leads.filter((lead) => lead.ground !== 'file' && /^\w+$/.test(lead.piece.definition.name) && !isShown(lead)),
     ({ source }) => source.path,
   );
-  const entry = ({ definition: { name, from, to } }: Lead): string => `${name} ${from}-${to}`;
+  const entry = ({ piece: { definition, from, to } }: Lead): string => `${definition.name} ${from}-${to}`;
   const related = fitting(
     [...unshown].map(([path, inFile]) => `${path}: ${inFile.slice(0, MAX_NAMES).map(entry).join(', ')}`),
     budget * 0.7,

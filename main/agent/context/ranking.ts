@@ -6,7 +6,7 @@ import type { Definition } from './definitions.ts';
 import type { Source } from './sources.ts';
 import type { Place, Symbols } from './symbols.ts';
 
-export interface Lead extends Place {
+interface Lead extends Place {
   /** From 0 to about 1: how likely this is to matter. */
   score: number;
   /** The line that the failure names, if it is in here. */
@@ -69,7 +69,11 @@ export class Ranking {
   }
 
   get leads(): Lead[] {
-    return [...this.#leads.values()].sort((a, b) => b.score - a.score);
+    return [...this.#leads.values()];
+  }
+
+  scoreOf(definition: Definition): number {
+    return this.#leads.get(definition)?.score ?? 0;
   }
 
   add(place: Place, score: number, line: number | null = null): void {

@@ -3,12 +3,14 @@ import type { Project } from '../../syntax/modules/project.ts';
 import { type Outline, outlinerOf } from '../../syntax/outline.ts';
 import { isBinary, linesOf, MAX_FILE_BYTES } from '../excerpt.ts';
 import type { Workspace } from '../workspace.ts';
-import { type Definition, definitionsIn, stretch } from './definitions.ts';
+import { type Definition, definitionsIn } from './definitions.ts';
 import { type Link, linksOf } from './links.ts';
+import { type Piece, piecesOf } from './pieces.ts';
 
 /** However large the repository, finding context reads no more than this, beyond the files that are named to it. */
 const ALLOWANCE = { files: 150, bytes: 1_500_000 };
-const STRETCH_LINES = 30;
+/** Looking for words is much quicker than parsing, so more files get that. */
+export const SKIM = { files: 400, bytes: 4_000_000 };
 const LOGIC = /[(=]|\b(if|else|for|return)\b/;
 
 export class Source {
@@ -19,6 +21,7 @@ export class Source {
   /** `code` as one string. */
   readonly text: string;
   readonly definitions: Definition[];
+  readonly pieces: Piece[];
   readonly byName: Map<string, Definition[]>;
   readonly imports: Map<string, Link[]>;
 
@@ -30,6 +33,7 @@ export class Source {
     this.text = outline?.code.join('\n') ?? '';
     // An alias never runs, so no fault is looked for there.
     this.definitions = definitionsIn(outline?.entries.filter(({ kind }) => kind !== 'alias') ?? [], this.code);
+    this.pieces = piecesOf(lines, this.code, this.definitions, outline?.tests ?? []);
     // A suite titled after the function that it tests must not hide the import of that function.
     const nameable = this.definitions.filter(({ kind }) => kind !== 'suite' && kind !== 'test');
     this.byName = Map.groupBy(nameable, ({ name }) => name.replace('#', ''));
@@ -38,20 +42,8 @@ export class Source {
     this.imports = Map.groupBy(outline ? linksOf(path, outline, project) : [], ({ local }) => local);
   }
 
-  /** The definitions, or for a file that has none, stretches of it. */
-  get parts(): Definition[] {
-    if (this.definitions.length > 0) return this.definitions;
-    return Array.from({ length: Math.max(1, Math.ceil(this.lines.length / STRETCH_LINES)) }, (_, index) =>
-      stretch(index * STRETCH_LINES + 1, (index + 1) * STRETCH_LINES, this.lines),
-    );
-  }
-
-  /** The innermost definition that holds a line, or else the lines near it. */
-  around(line: number): Definition {
-    return (
-      this.definitions.findLast(({ from, to }) => from <= line && line <= to) ??
-      stretch(line - 10, line + 5, this.lines)
-    );
+  pieceAt(line: number): Piece | undefined {
+    return this.pieces.find(({ from, to }) => from <= line && line <= to);
   }
 
   /** A class's heading, a record, a constant or a one-line wrapper. */
@@ -90,6 +82,29 @@ export class Sources implements Project {
     const source = new Source(path, lines, outliner?.(lines) ?? null, this);
     this.loaded.set(path, source);
     return source;
+  }
+
+  /** The files that hold any of the words, those with the most and the rarest first. None is parsed. */
+  async holding(words: Set<string>, paths: string[]): Promise<string[]> {
+    const files: { path: string; held: string[] }[] = [];
+    let left = SKIM.bytes;
+    for (const path of [...new Set(paths)].slice(0, SKIM.files)) {
+      const size = this.#workspace.stat(path)?.size ?? Infinity;
+      if (size > left) continue;
+      left -= size;
+      const text = `${path}\n${await this.#workspace.read(path)}`.toLowerCase();
+      files.push({ path, held: [...words].filter((word) => text.includes(word)) });
+    }
+    const holders = Map.groupBy(
+      files.flatMap(({ held }) => held),
+      (word) => word,
+    );
+    const rarity = (word: string): number => Math.log((files.length + 1) / (holders.get(word)?.length ?? 1));
+    return files
+      .map(({ path, held }) => ({ path, score: held.reduce((sum, word) => sum + rarity(word), 0) }))
+      .filter(({ score }) => score > 0)
+      .sort((a, b) => b.score - a.score)
+      .map(({ path }) => path);
   }
 
   async text(path: string): Promise<string> {

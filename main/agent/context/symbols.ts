@@ -17,7 +17,6 @@ interface Meaning {
 /** The files in which each name has been looked for, since imports may go round in circles. */
 type Visited = Map<string, Set<string>>;
 
-const MAX_IMPORTS = 40;
 const NOTHING: Meaning = { places: [], modules: [] };
 
 function isSomething({ places, modules }: Meaning): boolean {
@@ -57,12 +56,6 @@ export class Symbols {
     return [...this.#sources.loaded.values()].flatMap((source) =>
       (source.byName.get(name) ?? []).map((definition) => ({ source, definition })),
     );
-  }
-
-  /** The files that a file imports, for when its names lead nowhere. */
-  async importedBy(source: Source): Promise<string[]> {
-    const imports = [...source.imports.values()].flat().slice(0, MAX_IMPORTS);
-    return (await Promise.all(imports.map((imported) => this.#filesOf(imported)))).flat();
   }
 
   #filesOf(imported: Link): Promise<string[]> {
