@@ -18,8 +18,8 @@ const WORTH: Record<Conduct, number> = { followed: 3, fumbled: -1, 'wrote-code':
 
 /** Null when the reply shows nothing either way: plain prose, or a block that was sound but out of bounds. */
 export function conductOf({ steps }: Turn, { edits, refused }: Effects): Conduct | null {
-  if (edits.some(({ name }) => name !== 'write_code')) return 'followed';
-  const asked = steps.filter(({ action }) => action.name !== 'finish');
+  if (edits.some(({ name }) => name !== 'write_code' && name !== 'run')) return 'followed';
+  const asked = steps.filter(({ action }) => action.name !== 'finish' && action.name !== 'run');
   if (asked.length > 0 && asked.every(({ action }) => action.name === 'write_code')) return 'wrote-code';
   return refused.some(({ isMiswritten }) => isMiswritten) ? 'fumbled' : null;
 }

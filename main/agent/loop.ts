@@ -134,7 +134,9 @@ class Loop {
     const turn = exchange.read(reply);
     this.#toolCalls += turn.steps.length;
     if (this.#toolCalls > task.limits.tool_calls) throw Fault.from(endings.toolCallsSpent(task.limits.tool_calls));
-    const effects = await exchange.toolbox.run(turn.steps);
+    // Near the end, a new conversation is better than reading in scraps.
+    const left = model.room - (reply.usage.input_tokens ?? 0) - (reply.usage.output_tokens ?? 0);
+    const effects = await exchange.toolbox.run(turn.steps, Math.max(left, model.room / 3));
     const conduct = exchange.form === 'blocks' ? conductOf(turn, effects) : null;
     if (conduct) this.#habit.note(conduct);
     if (conduct && this.#habit.form === 'functions') {
