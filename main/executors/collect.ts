@@ -7,51 +7,25 @@ import { clip, isBinary } from '../agent/excerpt.ts';
 import { requireNewPath } from '../agent/tools/paths.ts';
 import { Workspace } from '../agent/workspace.ts';
 import { LIMITS } from '../repo/limits.ts';
-import { quote } from '../sandbox/cell/shell.ts';
+import {
+  type Changed,
+  changesBetween,
+  type Found,
+  isMisnamed,
+  type Listing,
+  listFiles,
+  readFiles,
+} from '../sandbox/cell/listing.ts';
 import type { Room } from '../sandbox/sandbox.ts';
 import { failures } from './failures.ts';
 
 const MOST_PATHS = 1000;
-/** Two rows for each of those paths, at their longest. */
-const LISTING_BYTES = 8 * 2 ** 20;
-/** `comm` puts a tab before what only the second listing has. */
-const ROW = /^(\t?)(\w) ([0-7]+) (\d+) \S+ (.+)$/s;
-
-interface Found {
-  isFile: boolean;
-  isExecutable: boolean;
-  size: number;
-}
-
-/**
- * A line of shell that writes a sorted row for each file: kind, mode, size, then inode and change time, which no
- * program can set back. It fails on a folder that it cannot read, whose files would otherwise seem deleted.
- */
-function listInto(file: string): string {
-  return `find . ! -type d -printf '%y %m %s %i:%C@ %P\\0' >${file} && LC_ALL=C sort -z -o ${file} ${file}`;
-}
-
-/** The paths whose rows differ between two listings. Null is one that has gone. */
-function changesIn(listing: Buffer): Map<string, Found | null> {
-  const tooMany = failures.incomplete(`it changed more than ${formatCount(MOST_PATHS)} files.`);
-  if (listing.length > LISTING_BYTES) throw tooMany;
-  if (!isUtf8(listing)) throw failures.incomplete("a file's name is not UTF-8.");
-  const changes = new Map<string, Found | null>();
-  for (const row of listing.toString().split('\0').slice(0, -1)) {
-    const [, isPresent, kind, mode = '', size, path] = ROW.exec(row) ?? [];
-    if (!path) throw failures.incomplete('its files could not be listed.');
-    const found = { isFile: kind === 'f', isExecutable: (Number.parseInt(mode, 8) & 0o100) > 0, size: Number(size) };
-    if (isPresent || !changes.has(path)) changes.set(path, isPresent ? found : null);
-  }
-  if (changes.size > MOST_PATHS) throw tooMany;
-  return changes;
-}
 
 /** Brings an agent's edits out of its cell. Nothing found there is trusted: each path passes the task's scope first. */
 export class Collector {
   readonly #attempt: Attempt;
   readonly #room: Room;
-  readonly #before: string;
+  #before: Listing = new Set();
   readonly #reported = new Set<string>();
   /** What the last collection could not take. */
   leftOut: LeftOut[] = [];
@@ -59,12 +33,11 @@ export class Collector {
   constructor(attempt: Attempt, room: Room) {
     this.#attempt = attempt;
     this.#room = room;
-    this.#before = quote(`${room.temp}/files-before`);
   }
 
   /** Call before the agent starts. */
   async begin(): Promise<void> {
-    await this.#room.shell.ask(`(cd ${quote(this.#room.work)} && ${listInto(this.#before)})`);
+    this.#before = await listFiles(this.#room.shell, this.#room.work);
   }
 
   /** The tree as the attempt began with it. */
@@ -87,10 +60,7 @@ export class Collector {
 
   /** The tree with the edits that count. Each one that does not is recorded once. */
   async collect(): Promise<Workspace> {
-    const { shell, work, temp } = this.#room;
-    const after = quote(`${temp}/files-after`);
-    const differing = `${listInto(after)} && LC_ALL=C comm -z -3 ${this.#before} ${after} | head -c ${LISTING_BYTES + 1}`;
-    const changes = changesIn(await shell.read(`(cd ${quote(work)} && [ -f ${this.#before} ] && ${differing})`));
+    const changes = await this.#changes();
     const tree = this.start();
     let bytes = 0;
     this.leftOut = [];
@@ -109,22 +79,23 @@ export class Collector {
     return tree;
   }
 
+  async #changes(): Promise<Changed> {
+    const changes = changesBetween(this.#before, await listFiles(this.#room.shell, this.#room.work));
+    if (changes.size > MOST_PATHS) throw failures.incomplete(`it changed more than ${formatCount(MOST_PATHS)} files.`);
+    if (changes.keys().some(isMisnamed)) throw failures.incomplete("a file's name is not UTF-8.");
+    return changes;
+  }
+
   /** The agents' editors save a whole file as UTF-8 with line ends of their choice, whatever it had. */
-  async #take(tree: Workspace, path: string, { size, isExecutable }: Found): Promise<void> {
-    const next = await this.#read(path, size);
+  async #take(tree: Workspace, path: string, found: Found): Promise<void> {
+    const next = (await readFiles(this.#room.shell, this.#room.work, new Map([[path, found]])))?.get(path);
+    if (!next) throw failures.incomplete('a file could not be read, or changed while it was read.');
     const old = tree.has(path) ? await tree.read(path) : null;
     const isText = old && old.length > 0 && !isBinary(old) && !isBinary(next);
     const { bytes, written } = isText ? keepUnchangedLines(old, next) : { bytes: next, written: '' };
     if (old && !isUtf8(old) && /[^\0-\x7F]/.test(written)) {
       this.#report(path, `${path} is not UTF-8, and a changed line of it has more than ASCII.`);
-    } else tree.write(path, bytes, isExecutable ? 'executable' : 'file');
-  }
-
-  async #read(path: string, size: number): Promise<Buffer> {
-    const file = quote(`${this.#room.work}/${path}`);
-    const bytes = await this.#room.shell.read(`[ ! -f ${file} ] || [ -L ${file} ] || head -c ${size + 1} ${file}`);
-    if (bytes.length !== size) throw failures.incomplete('a file changed while it was read.');
-    return bytes;
+    } else tree.write(path, bytes, found.mode ?? 'file');
   }
 
   #report(path: string, refusal: string): void {
@@ -138,7 +109,7 @@ export class Collector {
   }
 }
 
-function flawOf(path: string, { isFile, size }: Found): string | null {
-  if (!isFile) return `${path} is not a regular file.`;
+function flawOf(path: string, { mode, size }: Found): string | null {
+  if (!mode || mode === 'symlink') return `${path} is not a regular file.`;
   return size > LIMITS.editBytes ? `${path} is larger than ${formatBytes(LIMITS.editBytes)}.` : null;
 }

@@ -3,7 +3,7 @@ import { sha256 } from '../platform/hash.ts';
 import type { Overlay, Snapshot } from '../platform/tree.ts';
 import { findsCaches, markedCaches } from './caches.ts';
 import { type Content, contentOf, putFiles, removeFiles } from './cell/files.ts';
-import { type Changed, changesBetween, type Listing, listFiles, readFiles } from './cell/listing.ts';
+import { type Changed, changesBetween, isMisnamed, type Listing, listFiles, readFiles } from './cell/listing.ts';
 import type { Shell } from './cell/shell.ts';
 import { findDifferent } from './cell/witness.ts';
 import type { CellSpec } from './driver.ts';
@@ -76,7 +76,7 @@ export class Folder {
       changed.set(path, touched.get(path) ?? null);
     for (const [path, found] of changed) {
       if (this.#held.has(path) || this.#snapshot.files.has(path)) this.#held.set(path, undefined);
-      if (found && (!found.mode || path.includes('\ufffd'))) changed.delete(path);
+      if (found && (!found.mode || isMisnamed(path))) changed.delete(path);
     }
     return changed;
   }

@@ -5,7 +5,7 @@ import { runOutside } from '../../main/executors/attempt.ts';
 import { runBaseline } from '../../main/judge/index.ts';
 import { reasonOf } from '../../shared/fault.ts';
 import { profileOf, taskOf } from '../agent/harness.ts';
-import { manyFiles, never, openOn, requestFor, testSandboxes } from '../sandbox/support.ts';
+import { eventually, manyFiles, markedSleep, never, openOn, requestFor, testSandboxes } from '../sandbox/support.ts';
 import { overlayOf, snapshotOf } from '../support/repo.ts';
 
 const sandboxes = testSandboxes();
@@ -187,12 +187,11 @@ test('a reply that is not whole never reaches the agent', async () => {
 });
 
 test('a cancel does not wait for a cell that has stopped answering, and the record says what was lost', async () => {
-  const cancel = new AbortController();
-  const replies = [() => cancel.abort()];
-  const { outcome, collected, events } = await run('fix; mkfifo /tmp/files-after; model', {
-    replies,
-    signal: cancel.signal,
-  });
+  const [cancel, sleeper] = [new AbortController(), markedSleep()];
+  const running = run(`fix; kill -STOP $$; ${sleeper.command}`, { signal: cancel.signal });
+  await eventually(sleeper.isRunning).toBe(true);
+  cancel.abort();
+  const { outcome, collected, events } = await running;
   expect([outcome.done, collected]).toEqual([false, null]);
   expect(events.at(-1).message).toContain('not collected whole');
 });

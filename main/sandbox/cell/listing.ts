@@ -3,6 +3,8 @@ import type { FileMode } from '../../../shared/candidate.ts';
 import { listed, statFormat } from './files.ts';
 import { quote, type Shell } from './shell.ts';
 
+/** Room for the largest repository. */
+const LISTING_BYTES = 256 * 2 ** 20;
 /** No path holds two slashes in a row. */
 const ROW_END = '//\n';
 const ROW = /^([0-9a-f]+) (\d+) [^/]+\/(.+)$/s;
@@ -33,15 +35,20 @@ export async function listFiles(shell: Shell, dir: string, pruned?: string): Pro
   // The pause lets a coarse clock move on, so that it shows the next change.
   const rows = await shell.read(
     `(cd ${quote(dir)} && ${format} && ${find} && { sleep 0.01 2>/dev/null; :; })`,
-    2 ** 28,
+    LISTING_BYTES,
   );
   return new Set(rows.toString('latin1').split(ROW_END).slice(0, -1));
 }
 
-/** The files that were touched. A name that is not UTF-8 has U+FFFD in it. */
+/** The files that were touched. */
 export function changesBetween(before: Listing, after: Listing): Changed {
   const gone = [...before.difference(after)].map(parse).map(([path]): [string, null] => [path, null]);
   return new Map<string, Found | null>([...gone, ...[...after.difference(before)].map(parse)]);
+}
+
+/** Whether a listed name is not UTF-8, so that no path of ours can stand for it. */
+export function isMisnamed(path: string): boolean {
+  return path.includes('\ufffd');
 }
 
 /** The files' bytes, and a link's target. Null if one is no longer as it was listed. */

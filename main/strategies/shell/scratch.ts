@@ -32,10 +32,11 @@ export async function sortChanges(
   const gone = old.filter((path) => !changed.get(path));
   const goneKinds = new Set(gone.map(posix.extname));
   const goneFiles = new Set(gone.map((path) => `${posix.extname(path)} ${tree.stat(path)?.size}`));
+  const goneNames = new Set(gone.map((path) => posix.basename(path)));
 
   function isScratch(path: string): boolean {
     const kind = posix.extname(path);
-    if (goneFiles.has(`${kind} ${changed.get(path)?.size}`)) return false;
+    if (goneNames.has(posix.basename(path)) || goneFiles.has(`${kind} ${changed.get(path)?.size}`)) return false;
     if (LEFTOVER.test(path)) return true;
     const folder = path.slice(0, path.indexOf('/') + 1);
     if (SCRATCH.test(path)) return !folder || !tree.everyPath().some((other) => other.startsWith(folder));
