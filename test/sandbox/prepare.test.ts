@@ -91,6 +91,12 @@ test('prepares once, from manifests alone, and shows credentials to no package s
     ending: 'not-started',
   });
 
+  // What a lasting copy does to the prepared packages reaches no later run.
+  const copy = sandbox.openCopy();
+  const argv = ['sh', '-c', 'echo spoilt >node_modules/dep/index.js && touch /deps/node/spoilt'];
+  expect((await copy.run({ overlay, argv, timeoutMs: 60_000 }, never)).result.output).toContain('Read-only');
+  copy.close();
+
   requests.length = 0;
   writeFiles(root, { 'lib/index.js': 'module.exports = "later"' });
   const later = await openOn(testSandboxes(home), 'bubblewrap', await snapshot(), { checks: [CHECK] });
