@@ -36,6 +36,8 @@ exports.describeCauses = function describeCauses([error, ...further], describe =
   try {
     for (const [words, inner] of errorsBehind(error, new Set([error]))) {
       const isPlain = typeof inner === 'object' && !inner.message && !inner.stack;
+      // An error that has come from a worker as JSON has nothing left.
+      if (isPlain && stringify(inner) === '{}') continue;
       if (texts.push(`${words}\n${isPlain ? stringify(inner).slice(0, 8000) : describe(inner)}`) >= MOST_CAUSES) break;
     }
     texts.push(...further.slice(0, MOST_CAUSES).map((inner) => `And also:\n${describe(inner)}`));

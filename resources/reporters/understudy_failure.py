@@ -89,6 +89,14 @@ def own_frames(trace):
         trace = trace.tb_next
 
 
+def operands(statement):
+    """What an assertion compares as it is, and so spells out itself."""
+    text, count = re.sub(r"^.*?assert\w*[ (]", "", statement), 1
+    while count:
+        text, count = re.subn(r"[\w.]+(\([^()]*\)|\[[^][]*\])", "", text)
+    return re.findall(r"[\w.]+", text)
+
+
 def values(error):
     """Those of the project's innermost frame that neither the error nor the code tells, one to a line."""
     frames = list(own_frames(error.__traceback__))
@@ -107,6 +115,9 @@ def values(error):
     if not is_test:
         names += code.co_varnames
     said = " ".join(each for each in error.args if type(each) is str)
+    if said and isinstance(error, AssertionError) and "assert" in statement:
+        compared = operands(statement)
+        names = [name for name in names if name not in compared]
     for name in dict.fromkeys(names):
         owner, _, key = name.rpartition(".")
         holder = fields_of(scope.get(owner)) if owner else scope

@@ -42,9 +42,9 @@ class T(unittest.TestCase):
     def test_group(self): lib.both()
     def test_values(self): lib.mean([1, 2])
     def test_loop(self):
-        for word, size in [("a", 1), ("bb", 3)]:
-            got = len(word)
-            self.assertEqual(got, size)
+        for word, wanted in [("a", [0] * 99), ("bb", [])]:
+            got = [0] * len(word) * 99
+            self.assertEqual(got, wanted)
 for n in range(50):
     setattr(T, "test_a%02d" % n, lambda self, n=n: lib.parse(n))
     setattr(T, "test_b%02d" % n, lambda self, n=n: self.assertEqual(n, -1))
@@ -68,15 +68,16 @@ describe.each([UNITTEST, 'python3 -m pytest -q'])('%s', (check) => {
       /\nValues: rows = \[1, 2\]; count = 0; stubborn = Stubborn\(size=1\); key = '\[.+\]'$/,
     );
     expect(told('values')).not.toContain(SECRET.slice(4));
-    expect(told('loop')).toMatch(/2 != 3\nValues: word = 'bb'$/);
+    expect(told('loop')).toMatch(/\nValues: word = 'bb'$/);
   });
 
   test('fifty tests that fail alike are one entry, and crowd out no other error', () => {
     const all = told('');
     expect(all.match(/^ValueError: bad number/gm)).toHaveLength(1);
     expect(all).toMatch(/^Also failing: in the same way, \S+a01, \S+a02, \S+a03 and 46 more$/m);
-    for (const error of ['bad config', 'later', 'alone', 'both', 'by zero', '2 != 3']) expect(all).toContain(error);
-    expect(all.length).toBeLessThan(4000);
+    for (const error of ['bad config', 'later', 'alone', 'both', 'by zero', 'Lists differ'])
+      expect(all).toContain(error);
+    expect(all.length).toBeLessThan(2500);
   });
 });
 

@@ -5,7 +5,7 @@ import { clip, interleave, listNames, tidy } from './wording.ts';
 const IN_FULL = 4;
 const IN_BRIEF = 16;
 const NAMES_OF_ONE_ERROR = 3;
-const FRAMES_KEPT = { first: 3, last: 3 };
+const FRAMES_KEPT = { first: 3, last: 5 };
 const TEXT_CHARACTERS = 700;
 const ERROR_CHARACTERS = 1400;
 const LINE_CHARACTERS = 160;
@@ -62,6 +62,18 @@ function mostVariedFirst(errors: Failure[][]): Failure[][] {
   );
 }
 
+/** After the first few, an assertion that fails once more, only with other values, is not worth its words. */
+function worthTelling(errors: Failure[][]): Failure[][] {
+  const seen = new Set<string>();
+  const worth = errors.filter(([first], index) => {
+    const kind = `${first?.place}\n${first?.said[0]?.replace(VALUE, '')}`;
+    const isRepeat = seen.has(kind) && IS_ASSERTION.test(first?.said[0] ?? '');
+    seen.add(kind);
+    return index < IN_FULL || !isRepeat;
+  });
+  return worth.slice(0, IN_FULL + IN_BRIEF);
+}
+
 /** Frames and words are cut apart, so that a deep stack never costs the error's own words. */
 function shorten(lines: string[]): string {
   const runs: string[][] = [];
@@ -91,7 +103,7 @@ function inBrief({ place, said }: Failure): string {
 export function describeFailures(tests: readonly TestResult[]): string {
   const failures = tests.toSorted((a, b) => (a.id < b.id ? -1 : 1)).map(read);
   const explained = failures.filter(({ own }) => own.length > 0);
-  const errors = mostVariedFirst([...Map.groupBy(explained, reasonOf).values()]).slice(0, IN_FULL + IN_BRIEF);
+  const errors = worthTelling(mostVariedFirst([...Map.groupBy(explained, reasonOf).values()]));
   const entries = errors.flatMap(([first, ...others], index) => {
     if (!first) return [];
     const names = others.map(({ test }) => test.id);
