@@ -61,7 +61,7 @@ export interface Judge {
   /** As in `Feedback`. */
   readonly baselineDistance: number;
   /** What the baseline's targets execute. Its first call costs a run of those tests. Empty where that is unknown. */
-  executed?(signal: AbortSignal): Promise<Executed>;
+  executed(signal: AbortSignal): Promise<Executed>;
   check(overlay: Overlay, signal: AbortSignal): Promise<Feedback>;
   /** Trusts nothing about the overlay. A `check` of these very bytes counts as the first replication. */
   verify(overlay: Overlay, signal: AbortSignal): Promise<Verdict>;

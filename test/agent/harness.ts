@@ -115,7 +115,7 @@ export async function play({ files, replies = [], kind = 'fix', green = () => tr
         kind,
         scope: { refusal, isTest, isHidden: matcher(task.held_out?.files ?? []) },
         baselineReport: rest.report ?? '',
-        executed: rest.executed,
+        executed: rest.executed ?? (async () => new Map()),
         baselineDistance: rest.baselineDistance ?? 1,
         async check(overlay) {
           checked.push(overlay);
