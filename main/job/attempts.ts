@@ -57,7 +57,7 @@ export class Attempts implements Stage {
     const { snapshot, judge, format } = this.#bench;
     await format?.requireStart(run.signal);
     const { kind, scope, baselineReport, baselineDistance } = judge;
-    const executed = judge.executed?.bind(judge);
+    const executed = judge.executed.bind(judge);
     const outcome = await run.attempt<Finished>((budget, signal) =>
       work({
         task: run.job.contract.task,
