@@ -23,7 +23,7 @@ export interface FileSigns {
 const OWN = { words: 2, reach: 1.2, ran: 1 };
 /** A change seldom stays in one definition, so the best signs in a file count for all of it. */
 const IN_FILE = { words: 1.5, reach: 1, ran: 0.5 };
-const OTHER = { path: 1.5, named: 1.5, readOnly: -2, stack: 1, neighbour: 0.5, code: 1 };
+const OTHER = { path: 1.5, named: 1.5, readOnly: -2, neighbour: 0.5, code: 1 };
 /** A reach of this much is a step or two from the failure. */
 const USED = 0.3;
 const LEAST_SIGN = 0.1;
@@ -46,7 +46,6 @@ export function scored(leads: Lead[], file: FileSigns, signsOf: (lead: Lead) => 
   const all = leads.map((lead, index): CodeLead => {
     const own =
       weighed(OWN, (sign) => signs[index]?.[sign] ?? 0) +
-      (lead.line === null ? 0 : OTHER.stack) +
       OTHER.neighbour * Math.max(signs[index - 1]?.words ?? 0, signs[index + 1]?.words ?? 0);
     const ground = (signs[index]?.reach ?? 0) >= USED ? 'sure' : own > LEAST_SIGN ? 'sign' : 'file';
     return { ...lead, ground, score: ofFile + own + OTHER.code * shareOfCode(lead) };
