@@ -33,7 +33,7 @@ export function hunksOf(repo: string, commit: Commit): { withTests: string; hunk
 }
 
 /** The numbers of the lines that stand, byte for byte, in a code block under the file's name. */
-export function linesShown(prompt: string, path: string, lines: string[]): Set<number> {
+function linesShown(prompt: string, path: string, lines: string[]): Set<number> {
   const shown = new Set<number>();
   const heading = new RegExp(`^${RegExp.escape(path)}(?::(\\d+)-\\d+ of \\d+)?(?: \\(read-only\\))?\n\`{3,}\n`, 'gm');
   for (const { 0: found, 1: first = 1, index } of prompt.matchAll(heading)) {
