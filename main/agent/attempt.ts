@@ -55,6 +55,8 @@ export interface Ran {
 
 /** A sandbox that lasts for the attempt. It starts with the first command. */
 export interface Shell {
+  /** Where the checks run, if not at the top of the repository, where a command starts. */
+  readonly checksFolder?: string;
   /** Runs `command` with `sh -c`, in the snapshot under `overlay`. */
   run(command: string, overlay: Overlay, signal: AbortSignal): Promise<Ran>;
 }

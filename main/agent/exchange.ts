@@ -4,7 +4,7 @@ import type { Prompt, Reply } from '../models/model.ts';
 import type { Attempt } from './attempt.ts';
 import { type Answer, Conversation } from './conversation.ts';
 import type { Excerpt } from './excerpt.ts';
-import { teachLooking } from './instructions.ts';
+import { howToCheck, teachLooking } from './instructions.ts';
 import { openAttempt } from './opening.ts';
 import type { Progress } from './progress.ts';
 import { parseReply, type Turn } from './reply/parse.ts';
@@ -37,6 +37,7 @@ export class Exchange {
   #conversation: Conversation | null = null;
   #investigates = false;
   #sample = 0;
+  #lastReport: string | undefined;
 
   static async open(attempt: Attempt, workspace: Workspace, form: EditForm, choose: ChooseSampler): Promise<Exchange> {
     const opening = await openAttempt(attempt, workspace, form);
@@ -98,7 +99,14 @@ export class Exchange {
     this.#investigates = true;
     const { lesson, tools } = teachLooking(this.form, this.#opening.prompt);
     this.#converse().tools = tools;
-    return [lesson, warning || room];
+    return [lesson, howToCheck(this.#attempt), warning || room];
+  }
+
+  /** Takes the failure that the model is about to hear of. True if it is the last one again, and so need not be sent. */
+  repeats(report: string | undefined): boolean {
+    const isSame = !!report && report === this.#lastReport && this.form !== 'functions';
+    this.#lastReport = report;
+    return isSame;
   }
 
   goOn(turn: Pick<Turn, 'text' | 'calls'>, answers: Answer[]): void {

@@ -1,10 +1,12 @@
 // All that a model is taught. Each token costs up to 50 ms, so a word stays only if a small model needs it.
+import { formatCommand } from '../../shared/format.ts';
 import type { EditForm, Profile } from '../../shared/models.ts';
 import type { Kind } from '../../shared/task.ts';
 import type { Prompt, ToolSchema } from '../models/model.ts';
 import { sha256 } from '../platform/hash.ts';
 import type { ToolName } from './action.ts';
 import { type Attempt, endsOnGreen } from './attempt.ts';
+import { clip } from './excerpt.ts';
 import type { Workspace } from './workspace.ts';
 
 const TOOLS: Record<ToolName, { description: string; takes: string[]; command?: string }> = {
@@ -69,7 +71,9 @@ const MANY_FILES = 6;
 
 /** Whether the task says, or its failure shows, that many files must change. */
 function isWide({ task, judge }: Attempt, workspace: Workspace): boolean {
-  const failing = new Set(judge.baselineReport.match(/^[\w./-]+\.\w+/gm)?.filter((path) => workspace.has(path)));
+  const failing = new Set(
+    judge.baselineReport.match(/(?<=^|:\d+, )[\w./-]+\.\w+/gm)?.filter((path) => workspace.has(path)),
+  );
   const mayChange =
     task.write.length > 0 ? workspace.matching(task.write, MANY_FILES) : workspace.find(() => true, MANY_FILES);
   return mayChange.length >= MANY_FILES && (SWEEPING.test(task.objective) || failing.size >= MANY_FILES);
@@ -87,7 +91,8 @@ export function neededTools(attempt: Attempt, workspace: Workspace, allShown: bo
     write_file: mayCreate,
     move_file: reshapes && mayCreate,
     delete_file: reshapes,
-    run: isWide(attempt, workspace),
+    // A model that carries on from its notes has been taught this.
+    run: attempt.head?.learned !== undefined || isWide(attempt, workspace),
     finish: !endsOnGreen(attempt),
     give_up: true,
   };
@@ -133,6 +138,13 @@ export function teachLooking(form: EditForm, { messages, tools }: Prompt): { les
     lesson: untaught.length > 0 ? ['You can also reply with lines, as many as you need:', ...untaught].join('\n') : '',
     tools,
   };
+}
+
+/** The checks as a model would type them, so that it need not guess the runner or the folder. */
+export function howToCheck({ task, shell }: Attempt): string {
+  if (!shell || task.checks.length === 0) return '';
+  const commands = [...(shell.checksFolder ? [['cd', shell.checksFolder]] : []), ...task.checks];
+  return `After each change, this is run for you: ${clip(commands.map(formatCommand).join(' && '), 300)}`;
 }
 
 /** Work that starts green cannot end on green alone, and saying so with the last edit saves a request. */

@@ -11,6 +11,7 @@ import { Notebook } from './notebook.ts';
 import { partialReply } from './partial-reply.ts';
 import { Progress } from './progress.ts';
 import { finishes, hasFailed, isIdle, notesOn, type Round, whyIdle } from './round.ts';
+import { scratchIn } from './scratch.ts';
 import { Tries } from './tries.ts';
 import { Workspace } from './workspace.ts';
 
@@ -81,6 +82,7 @@ class Loop {
 
       if (!isTakenBack && this.#isDone(round)) {
         if (this.#askWish(round, exchange)) continue;
+        await this.#tidy();
         return null;
       }
       // A new opening would ask for the finished work again.
@@ -113,18 +115,20 @@ class Loop {
 
   /** Opens a new conversation on the best work so far, with what the last one found out. */
   #carryOn(): Promise<Exchange> {
-    const { head, note, judge, emit } = this.#attempt;
+    const { head, note, judge, model, emit } = this.#attempt;
     const { feedback, wentBack } = this.#tries.returnToBest();
     const { learned, looked } = this.#notebook;
     const standing = feedback?.green ? 'The checks pass so far.' : feedback?.report;
     const report = standing ? [note, standing].filter(Boolean).join('\n') : (head?.report ?? '');
     const undone = wentBack ? '\nYour last changes made things worse, and were taken back.' : '';
+    // A sixth of the room, at three characters to a token.
+    const found = [learned, this.#notebook.unseen(model.room / 2)].filter(Boolean).join('\n');
     this.#distance = feedback?.distance ?? judge.baselineDistance;
     this.#warned = false;
     emit({ type: 'note', message: 'The context is full, so the model carries on from its best work and its notes.' });
     return this.#open({
       ...this.#attempt,
-      head: { overlay: this.#workspace.overlay, report, learned: learned + undone, looked },
+      head: { overlay: this.#workspace.overlay, report, learned: found + undone, looked },
     });
   }
 
@@ -185,6 +189,12 @@ class Loop {
     return true;
   }
 
+  async #tidy(): Promise<void> {
+    const scratch = await scratchIn(this.#workspace, this.#notebook.commands, this.#attempt);
+    if (scratch.length === 0 || !(await this.#tries.drop(scratch))) return;
+    this.#attempt.emit({ type: 'note', message: `Left out as scratch: ${scratch.join(', ')}.` });
+  }
+
   /** Tells the model what came of its reply, or returns why the attempt ends instead. */
   #answer(round: Round, exchange: Exchange, isTakenBack: boolean): Reason | null {
     const { turn, effects, feedback, revisited } = round;
@@ -200,7 +210,8 @@ class Loop {
     const repeating = revisited || (!edited && effects.repeated && !effects.learned);
     if (repeating && this.#warned) return endings.stuck();
     if (repeating || edited || effects.learned) this.#warned = repeating;
-    const standing = { isTakenBack, isRevision: this.#attempt.sentBack !== undefined };
+    const isAsBefore = edited && exchange.repeats(feedback?.report);
+    const standing = { isTakenBack, isAsBefore, isRevision: this.#attempt.sentBack !== undefined };
     const notes = [
       repeating ? REPEATING : '',
       ...notesOn(round, exchange.form, standing),

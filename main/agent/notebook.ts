@@ -2,6 +2,7 @@
 import type { Action } from './action.ts';
 import { clip } from './excerpt.ts';
 import type { Round } from './round.ts';
+import { headAndTail } from './tools/command.ts';
 
 const MOST_CHARACTERS = 2400;
 const MOST_FILES = 6;
@@ -19,6 +20,8 @@ function lookIn(action: Action): string[] {
 }
 
 export class Notebook {
+  readonly commands: string[] = [];
+  #findings: string[] = [];
   readonly #entries: string[] = [];
   readonly #read: string[] = [];
 
@@ -38,9 +41,24 @@ export class Notebook {
     return latest.length > 0 ? ['Your work so far:', ...latest].join('\n') : '';
   }
 
+  /** The answers to the last reply, which are what did not fit. What a short one leaves goes to the longer ones. */
+  unseen(characters: number): string {
+    const lengths = this.#findings.map(({ length }) => length).sort((a, b) => a - b);
+    let [left, share] = [characters, 0];
+    for (const [index, length] of lengths.entries()) {
+      share = Math.floor(left / (lengths.length - index));
+      if (length > share) break;
+      left -= length;
+    }
+    const answers = this.#findings.map((text) => headAndTail(text, share));
+    return answers.length > 0 ? ['Your last reply gave:', ...answers].join('\n') : '';
+  }
+
   add({ turn, effects, feedback }: Round, isKept: boolean): void {
     const actions = turn.steps.map(({ action }) => action);
     this.#read.push(...actions.flatMap((action) => (action.name === 'read_file' ? action.path : [])));
+    this.commands.push(...actions.flatMap((action) => (action.name === 'run' ? action.command : [])));
+    this.#findings = effects.findings;
     const deeds = actions.flatMap(lookIn);
     if (effects.changed.length > 0) {
       const failure = feedback?.report.split('\n').slice(0, 3).join(' ').replace(/\s+/g, ' ');

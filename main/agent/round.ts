@@ -46,14 +46,15 @@ export function hasFailed({ turn, effects, feedback }: Round): boolean {
 export function notesOn(
   round: Round,
   form: EditForm,
-  { isTakenBack, isRevision }: Record<'isTakenBack' | 'isRevision', boolean>,
+  { isTakenBack, isAsBefore, isRevision }: Record<'isTakenBack' | 'isAsBefore' | 'isRevision', boolean>,
 ): string[] {
   const { effects, feedback } = round;
   const [edited, refused] = [effects.changed.length > 0, effects.refused.length > 0];
-  if (edited && isTakenBack) return [feedback?.report ?? '', NOT_KEPT, howToEdit(form)];
+  const report = isAsBefore ? 'The checks fail just as they did after your last change.' : feedback?.report;
+  if (edited && isTakenBack) return [report ?? '', NOT_KEPT, howToEdit(form)];
   if (feedback?.green)
     return [`The checks pass${refused ? ', but not all was done' : ''}. ${howToFinish(form, isRevision)}`];
-  if (edited) return [feedback?.report ?? 'The files are as they were at the start.'];
+  if (edited) return [report ?? 'The files are as they were at the start.'];
   if (!isIdle(round) || refused) return [];
   const unchanged = isRevision ? 'Nothing has changed since the reviewer sent this back.' : 'Nothing has changed yet.';
   return [feedback ? 'The checks still fail.' : unchanged, howToEdit(form)];

@@ -84,6 +84,17 @@ export class Tries {
     if (feedback?.green && isBetter) this.standBy(this.hasFinished);
   }
 
+  /** Takes files out of green work, unless the checks or the proof need them. Returns whether it did. */
+  async drop(paths: string[]): Promise<boolean> {
+    const [workspace, without] = [this.#workspace, this.#workspace.copy()];
+    for (const path of paths) without.remove(path);
+    this.standBy(true);
+    const [before, after] = [await this.preview(workspace), await this.preview(without)];
+    if (!after.green || (after.wish && !before.wish)) return false;
+    for (const path of paths) workspace.remove(path);
+    return true;
+  }
+
   standBy(isFinished: boolean): void {
     this.#standby = { overlay: this.#workspace.overlay, leftOut: this.#leftOut, isFinished };
   }

@@ -76,6 +76,7 @@ export interface Play {
   /** What is remembered of the model's habits. It is changed in place. */
   habit?: { score: number };
   /** Of a red try. */
+  failure?: (changed: Record<string, string | null>) => string;
   distance?: (changed: Record<string, string | null>) => number;
   /** Stands in for the checks, given the text of the changed files. By default any change is green. */
   green?: (changed: Record<string, string | null>) => boolean;
@@ -123,7 +124,7 @@ export async function play({ files, replies = [], kind = 'fix', green = () => tr
           if (passed) return { green: true, report: '', distance: 0, wish: rest.wish?.(textOf(overlay)) };
           return {
             green: false,
-            report: `FAILED in run ${checked.length}`,
+            report: rest.failure?.(textOf(overlay)) ?? `FAILED in run ${checked.length}`,
             distance: rest.distance?.(textOf(overlay)) ?? 1,
           };
         },

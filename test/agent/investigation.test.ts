@@ -27,6 +27,7 @@ describe('the shell', () => {
     ['Rename x to count', '', true],
     ['Use the logger in all modules', '', true],
     ['Mend the lint errors', Object.keys(many).join(':1: unused\n'), true],
+    ['Mend the lint errors', `${Object.keys(many).join(':1, ')}:1: unused`, true],
     ['Remove the stray space from the title', '', false],
   ])('is taught at once for %j: %j', async (objective, report, isTaught) => {
     const { prompts } = await play({ files: { ...files, ...many }, task: { objective }, report });
@@ -36,6 +37,53 @@ describe('the shell', () => {
   it('is not taught for a rename that may touch one file', async () => {
     const task = { objective: 'Rename x to count', write: ['a.py'] };
     expect((await play({ files: { ...files, ...many }, task })).prompts[0].messages[0].content).not.toContain('RUN');
+  });
+});
+
+describe('an investigation with commands', () => {
+  const printing = (output: string, checksFolder?: string) => ({
+    checksFolder,
+    run: async () => ({ status: 0, output, changes: new Map() }),
+  });
+
+  it('names the checks as they are typed', async () => {
+    const { prompts } = await play({ files, green, shell: printing('', 'my app'), replies: counting(2) });
+    expect(last(prompts[1])).toContain("run for you: cd 'my app' && check\n");
+  });
+
+  it('spells a failure out only when it is new', async () => {
+    const failure = (changed) => (changed['a.py'] === 'x = 3\n' ? 'Other' : 'Same');
+    const { told } = await play({ files, green, failure, replies: [...counting(4), set(4, 99)] });
+    const asBefore = 'The checks fail just as they did after your last change.';
+    expect(told.map((text) => text.split('\n')[1])).toEqual(['Same', asBefore, 'Other', 'Same']);
+  });
+
+  it('carries the shell, and the answers that did not fit, into a new conversation', async () => {
+    const shell = printing(`first\n${'line\n'.repeat(900)}last`);
+    const replies = [`${'Hm. '.repeat(1900)}\nRUN make\nGREP nowhere`, set(0, 99)];
+    const { prompts, code } = await play({ files, green, shell, replies, profile: { context: 8192 } });
+    const [system, user, ...rest] = prompts[1].messages;
+    expect([code, rest]).toEqual(['done', []]);
+    expect(system.content).toContain('\nRUN ');
+    expect(user.content).toMatch(/> RUN make\nExit 0.\nfirst\n[\s\S]*left out[\s\S]*\nlast\n> GREP nowhere\n\w/);
+  });
+
+  it.each([
+    ['repro.py', {}, false],
+    ['verify_fix.py', {}, false],
+    ['src/debug_x.py', {}, false],
+    ['src/verify.py', {}, true],
+    ['tests/test_repro.py', {}, true],
+    ['debug.py', { task: { objective: 'Mend it, and add a debug script.' } }, true],
+    ['debug.py', { fix: 'import debug' }, true],
+    ['debug.py', { command: 'ls' }, true],
+    ['debug.py', { green: (changed) => Object.keys(changed).length === 2 }, true],
+    ['test_repro.py', { wish: (changed) => (changed['test_repro.py'] ? undefined : 'Add a test.') }, true],
+  ])('keeps the script %s, given %j: %j', async (path, given, isKept) => {
+    const { fix = 'x = 99', command = `python3 ${path}`, ...rest } = given;
+    const replies = [`${block(path, '', 'print(1)')}RUN ${command}`, block('a.py', 'x = 0', fix)];
+    const { changed } = await play({ files, shell: printing('1'), replies, green: (now) => 'a.py' in now, ...rest });
+    expect(Object.keys(changed)).toEqual(isKept ? [path, 'a.py'] : ['a.py']);
   });
 });
 

@@ -6,13 +6,13 @@ import { snapshotOf } from '../support/repo.ts';
 const NESTED = ['setup.py', 'src/a.py', 'src/b.py', 'README.md', 'output/format.py'];
 const FLAT = ['calc.go', 'calc_test.go', 'cmd/main.go'];
 
-async function kept(existing: string[], added: string[], removed: string[] = []) {
+async function kept(existing: string[], added: string[], removed: string[] = [], checksFolder?: string) {
   const snapshot = await snapshotOf(Object.fromEntries(existing.map((path) => [path, 'old'])));
   const changed = new Map([
     ...added.map((path) => [path, { mode: 'file', size: 9 }]),
     ...removed.map((p) => [p, null]),
   ]);
-  return (await sortChanges(changed, new Workspace(snapshot, () => false), snapshot)).kept;
+  return (await sortChanges(changed, new Workspace(snapshot, () => false), snapshot, checksFolder)).kept;
 }
 
 test('new modules, tests and documents are kept', async () => {
@@ -30,4 +30,11 @@ test('backups, scratch and strays at the top are not', async () => {
 
 test('a file that was moved to the top is kept, even with an edit', async () => {
   expect(await kept(NESTED, ['a.py'], ['src/a.py'])).toEqual(['src/a.py', 'a.py']);
+});
+
+test("the checks' folder is a top too", async () => {
+  const inside = (paths: string[]) => paths.map((path) => `api/${path}`);
+  const added = inside(['repro.py', 'out.txt', 'anything.py', 'tmp/a.py', 'src/c.py', 'output/new.py']);
+  expect(await kept(inside(NESTED), added, [], 'api')).toEqual(inside(['src/c.py', 'output/new.py']));
+  expect(await kept([...inside(FLAT), 'a/b.go'], inside(['parse.go']), [], 'api')).toEqual(['api/parse.go']);
 });

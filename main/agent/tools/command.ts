@@ -75,7 +75,7 @@ export function hasFailed({ status, output }: Command): boolean {
   return status !== 0 && !(status === 1 && output === '');
 }
 
-function headAndTail(output: string, bytes: number): string {
+export function headAndTail(output: string, bytes: number): string {
   if (output.length <= bytes) return output;
   const head = output.slice(0, bytes / 2).replace(/\n.*$/, '');
   const tail = output.slice(output.length - bytes / 2).replace(/^.*\n/, '');

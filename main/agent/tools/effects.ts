@@ -15,6 +15,8 @@ export interface Refused {
 /** What came of one reply's steps. */
 export interface Effects {
   answers: Answer[];
+  /** Of those, what no new prompt would show by itself: the answers to searches and commands, and refusals. */
+  findings: string[];
   /** The steps that changed a file. */
   edits: Action[];
   /** The files that those changed. */
@@ -34,6 +36,7 @@ export interface Effects {
 export function noEffects(): Effects {
   return {
     answers: [],
+    findings: [],
     edits: [],
     changed: [],
     learned: false,

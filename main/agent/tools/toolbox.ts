@@ -98,6 +98,7 @@ export class Toolbox {
       // Code that changes nothing was only quoted.
       if (!text && action.name === 'write_code') return;
       if (text) effects.answers.push({ call, text });
+      if (action.name === 'run' || action.name === 'search') effects.findings.push(text);
       const note = action.name === 'search' ? clip(action.pattern, 200) : text.includes('\n') ? null : text || null;
       if (action.name !== 'run')
         this.#attempt.emit({ type: 'tool', name: action.name, path: pathOf(action), outcome: 'done', note });
@@ -109,7 +110,9 @@ export class Toolbox {
   }
 
   #refuse({ action, call }: Step, refusal: Refusal, effects: Effects): void {
-    effects.answers.push({ call, text: `Refused. ${this.#record(action, refusal, effects)}` });
+    const text = `Refused. ${this.#record(action, refusal, effects)}`;
+    effects.answers.push({ call, text });
+    effects.findings.push(text);
   }
 
   /** Returns the reason, in words for the model. */

@@ -1,5 +1,6 @@
 // Which of the new files that a command leaves are part of the work.
 import { posix } from 'node:path';
+import { SCRATCH } from '../../agent/scratch.ts';
 import type { Snapshot } from '../../platform/tree.ts';
 import { IGNORED } from '../../repo/barred.ts';
 import type { Changed } from '../../sandbox/cell/listing.ts';
@@ -7,9 +8,6 @@ import type { Changed } from '../../sandbox/cell/listing.ts';
 /** Backups, sed's among them, and what tools leave behind. */
 const LEFTOVER =
   /(\.(bak|backup|orig|old|rej|tmp|swp|log|pyc|o|tsbuildinfo)\d*|~|\.\w+-[eE]|(^|\/)(sed\w{6}|nohup\.out|a\.out|\.coverage|\.eslintcache))$|\.egg-info\//;
-/** At the top of the repository, as a file or a folder. */
-const SCRATCH =
-  /^(tests?[._-])?(repro(duce|duction)?|debug|scratch|te?mp|out(put)?|results?|try|verify|fix|issue|bug|coverage|htmlcov)\d*([._/-]|$)|^(test|script|check|run|\w)\d*\.\w+$/i;
 /** So many paths are asked of git at once. */
 const BATCH = 500;
 
@@ -21,12 +19,14 @@ export interface Sorted {
 
 /**
  * A new file is kept unless git ignores it, it is named like scratch, or it lies at the top of a repository that
- * keeps such files in folders. A moved file is kept wherever it goes. `tree` has the sizes of the files before.
+ * keeps such files in folders. The checks' folder is a top too. A moved file is kept wherever it goes.
+ * `tree` has the sizes of the files before.
  */
 export async function sortChanges(
   changed: Changed,
   tree: { stat(path: string): { size: number } | null; everyPath(): readonly string[] },
   snapshot: Snapshot,
+  checksFolder?: string,
 ): Promise<Sorted> {
   const { old = [], added = [] } = Object.groupBy(changed.keys(), (path) => (tree.stat(path) ? 'old' : 'added'));
   const gone = old.filter((path) => !changed.get(path));
@@ -38,9 +38,13 @@ export async function sortChanges(
     const kind = posix.extname(path);
     if (goneNames.has(posix.basename(path)) || goneFiles.has(`${kind} ${changed.get(path)?.size}`)) return false;
     if (LEFTOVER.test(path)) return true;
-    const folder = path.slice(0, path.indexOf('/') + 1);
-    if (SCRATCH.test(path)) return !folder || !tree.everyPath().some((other) => other.startsWith(folder));
-    return !folder && !goneKinds.has(kind) && isKeptInFolders(kind, tree.everyPath());
+    const top = checksFolder && path.startsWith(`${checksFolder}/`) ? `${checksFolder}/` : '';
+    const name = path.slice(top.length);
+    const folder = name.slice(0, name.indexOf('/') + 1);
+    const others = (): string[] =>
+      tree.everyPath().flatMap((other) => (other.startsWith(top) ? other.slice(top.length) : []));
+    if (SCRATCH.test(name)) return !folder || !others().some((other) => other.startsWith(folder));
+    return !folder && !goneKinds.has(kind) && isKeptInFolders(kind, others());
   }
 
   const { scratch = [], kept = [] } = Object.groupBy(await unignored(added, snapshot), (path) =>

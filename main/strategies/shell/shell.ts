@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { formatCount, formatDuration } from '../../../shared/format.ts';
 import type { CommandResult, SandboxPlan } from '../../../shared/sandbox.ts';
@@ -51,9 +52,14 @@ export class AttemptShell implements Shell {
     this.#site = site;
   }
 
+  get checksFolder(): string | undefined {
+    const folder = posix.join(this.#site.plan.environment.cwd ?? '.', '.').replace(/\/$/, '');
+    return folder === '.' ? undefined : folder;
+  }
+
   async run(command: string, overlay: Overlay, signal: AbortSignal): Promise<Ran> {
     const { task, snapshot, judge } = this.#attempt;
-    const { masker } = this.#view;
+    const [{ masker }, { checksFolder }] = [this.#view, this];
     this.#opened ??= await this.#open(signal);
     const { copy, cover } = this.#opened;
     const edits = [...overlay].filter(([path]) => !judge.scope.isHidden(path));
@@ -65,17 +71,20 @@ export class AttemptShell implements Shell {
 
     let scratch: string[] = [];
     const select = async (changed: Changed): Promise<string[]> => {
-      const sorted = await sortChanges(changed, new Workspace(snapshot, () => false, given), snapshot);
+      const sorted = await sortChanges(changed, new Workspace(snapshot, () => false, given), snapshot, checksFolder);
       scratch = sorted.scratch;
       return sorted.kept;
     };
     const words = command.split(/[\s;&|()]+/);
-    const builds = RUNS_CODE.test(command) || task.checks.some(([program = '']) => words.includes(program));
+    const runsCheck = task.checks.some(([program = '']) => words.includes(program));
+    const builds = runsCheck || RUNS_CODE.test(command);
     const run = { ...this.#runOf(prelude + command, given), builds, select };
     const { result, changes, failedBuild, failure } = await copy.run(run, signal);
     if (failure) this.#hasTriedGit = false;
 
+    const isAstray = runsCheck && checksFolder && !command.includes(checksFolder);
     const notes = [
+      isAstray && `This ran at the top of the repository. The checks run after \`cd ${checksFolder}\`.`,
       failedBuild && `The build failed before this command:\n${failedBuild.output.slice(-BUILD_OUTPUT_CHARS).trim()}`,
       result.ending === 'timed-out' && `The command was ended after ${formatDuration(run.timeoutMs)}.`,
       failure && `Nothing that the command changed is kept, because ${failure}. /tmp is empty again.`,
