@@ -72,7 +72,7 @@ export interface Attempt {
   /** Shared by a job's attempts, so that the judge's wish is put to the model once. */
   wish: { isAsked: boolean };
   model: MeteredModel;
-  judge: Pick<Judge, 'kind' | 'scope' | 'baselineReport' | 'baselineDistance' | 'executed' | 'check'>;
+  judge: Pick<Judge, 'kind' | 'scope' | 'mayWriteTests' | 'baselineReport' | 'baselineDistance' | 'executed' | 'check'>;
   shell?: Shell;
   emit: Emit;
   signal: AbortSignal;

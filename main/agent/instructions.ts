@@ -53,15 +53,17 @@ const DUTIES: Record<Brief, string> = {
   refactor: 'Keep the behaviour the same.',
   tests: 'Only add tests, which must pass.',
   unstated: 'If behaviour changes, also add a test that fails without your change. Docs and tidy-ups need none.',
+  untested: '',
   revision: 'Do what the reviewer asks.',
 };
 
-/** `unstated` is a change that the task did not call one, and so may be any chore. */
-export type Brief = Kind | 'unstated' | 'revision';
+/** `unstated` is a change that the task did not call one, and so may be any chore. `untested` has no room for a test. */
+export type Brief = Kind | 'unstated' | 'untested' | 'revision';
 
 export function briefOf({ task, judge, sentBack }: Attempt): Brief {
   if (sentBack) return 'revision';
-  return judge.kind === 'change' && !task.kind ? 'unstated' : judge.kind;
+  if (judge.kind !== 'change' || task.kind) return judge.kind;
+  return judge.mayWriteTests ? 'unstated' : 'untested';
 }
 
 const SWEEPING =
@@ -151,7 +153,7 @@ export function howToCheck({ task, shell }: Attempt): string {
 export function duty(form: EditForm, brief: Brief): string {
   const ending =
     form === 'tools' ? 'Call finish along with your last edit.' : 'After your last edit, add the line DONE.';
-  return brief === 'fix' ? '' : `${DUTIES[brief]} ${ending}`;
+  return brief === 'fix' ? '' : `${DUTIES[brief]} ${ending}`.trim();
 }
 
 export function askForFix(sample: number): string {

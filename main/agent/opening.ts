@@ -59,8 +59,8 @@ export function openAttempt(
     report: [head?.report, judge.baselineReport].filter(Boolean).join('\n'),
     changed: [...new Set([...(head?.overlay.keys() ?? []), ...(head?.looked ?? [])])],
     isTest: (path: string) => judge.scope.isTest(path),
-    wantsTests: judge.kind === 'change' || judge.kind === 'tests',
-    executed: judge.baselineReport ? judge.executed?.bind(judge, attempt.signal) : undefined,
+    wantsTests: (judge.kind === 'change' && judge.mayWriteTests) || judge.kind === 'tests',
+    executed: judge.baselineReport ? judge.executed.bind(judge, attempt.signal) : undefined,
   };
   return fitContext(workspace, clues, { model, emit, isLean: form === 'functions' }, (context) =>
     promptFor(attempt, workspace, form, context),

@@ -16,6 +16,7 @@ export const RULES = {
   refactor: 'Keep the behaviour as it is.',
   tests: 'Only add tests.',
   unstated: 'If behaviour changes, add a test for it. Docs and tidy-ups need none.',
+  untested: 'Make the change, and keep the checks passing.',
   revision: 'Do what the reviewer asks.',
 } satisfies Record<Brief | 'always', string>;
 

@@ -56,7 +56,7 @@ export class Attempts implements Stage {
     const run = this.#run;
     const { snapshot, judge, format } = this.#bench;
     await format?.requireStart(run.signal);
-    const { kind, scope, baselineReport, baselineDistance } = judge;
+    const { kind, scope, mayWriteTests, baselineReport, baselineDistance } = judge;
     const executed = judge.executed.bind(judge);
     const outcome = await run.attempt<Finished>((budget, signal) =>
       work({
@@ -67,7 +67,15 @@ export class Attempts implements Stage {
         note: this.#origin.note ?? undefined,
         wish: this.#wish,
         model: new Meter(run, budget, signal, profile),
-        judge: { kind, scope, baselineReport, baselineDistance, executed, check: this.#check.bind(this) },
+        judge: {
+          kind,
+          scope,
+          mayWriteTests,
+          baselineReport,
+          baselineDistance,
+          executed,
+          check: this.#check.bind(this),
+        },
         emit: run.emit,
         signal,
       }),

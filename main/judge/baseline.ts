@@ -47,6 +47,7 @@ function createJudge(context: Case): Judge {
   const atBaseline = kind === 'fix' ? compare(visible.expectation.baseline, visible.expectation) : [];
   return {
     kind,
+    mayWriteTests: context.mayWriteTests,
     scope,
     baselineReport: reportOf(atBaseline),
     baselineDistance: distanceOf(atBaseline),

@@ -56,6 +56,8 @@ export type Executed = Map<string, number[]>;
 export interface Judge {
   readonly kind: Kind;
   readonly scope: Scope;
+  /** False when the task's `write` leaves no room for a test. */
+  readonly mayWriteTests: boolean;
   /** The baseline's failure, as in `Feedback`. Empty when the baseline passed. */
   readonly baselineReport: string;
   /** As in `Feedback`. */

@@ -114,6 +114,7 @@ export async function play({ files, replies = [], kind = 'fix', green = () => tr
       shell: rest.shell,
       judge: {
         kind,
+        mayWriteTests: true,
         scope: { refusal, isTest, isHidden: matcher(task.held_out?.files ?? []) },
         baselineReport: rest.report ?? '',
         executed: rest.executed ?? (async () => new Map()),

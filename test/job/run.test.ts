@@ -261,3 +261,13 @@ test('a model that stops with a test bent is not said to have left the checks re
   const { job } = await startFeeRig({ script: [bend, 'DONE'] });
   expect(job.reason).toMatchObject({ code: 'tests-changed', remedy: expect.stringContaining('--update-tests') });
 });
+
+test('a model that may change no test is not asked for one', async () => {
+  const { run, model } = await startRig(['GIVE UP'], {
+    files: { 'test_other.py': 'import unittest\n\nclass T(unittest.TestCase):\n    def test_a(self):\n        pass\n' },
+  });
+  const task = { objective: 'Accept a trailing space', checks: ['python3 -m unittest -q test_other'] };
+  await run(task);
+  await run({ ...task, write: ['clock.py'] });
+  expect(model.requests.map(({ prompt }) => prompt.includes('add a test'))).toEqual([true, false]);
+});
