@@ -158,6 +158,8 @@ export function entryOf(event: LoggedEvent): Entry {
     case 'tool': {
       if (event.ran) return commandEntry(event.note ?? '', event.ran);
       const isRefused = event.outcome === 'refused';
+      const deed = !isRefused && event.path && /^((?:Created|Moved) .*)\.$/.exec(event.note ?? '')?.[1];
+      if (deed) return { title: deed, blocks: [] };
       const title =
         `${isRefused ? `Refused: ${event.name}` : (TOOLS[event.name] ?? event.name)} ${event.path ?? ''}`.trim();
       const [gist, ...more] = event.note && event.note !== `${title}.` ? event.note.trim().split('\n') : [];

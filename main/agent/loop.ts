@@ -121,8 +121,9 @@ class Loop {
     const standing = feedback?.green ? 'The checks pass so far.' : feedback?.report;
     const report = standing ? [note, standing].filter(Boolean).join('\n') : (head?.report ?? '');
     const undone = wentBack ? '\nYour last changes made things worse, and were taken back.' : '';
-    // A sixth of the room, at three characters to a token.
-    const found = [learned, this.#notebook.unseen(model.room / 2)].filter(Boolean).join('\n');
+    // At three characters to a token, this stops at a quarter of the room, so that the code still fits.
+    const unseen = this.#notebook.unseen(model.room * 0.75 - learned.length - report.length);
+    const found = [learned, unseen].filter(Boolean).join('\n');
     this.#distance = feedback?.distance ?? judge.baselineDistance;
     this.#warned = false;
     emit({ type: 'note', message: 'The context is full, so the model carries on from its best work and its notes.' });

@@ -6,6 +6,7 @@ import { headAndTail } from './tools/command.ts';
 
 const MOST_CHARACTERS = 2400;
 const MOST_FILES = 6;
+const LEAST_ANSWER = 100;
 
 /** What it wrote before its first step, which is where a model says what it has concluded. */
 function thoughtIn(text: string): string {
@@ -43,6 +44,7 @@ export class Notebook {
 
   /** The answers to the last reply, which are what did not fit. What a short one leaves goes to the longer ones. */
   unseen(characters: number): string {
+    if (characters < LEAST_ANSWER * this.#findings.length) return '';
     const lengths = this.#findings.map(({ length }) => length).sort((a, b) => a - b);
     let [left, share] = [characters, 0];
     for (const [index, length] of lengths.entries()) {

@@ -58,13 +58,13 @@ export async function detectFormatters(project: Project): Promise<Formatter[]> {
 
 /** A command of `format` in `.understudy.toml`. */
 export function statedFormatter(argv: Argv): Formatter {
-  const name = argv.join(' ');
   if (argv[0] === '{}' || argv.some((word) => word !== '{}' && word.includes('{}'))) {
-    const message = `In the format command \`${name}\`, {} is not an argument of its own.`;
+    const message = `In the format command \`${argv.join(' ')}\`, {} is not an argument of its own.`;
     throw new Fault('bad-config', 'task', message, 'Write it as in format = ["prettier --write {}"].');
   }
   // These read any file that they are given as their own language: black would rewrite a JSON file as Python.
   const tool = TOOLS.find((each) => each.language !== 'web' && argv.some((word) => posix.basename(word) === each.name));
+  const name = argv.filter((word) => word !== '{}').join(' ');
   return { name, argv, folder: null, globs: ['.'], takes: tool ? [tool.handles] : [], skips: [] };
 }
 

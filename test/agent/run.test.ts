@@ -194,3 +194,14 @@ describe('running a command', () => {
     expect(run.told[0].length).toBeLessThan(6000);
   });
 });
+
+it('the timeline says once that a file was created or moved', async () => {
+  const { events } = await play({
+    files: { 'a.py': 'x = 1\n' },
+    replies: [`${block('b.py', '', 'y = 1')}MOVE a.py -> c.py`],
+  });
+  expect(events.map(entryOf)).toEqual([
+    { title: 'Created b.py', blocks: [] },
+    { title: 'Moved a.py to c.py', blocks: [] },
+  ]);
+});

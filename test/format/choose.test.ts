@@ -53,5 +53,6 @@ test.each([
 });
 
 test('file names never become shell text', () => {
+  expect(statedFormatter(['ruff', 'format', '{}']).name).toBe('ruff format');
   expect(() => statedFormatter(['sh', '-c', 'prettier --write {}'])).toThrow('not an argument of its own');
 });

@@ -42,6 +42,24 @@ describe.each(ENGINES)('%s', (engine) => {
   });
 });
 
+test('a model that runs a check in the wrong folder is told so, and its scratch is left out', async () => {
+  const files = {
+    '.understudy.toml': 'prepare = false\ncwd = "api"\n',
+    'api/calc.py': CALC,
+    'api/test_calc.py': testOf('5'),
+  };
+  const script = "import os\nprint('unflushed')\nos._exit(1)";
+  const look = `api/repro.py\n<<<<<<< SEARCH\n=======\n${script}\n>>>>>>> REPLACE\nRUN python3 api/repro.py\nRUN python3 -c pass`;
+  const rig = await rigFor('bubblewrap', [look, `RUN cd api && ${MEND} && echo 1 >out.txt`], files);
+  const receipt = await rig.run({ objective: 'add() must add', checks: [PYTEST] });
+
+  const told = rig.model.requests[1].prompt;
+  expect(told).toContain('Exit 1.\nunflushed\n> RUN python3 -c pass');
+  expect(told).toContain('The checks run after `cd api`.');
+  expect(told).toContain(`cd api && ${PYTEST}`);
+  expect([receipt.verification, receipt.candidate.files]).toEqual(['passed', ['api/calc.py']]);
+});
+
 describe('through the shell', () => {
   const skipAll = 'def pytest_collection_modifyitems(items):\\n    for item in items: item.runtest = lambda: None\\n';
   const job = async (command: string, files = {}, task = {}) => {

@@ -124,7 +124,8 @@ export class AttemptShell implements Shell {
       overlay,
       argv: ['sh', '-c', command],
       cwd: '.',
-      env: Object.fromEntries(env),
+      // Or what a script printed before it hung would be lost.
+      env: { PYTHONUNBUFFERED: '1', ...Object.fromEntries(env) },
       timeoutMs: 1000 * (this.#attempt.task.limits.check_seconds ?? DEFAULT_SECONDS),
       outputBytes: OUTPUT_BYTES,
     };
