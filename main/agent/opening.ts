@@ -3,7 +3,7 @@ import type { Prompt } from '../models/model.ts';
 import type { Attempt } from './attempt.ts';
 import { type Context, fitContext } from './context/fit.ts';
 import { type Excerpt, renderExcerpt } from './excerpt.ts';
-import { briefOf, duty, neededTools, teach } from './instructions.ts';
+import { briefOf, duty, howToCheck, neededTools, teach } from './instructions.ts';
 import type { Workspace } from './workspace.ts';
 
 /** A small model reads slowly, and learns no more from a second failure than from the first. */
@@ -27,6 +27,7 @@ async function promptFor(attempt: Attempt, workspace: Workspace, form: EditForm,
     context.guidance,
     changed.length > 0 ? `An earlier try already changed ${changed.join(', ')}.` : '',
     head?.learned ?? '',
+    offered.includes('run') && form !== 'functions' ? howToCheck(attempt) : '',
     form === 'functions' ? firstFailure(report) : report,
     // The task comes last, where a small model heeds it best.
     [
