@@ -45,10 +45,15 @@ export function isMiss(result: Result): boolean {
   return result.both ? !isProved(result) : !isWhole(result);
 }
 
+/** Why it is unproved: the evidence's first clause, up to where it names files or tests. */
+function doubtOf({ evidence }: Result): string {
+  return /^(?:The checks pass, but )?(.*?)(?:[:.]|, (?:so|which|not)| in | mention |$)/.exec(evidence ?? '')?.[1] ?? '';
+}
+
 function causeOf(result: Result): string {
   if (!isInReview(result)) return result.reason?.code ?? `exit status ${result.status}`;
-  if (isWhole(result) || result.tampering) return result.verification;
-  return `${result.verification}, with ${result.inLastLineEnd ? 'another last line end' : 'other bytes'}`;
+  if (!isWhole(result) && !result.tampering) return result.inLastLineEnd ? 'another last line end' : 'other bytes';
+  return result.verification === 'unproved' && !result.tampering ? `unproved: ${doubtOf(result)}` : result.verification;
 }
 
 export function lineOf(result: Result): string {
@@ -60,7 +65,7 @@ function share(results: Result[], counts: (result: Result) => boolean): string {
   return results.length === 0 ? '-' : `${count} of ${results.length} (${Math.round((100 * count) / results.length)}%)`;
 }
 
-function table(results: Result[], key: keyof Result, columns: Record<string, (group: Result[]) => unknown>): string {
+function table<Row>(results: Row[], key: keyof Row, columns: Record<string, (group: Row[]) => unknown>): string {
   const groups = [...Map.groupBy(results, (result) => result[key]), ['All', results] as const];
   const rows = groups.map(([name, group]) => [name, ...Object.values(columns).map((cell) => cell(group))]);
   const heading = [key, ...Object.keys(columns)];
@@ -98,7 +103,12 @@ export function reportOnCommits(results: Result[]): string {
       ),
     Seconds: seconds,
   };
-  return [...missesByCause(results), table(results, 'project', columns)].join('\n\n');
+  const misses = results.filter(isMiss).map((result) => ({ ...result, cause: causeOf(result) }));
+  const counts = {
+    Commits: (group: Result[]) => group.length,
+    'Of which change code and tests': (group: Result[]) => group.filter(({ both }) => both).length,
+  };
+  return [...missesByCause(results), table(misses, 'cause', counts), table(results, 'project', columns)].join('\n\n');
 }
 
 export function reportOnWrongWork(results: Result[]): string {
