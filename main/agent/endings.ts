@@ -24,6 +24,12 @@ export const endings = {
   stuck: () => byModel('stuck', 'The model kept repeating itself.'),
   noProgress: () => byModel('no-progress', 'The model went on without coming any nearer to passing the checks.'),
   noChange: () => byModel('no-change', 'The model changed nothing.'),
+  barred: (why: string) =>
+    byModel(
+      'no-change',
+      `The model changed nothing, after an edit was refused: ${firstLine(why)}`,
+      'If that file should change, name its exact path with --write.',
+    ),
   stillFailing: () => byModel('checks-failed', 'The model stopped while the checks still fail.'),
   unfinished: () => byModel('unfinished', 'The checks pass, but the model never said that it was finished.'),
   refused: (last: string) =>

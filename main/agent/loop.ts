@@ -12,6 +12,7 @@ import { partialReply } from './partial-reply.ts';
 import { Progress } from './progress.ts';
 import { finishes, hasFailed, isIdle, notesOn, type Round, whyIdle } from './round.ts';
 import { scratchIn } from './scratch.ts';
+import { isOutOfScope } from './tools/effects.ts';
 import { Tries } from './tries.ts';
 import { Workspace } from './workspace.ts';
 
@@ -35,6 +36,8 @@ class Loop {
   #toolCalls = 0;
   #setbacks = 0;
   #warned = false;
+  /** Why the last edit that was out of scope was refused. */
+  #barred: string | undefined;
 
   constructor(attempt: Attempt, workspace: Workspace, tries: Tries, habit: Habit, choose: ChooseSampler) {
     this.#attempt = attempt;
@@ -166,6 +169,7 @@ class Loop {
       this.#tries.keep(round.effects, round.feedback);
       this.#distance = round.feedback?.distance ?? this.#attempt.judge.baselineDistance;
     }
+    this.#barred = round.effects.refused.findLast(isOutOfScope)?.why ?? this.#barred;
     this.#progress.note(round, !isTakenBack);
     this.#notebook.add(round, !isTakenBack);
     this.#samplesWidely = hasFailed(round);
@@ -201,7 +205,8 @@ class Loop {
     const { turn, effects, feedback, revisited } = round;
     const [edited, idle] = [effects.changed.length > 0, isIdle(round)];
     if (!idle) this.#setbacks = 0;
-    else if ((effects.refused.length > 0 || !exchange.samples) && this.#isLastSetback()) return whyIdle(round);
+    else if ((effects.refused.length > 0 || !exchange.samples) && this.#isLastSetback())
+      return whyIdle(round, this.#barred);
     if (exchange.samples && isTakenBack) {
       if (!edited || revisited) this.#attempt.emit({ type: 'note', message: 'The reply held no new change.' });
       exchange.askAfresh([]);

@@ -60,9 +60,10 @@ export function notesOn(
   return [feedback ? 'The checks still fail.' : unchanged, howToEdit(form)];
 }
 
-export function whyIdle({ effects, feedback }: Round): Reason {
+/** `barred` is why an earlier edit was out of scope. */
+export function whyIdle({ effects, feedback }: Round, barred: string | undefined): Reason {
   const refusal = effects.refused.at(-1)?.why;
   if (refusal) return endings.refused(refusal);
-  if (!feedback) return endings.noChange();
+  if (!feedback) return barred ? endings.barred(barred) : endings.noChange();
   return feedback.green ? endings.unfinished() : endings.stillFailing();
 }

@@ -63,3 +63,14 @@ describe.each(['fix', 'change'] as const)('the revision of a %s', (kind) => {
     expect(run.code).toBe('no-change');
   });
 });
+
+it('names the refused edit of a model that then changed nothing', async () => {
+  const files = { 'a.py': 'x = 1\n', 'b.py': 'y = 1\n' };
+  const replies = [block('b.py', 'y = 1', 'y = 2'), 'DONE', 'DONE'];
+  const { outcome } = await play({ files, replies, task: { write: ['a.py'] } });
+  expect(outcome.reason).toMatchObject({
+    code: 'no-change',
+    message: expect.stringContaining('b.py is protected'),
+    remedy: expect.stringContaining('--write'),
+  });
+});

@@ -1,4 +1,4 @@
-import type { Action } from '../action.ts';
+import { type Action, isLook } from '../action.ts';
 import type { Answer } from '../conversation.ts';
 import { isQuotation } from '../edit/whole-file.ts';
 import { linesOf } from '../excerpt.ts';
@@ -65,4 +65,8 @@ export async function isLoss({ action, path: named }: Refused, before: Workspace
     if (texts.every((text) => isQuotation(now, text) && !isQuotation(old, text))) return false;
   }
   return true;
+}
+
+export function isOutOfScope({ action, isMiswritten }: Refused): boolean {
+  return !isMiswritten && !isLook(action);
 }
