@@ -139,8 +139,10 @@ function compareCheck(index: number, now: CheckRun, expectation: Expectation): P
   if (failures.length > 0) return failureProblem(failures, now);
 
   const isReadable = Boolean(report || was?.report || expectation.mustReport[index]);
-  const hasOldFailures =
-    report?.tests.some(isFailure) && (result.exit_code === was?.result.exit_code || was?.result.exit_code === 0);
+  // A report that broke off hides the tests after it, and then only the status shows that one of them has turned red.
+  const old = report?.tests.filter(isFailure) ?? [];
+  const mayTurnRed = was?.result.exit_code === 0 && old.every(({ stage }) => stage !== 'unfinished');
+  const hasOldFailures = old.length > 0 && (result.exit_code === was?.result.exit_code || mayTurnRed);
   if (result.exit_code !== 0 && !hasOldFailures && !(was && foundNoTests(was) && foundNoTests(now))) {
     return outputProblem(now, isReadable && !report ? DISTANCE.broken : 1);
   }

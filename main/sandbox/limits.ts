@@ -44,3 +44,6 @@ export function fittedLimits(peak: Peak, least: Limits, most: Limits): Limits {
 function clamp(value: number, least: number, most: number): number {
   return Math.max(least, Math.min(most, value));
 }
+
+/** The most of one file that a run brings back: a report of some 200,000 tests. */
+export const COLLECTED_BYTES = 64 * 2 ** 20;

@@ -1,12 +1,15 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { unescape as unescapeUrl } from 'node:querystring';
 import { stripVTControlCharacters } from 'node:util';
+import { Fault } from '../../../shared/fault.ts';
+import { formatCommand } from '../../../shared/format.ts';
 import type { CommandResult } from '../../../shared/sandbox.ts';
 import type { Argv } from '../../../shared/task.ts';
 import { installedPath } from '../../platform/install.ts';
 import type { Overlay, Snapshot } from '../../platform/tree.ts';
 import { findInText } from '../../repo/secrets/find.ts';
 import { learnNamed, secretsOf } from '../../repo/secrets/survey.ts';
+import { COLLECTED_BYTES } from '../../sandbox/limits.ts';
 import type { Run, RunResult, Sandbox } from '../../sandbox/sandbox.ts';
 import { readFindings } from './findings.ts';
 import { readGoOutput } from './go-report.ts';
@@ -66,12 +69,19 @@ function relativeTo(work: string): (text: string) => string {
     text.replace(/file:\/\/\S+/g, (url) => unescapeUrl(url)).replace(root, (_, slash) => (slash ? '' : '.'));
 }
 
+/** A report that was cut says nothing of the tests in its rest, so no verdict may be given on it. */
+function requireWhole(report: string | undefined, argv: Argv): string {
+  if (Buffer.byteLength(report ?? '') < COLLECTED_BYTES) return report ?? '';
+  const cause = `The test report of \`${formatCommand(argv)}\` is over ${COLLECTED_BYTES / 2 ** 20} MiB, and cannot be read whole.`;
+  throw new Fault('report-too-large', 'task', cause, 'Divide the tests between several checks, or run fewer of them.');
+}
+
 function readCheck(result: CommandResult, report: string, { collected }: RunResult, work: string): CheckRun {
   const relative = relativeTo(work);
   const output = relative(stripVTControlCharacters(result.output));
   const parts = [
-    readJsonReport(collected[report] ?? '', (text) => relative(stripVTControlCharacters(text))),
-    readTextReport(relative(collected[`${report}.text`] ?? '')),
+    readJsonReport(requireWhole(collected[report], result.argv), (text) => relative(stripVTControlCharacters(text))),
+    readTextReport(relative(requireWhole(collected[`${report}.text`], result.argv))),
     readGoOutput(output),
     readCargoOutput(output),
   ].filter((part) => part !== null);

@@ -4,10 +4,10 @@ import { pipeline } from 'node:stream/promises';
 import { type Pack, pack } from 'tar-stream';
 import type { FileEntry, FileMode } from '../../../shared/candidate.ts';
 import type { Overlay, Snapshot } from '../../platform/tree.ts';
+import { COLLECTED_BYTES } from '../limits.ts';
 import { quote, type Shell } from './shell.ts';
 
 const CHUNK_BYTES = 2 ** 19;
-const COLLECTED_BYTES = 16 * 2 ** 20;
 
 /** A file's bytes, in memory or on the host's disk. */
 export type Content = { mode: FileMode } & ({ bytes: Buffer } | { from: string; size: number });
@@ -63,10 +63,11 @@ export async function layOver(shell: Shell, dir: string, overlay: Overlay): Prom
 /** Null unless it is a regular file, since a pipe in its place would never end. */
 export async function readText(shell: Shell, path: string): Promise<string | null> {
   const file = quote(path);
-  const reply = await shell.ask(
+  const reply = await shell.read(
     `if [ -f ${file} ] && [ -r ${file} ]; then printf +; head -c ${COLLECTED_BYTES} ${file}; fi`,
+    2 * COLLECTED_BYTES,
   );
-  return reply ? reply.slice(1) : null;
+  return reply.length > 0 ? reply.toString('utf8', 1) : null;
 }
 
 /** A line of shell that prints the paths for `xargs -0`, however many. */
