@@ -221,7 +221,7 @@ class Loop {
     const notes = [
       repeating ? REPEATING : '',
       ...notesOn(round, exchange.form, standing),
-      ...(feedback?.green ? [] : exchange.investigate(this.#progress)),
+      ...(feedback?.green && !effects.learned ? [] : exchange.investigate(this.#progress)),
     ].filter(Boolean);
     if (idle && exchange.form === 'functions')
       exchange.askAfresh([...effects.answers.map(({ text }) => text), ...notes]);

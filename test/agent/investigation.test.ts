@@ -17,6 +17,11 @@ describe('the shell', () => {
     expect(prompts[2].messages.slice(0, 4)).toEqual(prompts[1].messages);
   });
 
+  it('is taught to a model that looks round while the checks pass', async () => {
+    const { prompts } = await play({ files, kind: 'refactor', replies: [set(0, 1), 'GREP x'] });
+    expect(prompts.map((prompt) => last(prompt).includes('RUN '))).toEqual([false, false, true]);
+  });
+
   it('becomes a tool where tools are taught', async () => {
     const wrong = calls(['edit_file', { path: 'a.py', old_text: 'x = 0', new_text: 'x = 1' }]);
     const { prompts } = await play({ files, green, replies: [wrong], profile: { edit_form: 'tools' } });
