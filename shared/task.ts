@@ -4,14 +4,15 @@ import { commands, glob, guardGlob, listOf, oneOf, repoPath } from './fields.ts'
 
 const count = z.int().positive();
 
+/** A case's hash covers these defaults, so a campaign that began under other ones could not resume. */
 const limitsSchema = z.strictObject({
   attempts: count.max(100).default(2),
   /** Candidates that are sampled afresh in place of the first attempt. */
   samples: count.max(20).default(1),
   /** Unset: what `requestLimit` gives the executor. */
   requests: count.optional(),
-  output_tokens: count.default(131_072),
-  tool_calls: count.default(400),
+  output_tokens: count.default(65_536),
+  tool_calls: count.default(120),
   attempt_seconds: z.number().positive().max(86_400).default(1800),
   /** Unset: 600 for the baseline, then three times its duration and at least 15. */
   check_seconds: z.number().positive().max(86_400).optional(),

@@ -22,7 +22,7 @@ test('the task’s executor wins over each profile’s, and the contract holds a
     ];
   }
   expect(await frozen({ ladder: ['other'] })).toEqual(['opencode', undefined, ['opencode'], 40]);
-  expect(await frozen({ model: 'other', ladder: ['scripted'] })).toEqual([undefined, 'opencode', ['opencode'], 8]);
+  expect(await frozen({ model: 'other', ladder: ['scripted'] })).toEqual([undefined, 'opencode', ['opencode'], 60]);
   expect(await frozen({ executor: 'openhands', ladder: ['other'] })).toEqual([
     'openhands',
     'openhands',
