@@ -30,7 +30,7 @@ test('the task’s executor wins over each profile’s, and the contract holds a
     40,
   ]);
   expect(await frozen({ executor: 'native', limits: { requests: 3 } })).toEqual([undefined, undefined, [], 3]);
-  expect(await frozen({ lane: 'advisory', context: ['clock.py'] })).toEqual([undefined, undefined, [], 8]);
+  expect(await frozen({ lane: 'advisory', context: ['clock.py'] })).toEqual([undefined, undefined, [], 60]);
   await expect(submit({ lane: 'advisory', executor: 'opencode' })).rejects.toThrow('cannot answer a question');
   await expect(submit({ executor: 'aider' })).rejects.toThrow('openhands');
 });
