@@ -1,3 +1,4 @@
+import type { Behaviour } from './behaviour.ts';
 import type { CommandResult } from './sandbox.ts';
 import type { Kind } from './task.ts';
 
@@ -56,6 +57,8 @@ export interface Evidence {
   contrast?: 'shown' | 'inconclusive' | null;
   /** Small deliberate bugs, and how many the checks noticed. Set by the probe that follows the verdict. */
   mutants?: { caught: number; total: number } | null;
+  /** Unset for work that was not green, and for a job from before calls were compared. */
+  behaviour?: Behaviour;
   replications: { passed: number; required: number };
   protected_intact: boolean;
   held_out: 'passed' | 'failed' | null;
