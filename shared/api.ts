@@ -1,6 +1,8 @@
 import * as z from 'zod';
+import { type BatchResults, batchRequests } from './batches.ts';
 import type { FileDiff } from './candidate.ts';
 import type { Contract } from './contract.ts';
+import { type DeliveryResults, deliveryRequests } from './delivery.ts';
 import { type EvaluationResults, evaluationRequests } from './evaluation.ts';
 import type { LoggedEvent } from './events.ts';
 import type { Evidence } from './evidence.ts';
@@ -9,25 +11,9 @@ import type { Finding, Progress, Sample } from './machine.ts';
 import type { ModelInfo } from './models.ts';
 import type { StoredPrompt } from './prompts.ts';
 import type { Receipt, Usage } from './receipt.ts';
+import { anyway, by, from, job, nothing, search_path, text, token } from './request-parts.ts';
+import { type ReviewingResults, reviewingRequests } from './reviewing.ts';
 import { type UsageResults, usageRequests } from './usage.ts';
-
-const text = z.string().min(1);
-const nothing = z.object({});
-const job = z.object({ id: text });
-const by = z.object({
-  via: z.enum(['dock', 'terminal', 'script', 'mcp']),
-  client: text.optional(),
-  thread: text.optional(),
-  call: text.optional(),
-});
-/** The caller's PATH, so that checks use the toolchain that its shell would. */
-const search_path = z.string().optional();
-/** The folder that the caller works in, so that it is noticed if that is another worktree than the job's. */
-const from = text.optional();
-/** Overrules `checkout-changed`, and for an undo `change-absent`. */
-const anyway = z.boolean().optional();
-/** Any unique text, by which `withdraw` names this call. */
-const token = text.optional();
 
 const decision = z.object({
   id: text,
@@ -96,6 +82,9 @@ export const requests = {
   doctor: z.object({ repo: text.optional(), search_path }),
   /** The repository around a folder, and a check command for it. */
   inspectRepo: z.object({ dir: text }),
+  ...batchRequests,
+  ...reviewingRequests,
+  ...deliveryRequests,
   ...usageRequests,
   ...evaluationRequests,
 };
@@ -128,7 +117,7 @@ export interface Totals extends Usage {
   unknown_requests: number;
 }
 
-export interface Results extends UsageResults, EvaluationResults {
+export interface Results extends BatchResults, ReviewingResults, DeliveryResults, UsageResults, EvaluationResults {
   submit: Receipt[];
   withdraw: null;
   example: { repo: string; task: { objective: string; checks: string[] } };

@@ -12,13 +12,17 @@ import { validate } from '../config/validate.ts';
 import { explain, INTERRUPTED } from '../job/ending.ts';
 import { Journal } from '../job/journal.ts';
 import type { Services } from '../job/services.ts';
+import { Turns } from '../platform/turns.ts';
+import { batchHandlers } from './batch-handlers.ts';
 import { Chores } from './chores.ts';
 import { claimCopies } from './claims.ts';
+import { deliveryHandlers } from './delivery-handlers.ts';
 import { doctor } from './doctor.ts';
 import { evaluationHandlers } from './evaluation-handlers.ts';
 import { jobHandlers } from './job-handlers.ts';
 import { modelHandlers } from './model-handlers.ts';
 import { Queue } from './queue/queue.ts';
+import { reviewingHandlers } from './reviewing-handlers.ts';
 import { usageHandlers } from './usage-handlers.ts';
 
 /** Calls that store bytes or need the machine, for which chores make way. */
@@ -56,8 +60,12 @@ export class Controller {
     this.#kind = kind;
     this.#queue = new Queue(services, () => this.#planChores());
     this.#chores = new Chores(services, () => this.#work.size === 0 && this.#queue.isIdle);
+    const desk = { services, queue: this.#queue, writes: new Turns(), stopping: signal };
     this.#handlers = {
-      ...jobHandlers(services, this.#queue, signal),
+      ...jobHandlers(desk),
+      ...batchHandlers(desk),
+      ...reviewingHandlers(desk),
+      ...deliveryHandlers(desk),
       ...modelHandlers(services, signal),
       ...usageHandlers(services, signal),
       ...evaluationHandlers(

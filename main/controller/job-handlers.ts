@@ -3,14 +3,12 @@ import type { Handlers, Results } from '../../shared/api.ts';
 import type { Change } from '../../shared/candidate.ts';
 import { Fault, refuse } from '../../shared/fault.ts';
 import { formatCommand } from '../../shared/format.ts';
-import type { Services } from '../job/services.ts';
-import { Turns } from '../platform/turns.ts';
 import { deleteJobs } from './deletion.ts';
+import type { Desk } from './desk.ts';
 import { makeExample } from './intake/example.ts';
 import { checksOf, openProject } from './intake/project.ts';
 import { retry } from './intake/retry.ts';
 import { submit } from './intake/submit.ts';
-import type { Queue } from './queue/queue.ts';
 import { applyJobs } from './review/apply.ts';
 import { review } from './review/decide.ts';
 import { dropRevisions } from './review/drop-revisions.ts';
@@ -19,11 +17,9 @@ import { undo } from './review/undo.ts';
 type Reading = 'wait' | 'jobs' | 'job' | 'log' | 'prompts' | 'diff' | 'patch' | 'inspectRepo';
 type Acting = 'submit' | 'withdraw' | 'example' | 'cancel' | 'retry' | 'review' | 'apply' | 'undo' | 'delete';
 
-export function jobHandlers(services: Services, queue: Queue, stopping: AbortSignal): Handlers<Reading | Acting> {
+export function jobHandlers({ services, queue, writes, stopping }: Desk): Handlers<Reading | Acting> {
   const { store, journal, repos, home } = services;
 
-  // Changes to a repository's files take turns, under its path. Nothing else waits for them.
-  const writes = new Turns();
   const withdrawn = new Set<string | undefined>();
 
   const candidateOf = (id: string): { hash: string | null; changes: Change[] } => {

@@ -1,0 +1,3 @@
+export const batchRequests = {};
+
+export type BatchResults = Record<never, never>;

@@ -1,0 +1,3 @@
+export const deliveryRequests = {};
+
+export type DeliveryResults = Record<never, never>;

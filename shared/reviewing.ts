@@ -1,0 +1,3 @@
+export const reviewingRequests = {};
+
+export type ReviewingResults = Record<never, never>;
