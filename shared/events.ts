@@ -10,7 +10,7 @@ export type CheckPhase =
   'baseline' | 'edit' | 'replication' | 'old-tests' | 'contrast' | 'broken' | 'held-out' | 'merge';
 
 /** How a reply ended. Only `stop` is whole; nothing from the others is ever acted on. */
-export type ReplyEnd = 'stop' | 'length' | 'looping' | 'broken' | 'cancelled';
+export type ReplyEnd = 'stop' | 'length' | 'looping' | 'rambling' | 'broken' | 'cancelled';
 
 export interface CommandResult {
   /** Null when its time ran out. */

@@ -38,6 +38,7 @@ const REPLY_ENDS: Record<ReplyEnd, string> = {
   stop: 'The model replied',
   length: 'The reply hit its length limit',
   looping: 'The reply was stopped for repeating itself',
+  rambling: 'The reply was stopped for talking on after its code',
   broken: 'The reply broke off',
   cancelled: 'The reply was cancelled',
 };

@@ -3,9 +3,9 @@ import type { Reply } from '../models/model.ts';
 import type { Overlay, Snapshot } from '../platform/tree.ts';
 import { editsBetween, linesOf } from '../repo/lines.ts';
 import { isLook } from './action.ts';
-import { type Attempt, endsOnGreen } from './attempt.ts';
+import type { Attempt } from './attempt.ts';
 import type { Exchange } from './exchange.ts';
-import { finishes } from './round.ts';
+import { completes, finishes } from './round.ts';
 import type { Tries } from './tries.ts';
 
 const NOTHING = Buffer.alloc(0);
@@ -35,11 +35,11 @@ async function tryAside(reply: Reply, attempt: Attempt, exchange: Exchange, trie
   const { toolbox, workspace } = exchange.aside();
   const effects = await toolbox.run(turn.steps);
   if (effects.changed.length === 0) return null;
-  const { green, distance } = await tries.preview(workspace);
+  const feedback = await tries.preview(workspace);
   return {
     reply,
-    isDone: green && effects.refused.length === 0 && (endsOnGreen(attempt) || finishes(turn, effects)),
-    distance,
+    isDone: completes({ effects, feedback, finishes: finishes(turn, effects) }, attempt),
+    distance: feedback.distance,
     changedLines: await changedLinesOf(attempt.snapshot, workspace.overlay),
   };
 }

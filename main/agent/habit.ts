@@ -1,10 +1,11 @@
 // Which form a profile is taught, going by what its model has done with the taught one.
 import type { EditForm, Profile } from '../../shared/models.ts';
+import type { Reply } from '../models/model.ts';
 import type { Turn } from './reply/parse.ts';
 import type { Effects } from './tools/toolbox.ts';
 
 /** What one reply showed of a model that was taught blocks. */
-export type Conduct = 'followed' | 'fumbled' | 'wrote-code';
+export type Conduct = 'followed' | 'fumbled' | 'rambled' | 'wrote-code';
 
 /** Keeps one profile's score between jobs. A profile that has not been seen has 0. */
 export interface HabitMemory {
@@ -14,11 +15,12 @@ export interface HabitMemory {
 
 /** At the floor a model is asked for functions. One that keeps following earns the right to stray twice. */
 const [FLOOR, CEILING] = [-3, 6];
-const WORTH: Record<Conduct, number> = { followed: 3, fumbled: -1, 'wrote-code': -3 };
+const WORTH: Record<Conduct, number> = { followed: 3, fumbled: -1, rambled: -1.5, 'wrote-code': -3 };
 
 /** Null when the reply shows nothing either way: plain prose, or a block that was sound but out of bounds. */
-export function conductOf({ steps }: Turn, { edits, refused }: Effects): Conduct | null {
+export function conductOf({ end }: Reply, { steps }: Turn, { edits, refused }: Effects): Conduct | null {
   if (edits.some(({ name }) => name !== 'write_code' && name !== 'run')) return 'followed';
+  if (end === 'rambling') return 'rambled';
   const asked = steps.filter(({ action }) => action.name !== 'finish' && action.name !== 'run');
   if (asked.length > 0 && asked.every(({ action }) => action.name === 'write_code')) return 'wrote-code';
   return refused.some(({ isMiswritten }) => isMiswritten) ? 'fumbled' : null;
@@ -36,6 +38,11 @@ export class Habit {
   get form(): EditForm {
     if (this.#stated !== 'auto') return this.#stated;
     return this.#memory.load() > FLOOR ? 'blocks' : 'functions';
+  }
+
+  /** It has not shown that it writes blocks, and is not held to them. */
+  get isDoubted(): boolean {
+    return this.#stated === 'auto' ? this.#memory.load() <= 0 : this.#stated === 'functions';
   }
 
   note(conduct: Conduct): void {

@@ -1,7 +1,7 @@
 import { Fault, type Reason } from '../../shared/fault.ts';
 import type { Feedback } from '../judge/judge.ts';
 import type { Reply } from '../models/model.ts';
-import { type Attempt, endsOnGreen, type Outcome } from './attempt.ts';
+import type { Attempt, Outcome } from './attempt.ts';
 import { bestReply } from './best-reply.ts';
 import { endings } from './endings.ts';
 import { type ChooseSampler, Exchange } from './exchange.ts';
@@ -10,7 +10,7 @@ import { howToDecline } from './instructions.ts';
 import { Notebook } from './notebook.ts';
 import { partialReply } from './partial-reply.ts';
 import { Progress } from './progress.ts';
-import { finishes, hasFailed, isIdle, notesOn, type Round, whyIdle } from './round.ts';
+import { completes, finishes, hasFailed, isIdle, notesOn, type Round, whyIdle } from './round.ts';
 import { scratchIn } from './scratch.ts';
 import { isOutOfScope } from './tools/effects.ts';
 import { Tries } from './tries.ts';
@@ -83,7 +83,7 @@ class Loop {
         : !ledOn && (switches || (isGuess && exchange.form !== 'functions'));
       this.#settle(round, exchange, isTakenBack);
 
-      if (!isTakenBack && this.#isDone(round)) {
+      if (!isTakenBack && completes(round, this.#attempt)) {
         if (this.#askWish(round, exchange)) continue;
         await this.#tidy();
         return null;
@@ -105,7 +105,11 @@ class Loop {
   /** Null when the conversation has outgrown the context, and a new one would do. */
   async #ask(exchange: Exchange): Promise<Reply | null> {
     const { model } = this.#attempt;
-    const prompt = this.#isPlain ? { ...exchange.prompt, plain: true } : exchange.prompt;
+    const prompt = {
+      ...exchange.prompt,
+      ...(this.#isPlain && { plain: true }),
+      ...(this.#habit.isDoubted && { terse: true }),
+    };
     try {
       if (!this.#samplesWidely) return await model.ask(prompt);
       return await bestReply(await model.askSeveral(prompt), this.#attempt, exchange, this.#tries);
@@ -145,7 +149,7 @@ class Loop {
     // Near the end, a new conversation is better than reading in scraps.
     const left = model.room - (reply.usage.input_tokens ?? 0) - (reply.usage.output_tokens ?? 0);
     const effects = await exchange.toolbox.run(turn.steps, Math.max(left, model.room / 3));
-    const conduct = exchange.form === 'blocks' ? conductOf(turn, effects) : null;
+    const conduct = exchange.form === 'blocks' ? conductOf(reply, turn, effects) : null;
     if (conduct) this.#habit.note(conduct);
     if (conduct && this.#habit.form === 'functions') {
       const message = `${model.profile.name} does not keep to edit blocks, and from now on is asked for whole functions.`;
@@ -174,12 +178,6 @@ class Loop {
     this.#notebook.add(round, !isTakenBack);
     this.#samplesWidely = hasFailed(round);
     this.#isPlain &&= !hasFailed(round);
-  }
-
-  /** Green ends a fix unless the reply shows that there is more to it. Other work is green from the start. */
-  #isDone({ effects, feedback, finishes }: Round): boolean {
-    if (!feedback?.green || effects.refused.length > 0) return false;
-    return finishes || (endsOnGreen(this.#attempt) && !effects.looksOn);
   }
 
   /** Asks a model that has finished for what would prove its work, if the job has not asked yet. */

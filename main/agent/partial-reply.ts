@@ -11,9 +11,9 @@ interface Setback {
   reason: Reason | null;
 }
 
-/** Null for a whole reply. The note also makes the next request differ: the same one tends to fail the same way. */
+/** Null for a reply that can be used. The note makes the next request differ: the same one tends to fail alike. */
 export function partialReply(reply: Reply, profile: Profile): Setback | null {
-  if (reply.end === 'stop') return null;
+  if (reply.end === 'stop' || reply.end === 'rambling') return null;
   if (reply.end === 'looping')
     return { note: 'Your reply repeated itself and was dropped. Be brief.', reason: endings.stuck() };
   if (reply.end !== 'length') {

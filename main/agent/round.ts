@@ -3,6 +3,7 @@ import type { Reason } from '../../shared/fault.ts';
 import type { EditForm } from '../../shared/models.ts';
 import type { Feedback } from '../judge/judge.ts';
 import { isLook } from './action.ts';
+import { type Attempt, endsOnGreen } from './attempt.ts';
 import { endings } from './endings.ts';
 import { howToEdit, howToFinish } from './instructions.ts';
 import type { Turn } from './reply/parse.ts';
@@ -30,6 +31,12 @@ function saysFinished(text: string): boolean {
 
 export function finishes(turn: Turn, effects: Effects): boolean {
   return effects.gaveUp === null && (effects.finished || (turn.steps.length === 0 && saysFinished(turn.text)));
+}
+
+/** Green ends a fix unless the reply shows that there is more to it. Other work is green from the start. */
+export function completes({ effects, feedback, finishes }: Omit<Round, 'turn' | 'revisited'>, attempt: Attempt): boolean {
+  if (!feedback?.green || effects.refused.length > 0) return false;
+  return finishes || (endsOnGreen(attempt) && !effects.looksOn);
 }
 
 /** It neither changed anything nor looked at anything. */

@@ -12,10 +12,10 @@ export class Tries {
   readonly #attempt: Attempt;
   readonly #workspace: Workspace;
   readonly #start: string;
-  /** The checks' feedback on each tree that they ran on. */
-  readonly #checked = new Map<string, Feedback>();
-  /** The same, with the trees that were only tried aside. */
-  readonly #previewed = new Map<string, Feedback>();
+  /** On each tree that the checks ran on. */
+  readonly #feedback = new Map<string, Feedback>();
+  /** Those of them that the files have been, and that were not only tried aside. */
+  readonly #visited = new Set<string>();
   /** Of the trees that were kept, the nearest to green, and of equals the latest. */
   #best: { files: Workspace; distance: number };
   #leftOut: LeftOut[] = [];
@@ -26,12 +26,14 @@ export class Tries {
     this.#attempt = attempt;
     this.#workspace = workspace;
     this.#start = workspace.fingerprint;
-    this.#best = { files: workspace.copy(), distance: Infinity };
+    // How near an earlier attempt's work is to green is not known.
+    const distance = workspace.overlay.size > 0 ? Infinity : attempt.judge.baselineDistance;
+    this.#best = { files: workspace.copy(), distance };
   }
 
   get isNew(): boolean {
     const tree = this.#workspace.fingerprint;
-    return tree !== this.#start && !this.#checked.has(tree);
+    return tree !== this.#start && !this.#visited.has(tree);
   }
 
   /** The model finished, and has been asked for more. */
@@ -49,15 +51,15 @@ export class Tries {
     if (tree === this.#start && !(standsBy && this.#workspace.overlay.size > 0)) return undefined;
     if (sentBack && tree === fingerprintOf(sentBack)) return undefined;
     const feedback = await this.preview(this.#workspace);
-    this.#checked.set(tree, feedback);
+    this.#visited.add(tree);
     return feedback;
   }
 
   /** The feedback on any tree. The checks run once for each. */
   async preview({ fingerprint, overlay }: Workspace): Promise<Feedback> {
     const { judge, signal } = this.#attempt;
-    const feedback = this.#previewed.get(fingerprint) ?? (await judge.check(overlay, signal));
-    this.#previewed.set(fingerprint, feedback);
+    const feedback = this.#feedback.get(fingerprint) ?? (await judge.check(overlay, signal));
+    this.#feedback.set(fingerprint, feedback);
     return feedback;
   }
 
@@ -66,7 +68,7 @@ export class Tries {
     const [workspace, { files, distance }] = [this.#workspace, this.#best];
     const paths = endsOnGreen(this.#attempt) && distance < Infinity ? workspace.differences(files) : [];
     for (const path of paths) workspace.restore(files, path);
-    return { feedback: this.#checked.get(workspace.fingerprint), wentBack: paths.length > 0 };
+    return { feedback: this.#feedback.get(workspace.fingerprint), wentBack: paths.length > 0 };
   }
 
   /** A reply's changes stand. What it could not change is owed until a later reply changes that file. */

@@ -34,7 +34,8 @@ export function admit(profile: Profile, backend: Backend): Model {
     },
     chat(prompt, maxOutput, onText, signal) {
       const stallMs = (profile.stall_seconds ?? STALL_SECONDS) * 1000;
-      const bounds = { maxOutput, stallMs, silentCalls: backend.withholdsCalls && prompt.tools.length > 0 };
+      const silentCalls = backend.withholdsCalls && prompt.tools.length > 0;
+      const bounds = { maxOutput, stallMs, silentCalls, terse: prompt.terse };
       const settled = settledFor(prompt, profile);
       return collectReply((either) => backend.stream(settled, prompt, maxOutput, either), bounds, onText, signal);
     },

@@ -16,6 +16,8 @@ export interface Prompt {
   sample?: number;
   /** Nothing has failed yet, so a model that can answer without thinking should. */
   plain?: boolean;
+  /** A slow reply that talks on after a code block is ended there, as `rambling`. */
+  terse?: boolean;
 }
 
 export interface Reply {

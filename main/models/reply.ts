@@ -6,6 +6,7 @@ import type { Piece } from './backend.ts';
 import { CallParts } from './call-parts.ts';
 import { loopDetector } from './looping.ts';
 import type { Reply } from './model.ts';
+import { ramblingDetector } from './rambling.ts';
 
 /** Text, reasoning and tool calls together. */
 export const MAX_REPLY_BYTES = 4 * 2 ** 20;
@@ -22,6 +23,7 @@ export interface Bounds {
   stallMs: number;
   /** Adds the time that the whole output would take at the pace seen so far. */
   silentCalls: boolean;
+  terse?: boolean;
 }
 
 /** Reads a stream to its end, or cuts it off, and decides whether what came is a whole reply. */
@@ -34,6 +36,7 @@ export async function collectReply(
   const cutOff = new AbortController();
   const stall = stallTimer(bounds, cutOff);
   const loops = { text: loopDetector(), reasoning: loopDetector(), calls: loopDetector() };
+  const rambles = bounds.terse ? ramblingDetector() : null;
   const parts = new CallParts();
   const reply: Reply = { end: 'broken', text: '', reasoning: '', calls: [], error: null, usage: UNKNOWN_USAGE };
   let end: Piece['end'];
@@ -56,6 +59,7 @@ export async function collectReply(
       if (text || reasoning) onText(text, reasoning);
       if (text || reasoning || call || end) stall.restart();
       if (loops.text(text) || loops.reasoning(reasoning) || loops.calls(written)) return { ...reply, end: 'looping' };
+      if (!end && rambles?.(text)) return { ...reply, end: 'rambling' };
     }
     if (!end) throw new Error('The stream closed without its end marker.');
   } catch (error) {
