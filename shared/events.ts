@@ -9,7 +9,7 @@ import type { SandboxReport } from './sandbox.ts';
 export type CheckPhase =
   'baseline' | 'edit' | 'replication' | 'old-tests' | 'contrast' | 'broken' | 'held-out' | 'merge';
 
-/** How a reply ended. Only `stop` is whole; nothing from the others is ever acted on. */
+/** How a reply ended. Only `stop` is whole. Of the others, only the code that came before `rambling` is acted on. */
 export type ReplyEnd = 'stop' | 'length' | 'looping' | 'rambling' | 'broken' | 'cancelled';
 
 export interface CommandResult {
@@ -51,6 +51,8 @@ export type JobEvent =
       ran?: CommandResult;
     }
   | { type: 'check'; phase: CheckPhase; passed: boolean; results: CheckResult[] }
+  /** The changed functions' calls, old beside new. `waited_ms` is how much later the verdict came for it. */
+  | { type: 'compared'; calls: number; side_effects: number; duration_ms: number; waited_ms: number }
   | { type: 'attempt-ended'; attempt: number; reason: Reason | null; peaks: Peaks }
   | { type: 'note'; message: string }
   | { type: 'ended'; execution: Execution; verification: Verification; reason: Reason | null }

@@ -23,6 +23,9 @@ export interface Flag {
   line: number | null;
 }
 
+/** The code of the flag on a call that now comes out differently, where the task did not ask for that. */
+export const SIDE_EFFECT = 'side-effect';
+
 /** A mark says that no check notices a line, which is a gap in the tests. Any other flag is about the candidate. */
 export function isMark({ code }: Flag): boolean {
   return code === 'untested-change' || code === 'surviving-mutant';

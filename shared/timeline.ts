@@ -181,6 +181,15 @@ export function entryOf(event: LoggedEvent): Entry {
         })),
       };
     }
+    case 'compared':
+      return {
+        title: `Compared ${plural(event.calls, 'call')} on the old and the new code`,
+        detail: dotted(
+          event.side_effects > 0 && plural(event.side_effects, 'side effect'),
+          formatDuration(event.duration_ms),
+        ),
+        tone: event.side_effects > 0 ? 'warn' : undefined,
+      };
     case 'attempt-ended':
       return { title: `Attempt ${event.attempt} ended`, detail: event.reason?.message };
     case 'ended': {

@@ -69,10 +69,13 @@ export interface Attempt {
   sentBack?: Overlay;
   /** The reviewer's, in words for the model. The head's report begins with it. */
   note?: string;
-  /** Shared by a job's attempts, so that the judge's wish is put to the model once. */
-  wish: { isAsked: boolean };
+  /** Shared by a job's attempts, so that the judge's wish, and side effects, are each put to the model once. */
+  asked: { wish: boolean; sideEffects: boolean };
   model: MeteredModel;
-  judge: Pick<Judge, 'kind' | 'scope' | 'mayWriteTests' | 'baselineReport' | 'baselineDistance' | 'executed' | 'check'>;
+  judge: Pick<
+    Judge,
+    'kind' | 'scope' | 'mayWriteTests' | 'baselineReport' | 'baselineDistance' | 'executed' | 'check' | 'verify'
+  >;
   shell?: Shell;
   emit: Emit;
   signal: AbortSignal;

@@ -174,6 +174,7 @@ export function promptHash(form: Profile['edit_form']): string {
       howToEdit(form),
       howToFinish(form),
       howToDecline(form),
+      howToKeepBehaviour(form),
       ...requests,
     ]),
   );
@@ -195,4 +196,11 @@ export function howToFinish(form: EditForm, isRevision = false): string {
 /** Follows the judge's wish. */
 export function howToDecline(form: EditForm): string {
   return `Then ${finishing(form)}. If no test fits, just ${finishing(form)}.`;
+}
+
+/** Follows a side effect. A model that writes only whole functions would take "reply DONE" for the easier way out. */
+export function howToKeepBehaviour(form: EditForm): string {
+  const keep = 'Keep your fix, and the old behaviour too';
+  if (form === 'functions') return `${keep}, unless the task needs that change. Write the whole function again.`;
+  return `${keep}. If the task needs that change, just ${finishing(form)}.`;
 }

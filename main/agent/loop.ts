@@ -1,6 +1,6 @@
 import { Fault, type Reason } from '../../shared/fault.ts';
 import type { Feedback } from '../judge/judge.ts';
-import type { Reply } from '../models/model.ts';
+import type { Prompt, Reply } from '../models/model.ts';
 import type { Attempt, Outcome } from './attempt.ts';
 import { bestReply } from './best-reply.ts';
 import { endings } from './endings.ts';
@@ -12,6 +12,7 @@ import { partialReply } from './partial-reply.ts';
 import { Progress } from './progress.ts';
 import { completes, finishes, hasFailed, isIdle, notesOn, type Round, whyIdle } from './round.ts';
 import { scratchIn } from './scratch.ts';
+import { mends, sideEffectsNote, sideEffectsOf } from './side-effects.ts';
 import { isOutOfScope } from './tools/effects.ts';
 import { Tries } from './tries.ts';
 import { Workspace } from './workspace.ts';
@@ -86,6 +87,7 @@ class Loop {
       if (!isTakenBack && completes(round, this.#attempt)) {
         if (this.#askWish(round, exchange)) continue;
         await this.#tidy();
+        await this.#keepBehaviour(round, exchange);
         return null;
       }
       // A new opening would ask for the finished work again.
@@ -102,14 +104,14 @@ class Loop {
     return Exchange.open(attempt, this.#workspace, this.#habit.form, this.#choose);
   }
 
+  #promptOf({ prompt }: Exchange): Prompt {
+    return { ...prompt, ...(this.#isPlain && { plain: true }), ...(this.#habit.isDoubted && { terse: true }) };
+  }
+
   /** Null when the conversation has outgrown the context, and a new one would do. */
   async #ask(exchange: Exchange): Promise<Reply | null> {
     const { model } = this.#attempt;
-    const prompt = {
-      ...exchange.prompt,
-      ...(this.#isPlain && { plain: true }),
-      ...(this.#habit.isDoubted && { terse: true }),
-    };
+    const prompt = this.#promptOf(exchange);
     try {
       if (!this.#samplesWidely) return await model.ask(prompt);
       return await bestReply(await model.askSeveral(prompt), this.#attempt, exchange, this.#tries);
@@ -182,14 +184,35 @@ class Loop {
 
   /** Asks a model that has finished for what would prove its work, if the job has not asked yet. */
   #askWish({ turn, effects, feedback }: Round, exchange: Exchange): boolean {
-    const { wish, emit } = this.#attempt;
-    if (!feedback?.wish || wish.isAsked || effects.gaveUp !== null) return false;
-    wish.isAsked = true;
+    const { asked, emit } = this.#attempt;
+    if (!feedback?.wish || asked.wish || effects.gaveUp !== null) return false;
+    asked.wish = true;
     this.#setbacks = 0;
     this.#tries.standBy(true);
     emit({ type: 'note', message: 'No test shows the change, so the model is asked once whether one fits.' });
     exchange.goOn(turn, [...effects.answers, { call: null, text: `${feedback.wish} ${howToDecline(exchange.form)}` }]);
     return true;
+  }
+
+  /** Shows the model what else its finished work changed. It gets one reply, which is kept only if it is better. */
+  async #keepBehaviour({ turn, effects }: Round, exchange: Exchange): Promise<void> {
+    const { judge, model, asked, emit, signal } = this.#attempt;
+    if (asked.sideEffects) return;
+    this.#tries.standBy(true);
+    const first = await judge.verify(this.#workspace.overlay, signal);
+    if (sideEffectsOf(first).length === 0) return;
+    asked.sideEffects = true;
+    emit({
+      type: 'note',
+      message: 'The change has a side effect, so the model is asked once to keep the old behaviour.',
+    });
+    exchange.goOn(turn, [...effects.answers, { call: null, text: sideEffectsNote(first, exchange.form) }]);
+    const reply = await model.ask(this.#promptOf(exchange));
+    if (partialReply(reply, model.profile)) return;
+    const { effects: done, feedback } = await this.#play(reply, exchange);
+    const isBetter = feedback?.green && mends(first, await judge.verify(this.#workspace.overlay, signal));
+    if (isBetter) this.#tries.keep(done, feedback);
+    else exchange.toolbox.undo();
   }
 
   async #tidy(): Promise<void> {

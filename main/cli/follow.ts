@@ -4,7 +4,7 @@ import { exitStatusOfJobs } from './exit-status.ts';
 import { showingProgress } from './live.ts';
 import { paint } from './terminal.ts';
 import { diffView } from './views/diff.ts';
-import { changedExpectationLines, findingLines } from './views/evidence.ts';
+import { behaviourLines, changedExpectationLines, findingLines } from './views/evidence.ts';
 import { receiptView } from './views/receipt.ts';
 
 /** The receipt with what a reviewer should look at. `withDiff` also shows a person the diff that awaits them. */
@@ -14,16 +14,20 @@ export async function describeJob(
   withDiff: boolean,
 ): Promise<{ value: object; view: string }> {
   const { receipt, evidence, failure } = await call('job', { id });
-  const { flags = [], changed_expectations = [], still_failing = [] } = evidence ?? {};
+  const { flags = [], changed_expectations = [], still_failing = [], behaviour = null } = evidence ?? {};
   const isForReview = withDiff && !options.json && receipt.review === 'pending' && receipt.lane === 'implementation';
   const lines = [
     ...changedExpectationLines(evidence),
+    ...behaviourLines(evidence),
     ...(isForReview ? [diffView((await call('diff', { id })).files), ''] : []),
     receiptView(receipt),
     ...findingLines(evidence),
     ...(failure ? ['', paint('dim', failure)] : []),
   ];
-  return { value: { ...receipt, changed_expectations, flags, still_failing, failure }, view: lines.join('\n') };
+  return {
+    value: { ...receipt, changed_expectations, flags, behaviour, still_failing, failure },
+    view: lines.join('\n'),
+  };
 }
 
 /** One job prints as its receipt, several as an array. */

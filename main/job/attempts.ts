@@ -1,6 +1,6 @@
 import type { Emit } from '../../shared/events.ts';
 import type { Attempt, Finished, Head, Outcome } from '../agent/attempt.ts';
-import type { Feedback } from '../judge/judge.ts';
+import type { Feedback, Verdict } from '../judge/judge.ts';
 import type { Overlay } from '../platform/tree.ts';
 import type { Setback, Stage, Start } from '../strategies/strategy.ts';
 import { Candidates, failureOf, type Tried } from './candidates.ts';
@@ -18,7 +18,7 @@ export class Attempts implements Stage {
   readonly #bench: Workbench;
   readonly #origin: Origin;
   readonly #candidates: Candidates;
-  readonly #wish = { isAsked: false };
+  readonly #asked = { wish: false, sideEffects: false };
   #setback: Setback | null = null;
   /** The last work that the model stood by. */
   #finished: Tried | null = null;
@@ -65,7 +65,7 @@ export class Attempts implements Stage {
         head,
         sentBack: this.#origin.sentBack,
         note: this.#origin.note ?? undefined,
-        wish: this.#wish,
+        asked: this.#asked,
         model: new Meter(run, budget, signal, profile),
         judge: {
           kind,
@@ -75,6 +75,7 @@ export class Attempts implements Stage {
           baselineDistance,
           executed,
           check: this.#check.bind(this),
+          verify: this.#verdictOn.bind(this),
         },
         emit: run.emit,
         signal,
@@ -125,6 +126,11 @@ export class Attempts implements Stage {
   #check(overlay: Overlay, signal: AbortSignal): Promise<Feedback> {
     this.#run.step('Running the checks');
     return this.#candidates.check(overlay, signal);
+  }
+
+  async #verdictOn(overlay: Overlay, signal: AbortSignal): Promise<Verdict> {
+    this.#run.step('Verifying');
+    return (await this.#candidates.verify(overlay, [], signal)).verdict;
   }
 
   /** What a job that stopped short leaves, so that whoever takes the task over does not start from nothing. */

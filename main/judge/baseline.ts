@@ -6,7 +6,7 @@ import { coverageOf } from './coverage/executed.ts';
 import type { Examination } from './examination.ts';
 import { examine } from './examine.ts';
 import { leavesNoRoomForTests, settleKind } from './goal.ts';
-import type { Judge, JudgeSetup } from './judge.ts';
+import type { Judge, JudgeSetup, Verdict } from './judge.ts';
 import { probe } from './probe.ts';
 import { distanceOf, reportOf } from './problem.ts';
 import { protect } from './scope/protection.ts';
@@ -36,6 +36,7 @@ function createJudge(context: Case): Judge {
   const { setup, kind, scope, visible } = context;
   // The same bytes are never given a second chance: running a flaky candidate until it is green proves nothing.
   const examined = new Map<string, Examination>();
+  const verdicts = new Map<string, Verdict>();
 
   async function firstLook(overlay: Overlay, phase: 'edit' | 'replication', signal: AbortSignal): Promise<Examination> {
     const key = fingerprint(overlay);
@@ -59,10 +60,15 @@ function createJudge(context: Case): Judge {
     },
     async verify(edits, signal) {
       const overlay = new Map(edits);
+      const key = fingerprint(overlay);
+      const known = verdicts.get(key);
+      if (known) return known;
       const first = await firstLook(overlay, 'replication', signal);
-      const { problems, ...verdict } = await decide(overlay, first, context, signal);
-      examined.set(fingerprint(overlay), { ...first, problems });
-      return { ...verdict, evidence: await maskFlags(verdict.evidence, setup.snapshot) };
+      const { problems, ...decided } = await decide(overlay, first, context, signal);
+      const verdict = { ...decided, evidence: await maskFlags(decided.evidence, setup.snapshot) };
+      examined.set(key, { ...first, problems });
+      verdicts.set(key, verdict);
+      return verdict;
     },
     probe: async (overlay, evidence, signal) =>
       maskFlags(await probe(context, overlay, evidence, signal), setup.snapshot),

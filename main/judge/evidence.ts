@@ -1,4 +1,4 @@
-import { type Evidence, type Flag, isMark } from '../../shared/evidence.ts';
+import { type Evidence, type Flag, isMark, SIDE_EFFECT } from '../../shared/evidence.ts';
 import { plural } from '../../shared/format.ts';
 import { type Expectation, turnedRed } from './compare.ts';
 import { countTests, isFailure, isPass, type Observation, testsOf } from './runs/results.ts';
@@ -54,6 +54,8 @@ function describeTests({
 export function summarize(evidence: Omit<Evidence, 'summary'>): Evidence {
   const { kind, replications, held_out, mutants, flags, unproved, changed_expectations = [] } = evidence;
   const marks = flags.filter(isMark).length;
+  const sideEffects = flags.filter(({ code }) => code === SIDE_EFFECT).length;
+  const others = flags.length - marks - sideEffects;
   const parts = [
     ...describeTests(evidence),
     changed_expectations.length > 0 ? plural(changed_expectations.length, 'changed expectation') : '',
@@ -63,7 +65,8 @@ export function summarize(evidence: Omit<Evidence, 'summary'>): Evidence {
     kind === 'refactor' ? 'weaker evidence (a refactor: no test had to change)' : '',
     evidence.protected_intact ? '' : 'protected files changed',
     marks > 0 ? `${plural(marks, 'change')} that no check notices` : '',
-    flags.length > marks ? plural(flags.length - marks, 'flag') : '',
+    sideEffects > 0 ? plural(sideEffects, `${SIDE_EFFECT} flag`) : '',
+    others > 0 ? plural(others, sideEffects > 0 ? 'other flag' : 'flag') : '',
   ];
   return { ...evidence, summary: [unproved?.message, parts.filter(Boolean).join(', ')].filter(Boolean).join(' ') };
 }

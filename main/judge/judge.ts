@@ -65,7 +65,7 @@ export interface Judge {
   /** What the baseline's targets execute. Its first call costs a run of those tests. Empty where that is unknown. */
   executed(signal: AbortSignal): Promise<Executed>;
   check(overlay: Overlay, signal: AbortSignal): Promise<Feedback>;
-  /** Trusts nothing about the overlay. A `check` of these very bytes counts as the first replication. */
+  /** Trusts nothing about the overlay. A `check` of these very bytes counts as the first replication; a verdict stands. */
   verify(overlay: Overlay, signal: AbortSignal): Promise<Verdict>;
   /** Test strength: the evidence, with flags on changed lines that no check notices. It emits no events. */
   probe(overlay: Overlay, evidence: Evidence, signal: AbortSignal): Promise<Evidence>;

@@ -1,6 +1,7 @@
 import type { Evidence, Flag } from '../../shared/evidence.ts';
 import type { Reason } from '../../shared/fault.ts';
 import type { Overlay } from '../platform/tree.ts';
+import { alongside, sideEffectFlag } from './behaviour/index.ts';
 import type { Case } from './case.ts';
 import { turnedRed } from './compare.ts';
 import { contrastOf, summarize } from './evidence.ts';
@@ -64,35 +65,42 @@ async function replicate(
   return { passed: required, problems: [] };
 }
 
+/** All that is left to run after the first look: the replications, and then the held-out checks. */
+async function confirm(
+  overlay: Overlay,
+  first: Examination,
+  context: Case,
+  signal: AbortSignal,
+): Promise<{ passed: number; problems: Problem[]; held_out: Evidence['held_out'] }> {
+  if (first.problems.length > 0) return { passed: 0, problems: first.problems, held_out: null };
+  const hasNewTests = first.parts.some(({ side }) => side !== 'code');
+  const replicated = await replicate(overlay, hasNewTests, context, signal);
+  if (!context.heldOut || replicated.problems.length > 0) return { ...replicated, held_out: null };
+  const failure = conceal(await context.heldOut.attempt(overlay, 'held-out', signal));
+  return { passed: replicated.passed, problems: failure ? [failure] : [], held_out: failure ? 'failed' : 'passed' };
+}
+
 export async function decide(
   overlay: Overlay,
   first: Examination,
   context: Case,
   signal: AbortSignal,
 ): Promise<Verdict & { problems: Problem[] }> {
-  const { setup, kind, protection, visible, heldOut } = context;
-  const hasNewTests = first.parts.some(({ side }) => side !== 'code');
-  const replicated =
-    first.problems.length > 0
-      ? { passed: 0, problems: first.problems }
-      : await replicate(overlay, hasNewTests, context, signal);
-  const problems = [...replicated.problems];
-  let held_out: Evidence['held_out'] = null;
-  if (heldOut && problems.length === 0) {
-    const failure = conceal(await heldOut.attempt(overlay, 'held-out', signal));
-    held_out = failure ? 'failed' : 'passed';
-    if (failure) problems.push(failure);
-  }
+  const { setup, kind, protection, visible } = context;
+  const runs = confirm(overlay, first, context, signal);
+  const { passed, problems, held_out, behaviour } = await alongside(runs, overlay, first, context, signal);
   const evidence = summarize({
     kind,
     ...contrastOf(visible.expectation, first.run, first.onOldCode),
     changed_expectations: first.changed,
     ...(problems.length === 0 && first.doubt && { unproved: { code: first.doubt.code, message: first.doubt.message } }),
     mutants: null,
-    replications: { passed: replicated.passed, required: setup.task.limits.replications },
+    replications: { passed, required: setup.task.limits.replications },
     protected_intact: !problems.some(({ code }) => code === 'protected-changed' || code === 'files-altered'),
     held_out,
+    ...(behaviour && { behaviour }),
     flags: [
+      ...(behaviour?.side_effects ?? []).map(sideEffectFlag),
       ...testSideFlags(first.parts),
       ...lostSecrets(first.edits),
       ...(await findFlags(first.edits, setup, protection)),

@@ -51,7 +51,11 @@ export async function onMaskedView(
     head: head && { ...head, overlay: view.mask(head.overlay) },
     sentBack: sentBack && view.mask(sentBack),
     model: maskedModel(model, view.masker),
-    judge: { ...judge, check: async (overlay, signal) => judge.check(await restore(overlay), signal) },
+    judge: {
+      ...judge,
+      check: async (overlay, signal) => judge.check(await restore(overlay), signal),
+      verify: async (overlay, signal) => judge.verify(await restore(overlay), signal),
+    },
     shell,
   }).finally(() => shell.close());
   return outcome.done ? { ...outcome, overlay: await restore(outcome.overlay) } : outcome;

@@ -8,9 +8,11 @@ HERE = os.path.dirname(__file__)
 
 
 def load(name):
+    """This folder is not on the path, where it could hide a module of the project. So each module is given `load`."""
     if name not in sys.modules:
         spec = importlib.util.spec_from_file_location(name, os.path.join(HERE, name + ".py"))
         sys.modules[name] = importlib.util.module_from_spec(spec)
+        sys.modules[name].load = load
         spec.loader.exec_module(sys.modules[name])
     return sys.modules[name]
 
@@ -36,10 +38,9 @@ class AfterImport:
         return spec
 
 
-LISTENERS = {"UNDERSTUDY_COVERAGE": "understudy_coverage", "UNDERSTUDY_REPORT": "understudy_python"}
-listeners = [name for variable, name in LISTENERS.items() if variable in os.environ]
-if "understudy_coverage" in listeners:
-    load("understudy_coverage")
+TRACERS = {"UNDERSTUDY_COVERAGE": "understudy_coverage", "UNDERSTUDY_CALLS": "understudy_calls"}
+tracers = [load(name) for variable, name in TRACERS.items() if variable in os.environ]
+listeners = ["understudy_running"] * bool(tracers) + ["understudy_python"] * ("UNDERSTUDY_REPORT" in os.environ)
 if listeners:
     sys.meta_path.insert(0, AfterImport())
 

@@ -1,22 +1,14 @@
-"""What a traceback leaves out: the errors behind an error, and the values where it was raised. PYTEST_DONT_REWRITE
-
-No `repr` of the project's or a library's is ever called. It could raise, hang, or change what later tests see.
-"""
+"""What a traceback leaves out: the errors behind an error, and the values where it was raised. PYTEST_DONT_REWRITE"""
 import linecache
 import os
 import re
-import time
 from itertools import islice
-from types import GetSetDescriptorType
 
 WORK = os.environ.get("UNDERSTUDY_WORK", "")
 MOST_CAUSES = 6
 MOST_VALUES = 6
-MOST_ITEMS = 6
-# A text is given whole or not at all, since a part of a secret would escape its mask.
-LONGEST_TEXT = 1000
-PLAIN_MODULES = ("datetime", "decimal", "fractions", "pathlib", "pathlib._local", "re")
-DAY = 86400
+shower = load("understudy_values").Shower(depth=2, most_items=6, longest_text=1000)
+fields_of = load("understudy_values").fields_of
 
 
 def causes(error, seen, is_member=False):
@@ -34,51 +26,6 @@ def causes(error, seen, is_member=False):
             if inner is cause:
                 yield words, inner
             yield from causes(inner, seen, inner is not cause)
-
-
-def fields_of(value):
-    slot = next((vars(kind)["__dict__"] for kind in type(value).__mro__ if "__dict__" in vars(kind)), None)
-    return slot.__get__(value) if type(slot) is GetSetDescriptorType else {}
-
-
-def listed(items, show_item, order=list):
-    first = list(islice(items, MOST_ITEMS + 1))
-    return ", ".join(order(map(show_item, first[:MOST_ITEMS])) + ["..."] * (len(first) > MOST_ITEMS))
-
-
-def is_now(value):
-    if type(value).__name__ == "datetime":
-        return value.year > 2000 and abs(value.replace(tzinfo=None).timestamp() - time.time()) < DAY
-    if type(value) is float and abs(value - time.monotonic()) < 5 < value / 100:
-        return True
-    return type(value) in (int, float) and any(abs(value - time.time() * unit) < DAY * unit for unit in (1, 1e3, 1e9))
-
-
-def show(value, depth=2):
-    kind = type(value)
-    inner = lambda item: show(item, depth - 1)  # noqa: E731
-    if kind in (str, bytes) and len(value) > LONGEST_TEXT:
-        return "<%s of length %d>" % (kind.__name__, len(value))
-    if kind is int and value.bit_length() > 200:
-        return "<int of %d bits>" % value.bit_length()
-    if kind in (str, bytes, int, float, bool, range, type(None)) or kind.__module__ in PLAIN_MODULES:
-        return "<now>" if is_now(value) else repr(value)
-    if depth > 0:
-        if issubclass(kind, dict):
-            return "{%s}" % listed(dict.items(value), lambda pair: "%s: %s" % tuple(map(inner, pair)))
-        for base, form in ((list, "[%s]"), (tuple, "(%s)")):
-            if issubclass(kind, base):
-                return form % listed(base.__iter__(value), inner)
-        # The order of a set differs from run to run, and so would a part of it.
-        if kind in (set, frozenset) and len(value) <= MOST_ITEMS:
-            return "{%s}" % listed(value, inner, sorted) if value else "set()"
-        fields = fields_of(value)
-        if "_name_" in fields:
-            return "%s.%s" % (kind.__name__, fields["_name_"])
-        public = [pair for pair in islice(fields.items(), 50) if not pair[0].startswith("_")]
-        if public and not callable(value) and kind.__module__ not in ("builtins", "uuid"):
-            return "%s(%s)" % (kind.__name__, listed(public, lambda pair: "%s=%s" % (pair[0], inner(pair[1]))))
-    return "<%s>" % kind.__name__
 
 
 def own_frames(trace):
@@ -123,7 +70,7 @@ def values(error):
         holder = fields_of(scope.get(owner)) if owner else scope
         if key not in holder or name in ("self", "cls", "_") or name.startswith("@"):
             continue
-        text = show(holder[key])
+        text = shower.show(holder[key])
         is_said = (is_test or len(text) > 5) and re.search(r"(?<![\w.])%s(?![\w.])" % re.escape(text), said)
         is_written = "%s = %s\n" % (name, text) in above.replace('"', "'") and above.count(name + " ") == 1
         if not (is_said or is_written or re.fullmatch(r"<\w+>", text)):

@@ -1,6 +1,5 @@
 """Writes what unittest and pytest do as JSON lines. PYTEST_DONT_REWRITE"""
 import builtins
-import importlib.util
 import os
 import sys
 import traceback
@@ -15,14 +14,6 @@ failure = None
 watched = []
 noticed = set()
 assertions = {}
-
-
-def load(name):
-    """This folder is not on the path, where it could hide a module of the project."""
-    spec = importlib.util.spec_from_file_location(name, os.path.join(os.path.dirname(__file__), name + ".py"))
-    module = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
 
 
 def line_of(**record):

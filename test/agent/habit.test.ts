@@ -86,3 +86,22 @@ it('comes round within a few replies, whatever went before', () => {
   });
   return fc.assert(property, { seed: 1 });
 });
+
+it('the code of a reply that was ended for rambling is tried, and two such replies switch the form', async () => {
+  const files = { 'a.py': 'def f():\n    return 0\n' };
+  const rambled = (value: number) => ({
+    end: 'rambling',
+    text: `\`\`\`python\ndef f():\n    return ${value}\n\`\`\`\nHm.\n`,
+  });
+  const green = (changed) => changed['a.py'].includes('9');
+  expect((await play({ files, green, profile: { edit_form: 'auto' }, replies: [rambled(9)] })).outcome.done).toBe(true);
+
+  const { prompts } = await play({ files, green, profile: { edit_form: 'auto' }, replies: [1, 2, 9].map(rambled) });
+  expect(prompts.map(({ messages, terse }) => [/SEARCH/.test(messages[0].content), terse])).toEqual([
+    [true, true],
+    [true, true],
+    [false, true],
+  ]);
+  const proven = await play({ files, habit: { score: 3 }, profile: { edit_form: 'auto' }, replies: ['Hm.'] });
+  expect(proven.prompts[0].terse).toBeUndefined();
+});

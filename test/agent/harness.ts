@@ -73,6 +73,7 @@ export interface Play {
   /** The judge's wish for a green tree. */
   wish?: (changed: Record<string, string | null>) => string | undefined;
   wasWished?: boolean;
+  sideEffects?: (changed: Record<string, string | null>) => object[];
   /** What is remembered of the model's habits. It is changed in place. */
   habit?: { score: number };
   /** Of a red try. */
@@ -109,7 +110,7 @@ export async function play({ files, replies = [], kind = 'fix', green = () => tr
       snapshot,
       head: rest.head ?? null,
       sentBack: rest.sentBack,
-      wish: { isAsked: rest.wasWished ?? false },
+      asked: { wish: rest.wasWished ?? false, sideEffects: false },
       model: Object.assign(model, { readingSpeed: rest.readingSpeed ?? null }),
       shell: rest.shell,
       judge: {
@@ -119,6 +120,10 @@ export async function play({ files, replies = [], kind = 'fix', green = () => tr
         baselineReport: rest.report ?? '',
         executed: rest.executed ?? (async () => new Map()),
         baselineDistance: rest.baselineDistance ?? 1,
+        async verify(overlay) {
+          const side_effects = rest.sideEffects?.(textOf(overlay)) ?? [];
+          return { verification: 'passed', evidence: { behaviour: { side_effects, gaps: [] } } };
+        },
         async check(overlay) {
           checked.push(overlay);
           const passed = green(textOf(overlay));

@@ -35,7 +35,16 @@ it.each([
   const emit = () => {};
   const judge = await runBaseline({ task, snapshot, sandbox, risky: [], emit }, signal);
   const model = scriptedModel([...replies]);
-  const attempt = { task, snapshot, head: null, wish: { isAsked: false }, model, judge, emit, signal };
+  const attempt = {
+    task,
+    snapshot,
+    head: null,
+    asked: { wish: false, sideEffects: false },
+    model,
+    judge,
+    emit,
+    signal,
+  };
   const outcome = await runAttempt(attempt, { load: () => 0, save() {} }, samplerFor);
   const [, first, , told] = model.prompts[1].messages;
   expect(first.content).toContain(files['fee.py']);

@@ -56,7 +56,7 @@ export async function judgeOf(
   const judge = await runBaseline(setup, signal);
   return {
     judge,
-    phases: () => events.map((event) => event.type === 'check' && event.phase),
+    phases: () => events.flatMap((event) => (event.type === 'check' ? event.phase : [])),
     check: (edits: Edits) => judge.check(overlayOf(edits), signal),
     verify: (edits: Edits) => judge.verify(overlayOf(edits), signal),
     async probe(edits: Edits) {

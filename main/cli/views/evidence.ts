@@ -1,14 +1,41 @@
+import type { ChangedCall } from '../../../shared/behaviour.ts';
 import { type Evidence, flagText } from '../../../shared/evidence.ts';
 import { formatCount } from '../../../shared/format.ts';
 import { paint } from '../terminal.ts';
 
 const MOST_ALREADY_FAILING = 10;
+const MOST_PLACES = 10;
 
 /** Every one of them, to stand above all else that a reviewer reads. */
 export function changedExpectationLines(evidence: Evidence | null): string[] {
   const tests = evidence?.changed_expectations ?? [];
   if (tests.length === 0) return [];
   return [...['Changed expectations:', ...tests.map((test) => `  ${test}`)].map((line) => paint('yellow', line)), ''];
+}
+
+function callLines(title: string, calls: ChangedCall[]): string[] {
+  const lines = calls.flatMap(({ call, before, after }) => [
+    `  ${call}`,
+    `    before  ${before}`,
+    `    after   ${after}`,
+  ]);
+  return calls.length > 0 ? [title, ...lines] : [];
+}
+
+/** What the changed functions now do differently, and what of the change nothing shows. It leads a review. */
+export function behaviourLines(evidence: Evidence | null): string[] {
+  const { meant = [], side_effects = [], unexecuted = [], gaps = [] } = evidence?.behaviour ?? {};
+  const places = unexecuted.map(({ path, from, to }) => `${path}:${from}${to > from ? `-${to}` : ''}`);
+  const rest = places.length > MOST_PLACES ? `, and ${formatCount(places.length - MOST_PLACES)} more` : '';
+  const lines = [
+    ...callLines('Changed as asked:', meant).map((line) => paint('none', line)),
+    ...callLines('Also changed, and not asked for:', side_effects).map((line) => paint('yellow', line)),
+    ...(places.length > 0
+      ? [paint('yellow', `No test executes ${places.slice(0, MOST_PLACES).join(', ')}${rest}.`)]
+      : []),
+    ...gaps.map((gap) => paint('dim', gap)),
+  ];
+  return lines.length > 0 ? [...lines, ''] : [];
 }
 
 /** The flags, and apart from them the failures that are none of the candidate's doing. */

@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { mergeVariables } from '../../sandbox/environment/variables.ts';
 import type { Case } from '../case.ts';
 import type { Executed } from '../judge.ts';
-import { instrument, readReporters } from '../runs/observe.ts';
+import { instrument, readReporters, wantedFile } from '../runs/observe.ts';
 import { isFailure, type TestResult, testsOf } from '../runs/results.ts';
 import { findModules, goFlags, goPath, goPatterns } from './go.ts';
 
@@ -59,7 +59,7 @@ async function trace({ setup, visible, protection, scope }: Case, signal: AbortS
   const files = {
     ...(await readReporters()),
     ...(await readReporters('coverage')),
-    wanted: tests.map(({ file, id }) => `${file}\t${id.replaceAll('\n', ' ')}`).join('\n'),
+    wanted: wantedFile(tests),
     'wanted-go': goPatterns(tests),
   };
   const overlay = new Map(protection.hidden.map((path) => [path, null]));

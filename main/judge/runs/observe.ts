@@ -38,6 +38,11 @@ export async function readReporters(folder = '.'): Promise<Record<string, string
   return Object.fromEntries(await Promise.all(files.map(async ({ name }) => [name, await read(name)])));
 }
 
+/** The file `wanted`, which has a tracer run only these tests. */
+export function wantedFile(tests: TestResult[]): string {
+  return tests.map(({ file, id }) => `${file}\t${id.replaceAll('\n', ' ')}`).join('\n');
+}
+
 /** The reporters travel in the environment, so they reach a runner through `npm test`, `make` or a script. */
 export function instrument(
   argv: Argv,

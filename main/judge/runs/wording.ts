@@ -38,9 +38,24 @@ export function clip(text: string, limit: number): string {
   return text.length <= limit ? text : `${text.slice(0, limit / 2)}[…]${text.slice(-limit / 2)}`;
 }
 
+/** Where `CI` is set, pytest spells a container's diff out with one item to a line. Here each run of a sign is a line. */
+function withShortDiffs(text: string): string {
+  return text.replace(/(?<=^ {2}Full diff:.*\n)(?: {2}[-+? ] .*\n)+/gm, (diff) =>
+    diff.replace(/^ {2}\? .*\n/gm, '').replace(/^( {2}[-+ ] ).*\n(?:\1.*\n)*/gm, (run, sign: string) => {
+      const items = run.split('\n').map((line) => line.slice(sign.length).trim());
+      return `${sign}${items
+        .join(' ')
+        .replace(/(?<=[[({]) |,? (?=[\])}])/g, '')
+        .trim()}\n`;
+    }),
+  );
+}
+
 /** Leaves the values in a failed assertion as they are. */
 export function tidy(text: string, limit: number): string {
-  const short = text.split(/\r?\n/).map((line) => clip(line, LINE_CHARACTERS));
+  const short = withShortDiffs(text)
+    .split(/\r?\n/)
+    .map((line) => clip(line, LINE_CHARACTERS));
   const lines = withoutLibraryFrames(`${short.join('\n')}\n`)
     .replace(/ at 0x[0-9a-f]{6,}(?=>)| \+0x[0-9a-f]+$|(?<=thread '.*') \(\d+\)/gm, '')
     .replace(/\/tmp\/(tmp\w{8}|pytest-of-[^/]+\/pytest-\d+|[\w.]+-\w{6}\b|\w+\d{8,})/g, '<tmp>')

@@ -6,8 +6,8 @@ import type { Splice } from '../../../syntax/spans.ts';
 export interface Watched {
   /** The same on the old code and on the new. */
   id: number;
-  /** Numbers and strings at which either version branches, for trying calls that no test makes. */
-  boundaries: (number | string)[];
+  /** Values at which either version branches, for trying calls that no test makes. Null is the language's own. */
+  boundaries: (number | string | null)[];
 }
 
 /**

@@ -1,0 +1,137 @@
+// Which recorded calls came out differently, and which of those nobody asked for.
+import { wordsOf } from '../../platform/words.ts';
+import { editsBetween } from '../../repo/lines.ts';
+import type { CallRecord } from './recorders/recorder.ts';
+
+const NOISE = '\0';
+const ASKS_TO_REFUSE = /\b(?:rais|throw|reject|refus|validat|forbid|disallow|invalid|error|exception|requir)/i;
+const ASKS_FOR_WORDING = /\b(?:message|wording|typo|error|exception)/i;
+
+/** One call, on the old code and on the new. */
+export interface Pair {
+  key: string;
+  before: CallRecord;
+  after: CallRecord;
+  /** Their outcomes without what moves from run to run, where that is known. */
+  steady?: { before: string; after: string };
+}
+
+/** Words of a result that gave way to others. */
+interface Change {
+  removed: string;
+  added: string;
+}
+
+/** What tells a difference that was meant from one that was not. */
+export interface Intent {
+  objective: string;
+  /** The differences in the tests that show the change. */
+  meant: Pair[];
+  /** The lines that the candidate wrote. */
+  written: string;
+}
+
+/** A neighbour is the same call whichever test it came from. Any other is told by its test and its turn. */
+function byKey(calls: CallRecord[]): Map<string, CallRecord> {
+  const groups = Map.groupBy(calls, ({ neighbour, test, id, self, args }) =>
+    JSON.stringify([neighbour ?? test, id, self, args]),
+  );
+  return new Map(
+    [...groups].flatMap(([key, group]) => group.map((call, turn) => [`${key}${call.neighbour ? '' : turn}`, call])),
+  );
+}
+
+export function pairsOf(old: CallRecord[], now: CallRecord[]): Pair[] {
+  const earlier = byKey(old);
+  return [...byKey(now)].flatMap(([key, after]) => {
+    const before = earlier.get(key);
+    return before ? { key, before, after } : [];
+  });
+}
+
+export function outcomeOf({ ending, value, leaves }: CallRecord): string {
+  if (ending === 'hung') return 'never ends';
+  return ending === 'raised' ? `raises ${value}` : `${value}${leaves ? `, and leaves ${leaves}` : ''}`;
+}
+
+/** Nothing says what a call that no test makes should give, so only one that has stopped giving anything counts. */
+export function differs({ before, after }: Pair): boolean {
+  if (after.neighbour) return before.ending === 'returned' && after.ending !== 'returned';
+  return outcomeOf(before) !== outcomeOf(after);
+}
+
+function tokensOf(call: CallRecord): string[] {
+  return outcomeOf(call).match(/\w+|\s+|./gsu) ?? [];
+}
+
+function changesBetween(before: string[], after: string[]): Change[] {
+  return editsBetween(before, after).map(({ start, end, lines }) => ({
+    removed: before.slice(start, end).join(''),
+    added: lines.join(''),
+  }));
+}
+
+/** The fields of a result, each of which is noise as a whole if any part of it moves. */
+function fieldsOf(call: CallRecord): string[] {
+  return outcomeOf(call).split(/(?<=, )|(?=[\])}])|(?<=[[({])/);
+}
+
+function steadyPart(first: CallRecord, second: CallRecord): string[] {
+  const fields = fieldsOf(first);
+  for (const { start, end, lines } of editsBetween(fields, fieldsOf(second)).toReversed())
+    fields.splice(start, end - start, ...Array<string>(Math.max(end - start, lines.length)).fill(NOISE));
+  return fields;
+}
+
+/** Null unless the difference is still there in a second run of both versions, apart from what moves from run to run. */
+export function confirmed(first: Pair, second: Pair | undefined): Pair | null {
+  if (!second || first.before.ending !== second.before.ending || first.after.ending !== second.after.ending)
+    return null;
+  const [before, after] = [steadyPart(first.before, second.before), steadyPart(first.after, second.after)];
+  const sorted = (call: CallRecord): string => tokensOf(call).sort().join();
+  const isShuffled = [...before, ...after].includes(NOISE) && sorted(first.before) === sorted(first.after);
+  const isSteady = ({ removed, added }: Change): boolean => !(removed + added).includes(NOISE);
+  const persists =
+    first.before.ending !== first.after.ending ||
+    (!isShuffled && differs(second) && changesBetween(before, after).some(isSteady));
+  const textOf = (fields: string[]): string => fields.join('').replace(/\0+/g, '… ');
+  return persists ? { ...first, steady: { before: textOf(before), after: textOf(after) } } : null;
+}
+
+const typeOf = ({ ending, value }: CallRecord): string | undefined =>
+  ending === 'raised' ? /^[\w.$]+/.exec(value)?.[0] : undefined;
+
+/** Tells whether a difference follows from what the task asked for. */
+export function askedFor({ objective, meant, written }: Intent): (pair: Pair) => boolean {
+  const asked = wordsOf(objective);
+  const changesOf = ({ before, after }: Pair): Change[] => changesBetween(tokensOf(before), tokensOf(after));
+  // What is added to a result is known by its name, since its value differs from call to call.
+  const signOf = ({ removed, added }: Change): string =>
+    removed ? `${removed}\n${added}` : (/[a-z_]\w*/i.exec(added)?.[0] ?? added);
+  const callOf = ({ before, after }: Pair): string =>
+    [after.id, after.args, outcomeOf(before), outcomeOf(after)].join();
+  const calls = new Set(meant.map(callOf));
+  // A number or a truth value that changes alike in two calls does so by chance.
+  const signs = new Set(
+    meant
+      .flatMap(changesOf)
+      .filter(({ removed }) => !/^(?:[\d.-]+|true|false|none|null|undefined)$/i.test(removed))
+      .map(signOf),
+  );
+  const newErrors = new Set(meant.flatMap(({ before, after }) => (typeOf(before) ? [] : (typeOf(after) ?? []))));
+
+  const isExplained = (change: Change): boolean => {
+    const words = wordsOf(change.removed ? change.added : signOf(change));
+    const gainsAttribute = !change.removed && /^(?:, )?\w+=/.test(change.added);
+    return signs.has(signOf(change)) || gainsAttribute || (words.size > 0 && words.isSubsetOf(asked));
+  };
+
+  return (pair) => {
+    const [was, is] = [typeOf(pair.before), typeOf(pair.after)];
+    if (calls.has(callOf(pair))) return true;
+    if (is && is === was && ASKS_FOR_WORDING.test(objective)) return true;
+    const isDeliberate = !!is && new RegExp(`\\b(?:raise|throw new) (?:\\w+\\.)*${RegExp.escape(is)}\\b`).test(written);
+    if (is && is !== was && isDeliberate && (newErrors.has(is) || ASKS_TO_REFUSE.test(objective))) return true;
+    return pair.before.ending === pair.after.ending && changesOf(pair).every(isExplained);
+  };
+}

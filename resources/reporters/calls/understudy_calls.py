@@ -1,0 +1,147 @@
+"""The hooks that a copy of the source calls, and the records that they write. PYTEST_DONT_REWRITE"""
+import builtins
+import functools
+import os
+import random
+import sys
+from _json import encode_basestring_ascii as quote
+from contextvars import ContextVar
+from types import GeneratorType
+
+running = load("understudy_running")
+calling = load("understudy_call")
+neighbours = load("understudy_neighbours")
+
+MOST_IN_A_TEST = 50
+MOST_RECORDS = 5000
+MOST_BYTES = 8 * 2**20
+GENERATOR, COROUTINE, ASYNC_GENERATOR = 0x20, 0x80, 0x200
+LAZY_MODULES = ("builtins", "itertools")
+
+# A file object goes on working while a test has replaced `open`.
+output = open(os.path.join(os.path.dirname(__file__), "calls"), "ab", 0)
+is_inside = ContextVar("is_inside", default=False)
+reached = set()
+in_this_test = {}
+left = {"records": MOST_RECORDS, "bytes": MOST_BYTES}
+
+
+def write(number, **texts):
+    fields = "".join(',"%s":%s' % (key, "true" if text is True else quote(text)) for key, text in texts.items() if text is not None)
+    left["bytes"] -= output.write(('{"id":%d%s}\n' % (number, fields)).encode())
+
+
+def on_reached(number):
+    if number not in reached and not neighbours.are_running and not calling.is_showing():
+        reached.add(number)
+        output.write(b'{"reached":%d}\n' % number)
+
+
+def open_call(function, number, boundaries, args, kwargs):
+    """Null for a call that is not to be recorded."""
+    if is_inside.get() or neighbours.are_running or calling.is_showing() or min(left.values()) <= 0:
+        return None
+    in_this_test[number] = in_this_test.get(number, 0) + 1
+    if in_this_test[number] > MOST_IN_A_TEST:
+        return None
+    left["records"] -= 1
+    call = calling.Call(function, args, kwargs, functools.partial(write, number, test=running.test or ""))
+    neighbours.keep(call, number, boundaries)
+    return call
+
+
+def inside(step, *args, **kwargs):
+    token = is_inside.set(True)
+    try:
+        return step(*args, **kwargs)
+    finally:
+        is_inside.reset(token)
+
+
+def follow(iterator, call):
+    """Passes an iterator's items on, and records them once it is done with."""
+    items, step = [], iterator.__next__
+    try:
+        while True:
+            try:
+                item = inside(step)
+            except StopIteration as end:
+                return end.value
+            except BaseException as error:
+                items = None
+                call.raised(error)
+                raise
+            if len(items) < calling.MOST_ITEMS:
+                items.append(calling.show(item))
+            try:
+                sent = yield item
+                step = iterator.__next__ if sent is None else functools.partial(iterator.send, sent)
+            except GeneratorExit:
+                getattr(iterator, "close", bool)()
+                raise
+            except BaseException as error:
+                step = functools.partial(iterator.throw, error)
+    finally:
+        if items is not None:
+            call.yielded(items)
+
+
+def is_lazy(value):
+    return type(value) is GeneratorType or (type(value).__module__ in LAZY_MODULES and hasattr(type(value), "__next__"))
+
+
+def watch(number, boundaries):
+    def decorate(function):
+        def plain(*args, **kwargs):
+            call = open_call(function, number, boundaries, args, kwargs)
+            token = is_inside.set(True)
+            try:
+                result = function(*args, **kwargs)
+            except BaseException as error:
+                if call:
+                    call.raised(error)
+                raise
+            finally:
+                is_inside.reset(token)
+            if call and is_lazy(result):
+                return follow(result, call)
+            if call:
+                call.returned(result)
+            return result
+
+        def generator(*args, **kwargs):
+            return (yield from plain(*args, **kwargs))
+
+        async def coroutine(*args, **kwargs):
+            call = open_call(function, number, None, args, kwargs)
+            token = is_inside.set(True)
+            try:
+                result = await function(*args, **kwargs)
+            except BaseException as error:
+                if call:
+                    call.raised(error)
+                raise
+            finally:
+                is_inside.reset(token)
+            if call:
+                call.returned(result)
+            return result
+
+        flags = function.__code__.co_flags
+        if flags & ASYNC_GENERATOR:
+            return function
+        return functools.wraps(function)(coroutine if flags & COROUTINE else generator if flags & GENERATOR else plain)
+
+    return decorate
+
+
+def begin_test():
+    in_this_test.clear()
+    random.seed(os.environ["UNDERSTUDY_SEED"] + running.test)
+    return lambda: None
+
+
+builtins.understudy_watch, builtins.understudy_reached = watch, on_reached
+# Each watched call takes two frames.
+sys.setrecursionlimit(2 * sys.getrecursionlimit())
+running.on_each_test(begin_test)
