@@ -6,7 +6,7 @@ import type { CommandResult, Environment } from '../../shared/sandbox.ts';
 import type { Argv } from '../../shared/task.ts';
 import type { Overlay, Snapshot } from '../platform/tree.ts';
 import { unlessAborted } from './abort.ts';
-import { type Bench, runCommand, wasStopped } from './cell/command.ts';
+import { type Bench, endingAfter, KILLED, runCommand, wasStopped } from './cell/command.ts';
 import { mergeVariables } from './environment/variables.ts';
 import { Folder } from './folder.ts';
 import type { CopyResult, CopyRun, WorkingCopy } from './sandbox.ts';
@@ -14,7 +14,6 @@ import type { CopyResult, CopyRun, WorkingCopy } from './sandbox.ts';
 const MOST = { files: 2000, bytes: 32 * 2 ** 20 };
 /** A command that is past its time is ended within the cell. If that fails, the cell is ended this much later. */
 const GRACE_MS = 10_000;
-const KILLED = 137;
 
 /** What a working copy needs of its sandbox. */
 export interface Lender {
@@ -127,9 +126,8 @@ export class LastingCopy implements WorkingCopy {
   async #execute({ bench }: Lease, argv: Argv, run: CopyRun): Promise<Executed> {
     const { environment, variables } = this.#lender;
     const seconds = Math.ceil(run.timeoutMs / 1000);
-    const timer = `( (sleep ${seconds} && kill -9 $$) >/dev/null 2>&1 & ); exec "$@"`;
     const ran = await runCommand(bench, {
-      argv: ['sh', '-c', timer, 'sh', ...argv],
+      argv: endingAfter(seconds, argv),
       cwd: posix.join(bench.spec.work, run.cwd ?? environment.cwd ?? '.'),
       env: mergeVariables(variables, run.env ?? {}),
       timeoutMs: seconds * 1000 + GRACE_MS,

@@ -42,10 +42,10 @@ async function judgeWithRunNumbers(tests: string, replications = 2) {
   const { snapshot, sandbox } = await sandboxOf({ ...FEE_FILES, 'test_fee.py': tests }, task.checks);
   let runs = 0;
   const run = ({ commands, ...rest }: Run, stop: AbortSignal) => {
-    const RUN = String(++runs);
+    const RUN = String(rest.collect.includes('calls') ? 0 : ++runs);
     return sandbox.run({ ...rest, commands: commands.map(({ argv, env }) => ({ argv, env: { ...env, RUN } })) }, stop);
   };
-  const numbered = { snapshot, paths: sandbox.paths, run } as Sandbox;
+  const numbered = { snapshot, paths: sandbox.paths, report: sandbox.report, run } as Sandbox;
   return runBaseline({ task, snapshot, sandbox: numbered, risky: [], emit: () => {} }, signal);
 }
 

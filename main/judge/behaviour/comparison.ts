@@ -39,8 +39,8 @@ async function hook({ parts }: Examination): Promise<{ hooks: Hooks; gaps: strin
   return { hooks, gaps: unread.length > 0 ? [gap] : [] };
 }
 
-/** The old code gets the candidate's tests, so that new ones show what was meant, unless they do not load there. */
-function treesOf(overlay: Overlay, { parts, onOldCode }: Examination, hooks: Hooks): [old: Overlay, now: Overlay] {
+/** The old code gets the candidate's tests, so that new ones show what was meant, if they were seen to load there. */
+function treesOf(overlay: Overlay, { parts, onOldCode }: Examination, hooks: Hooks, { visible }: Case): [old: Overlay, now: Overlay] {
   const withHooks = (tree: Overlay, texts: Map<string, string>): Overlay =>
     new Map([
       ...tree,
@@ -49,7 +49,8 @@ function treesOf(overlay: Overlay, { parts, onOldCode }: Examination, hooks: Hoo
         ([path, text]) => [path, { bytes: Buffer.from(text), mode: overlay.get(path)?.mode ?? 'file' }] as const,
       ),
     ]);
-  const loads = onOldCode && !onOldCode.buildFailed && testsOf(onOldCode.checks).every(({ stage }) => stage === 'test');
+  const wereRun = onOldCode && onOldCode !== visible.expectation.baseline && !onOldCode.buildFailed;
+  const loads = wereRun && testsOf(onOldCode.checks).every(({ stage }) => stage === 'test');
   const testSide = loads ? parts.filter(({ side }) => side !== 'code') : [];
   return [withHooks(only(testSide, overlay), hooks.old), withHooks(overlay, hooks.now)];
 }
@@ -64,7 +65,7 @@ export async function compareCalls(
   const { task, snapshot } = context.setup;
   const { hooks, gaps } = await hook(first);
   if (hooks.now.size === 0) return { ...NOTHING_COMPARED, gaps };
-  const [oldTree, newTree] = treesOf(overlay, first, hooks);
+  const [oldTree, newTree] = treesOf(overlay, first, hooks, context);
 
   async function recordBoth(
     seed: number,

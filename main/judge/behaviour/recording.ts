@@ -1,6 +1,7 @@
 // One run of the checks on code with hooks. It is never evidence for a verdict.
 import * as z from 'zod';
 import type { Overlay } from '../../platform/tree.ts';
+import { endingAfter, KILLED } from '../../sandbox/cell/command.ts';
 import { mergeVariables } from '../../sandbox/environment/variables.ts';
 import type { Case } from '../case.ts';
 import { instrument, readReporters, wantedFile } from '../runs/observe.ts';
@@ -9,9 +10,8 @@ import type { CallRecord, Recorder } from './recorders/recorder.ts';
 
 const HUNG_SECONDS = 2;
 const GRACE_MS = 5000;
-const KILLED = 137;
-/** It yields to the verdict's own run. It ends itself, since a command that the sandbox stops leaves nothing to read. */
-const TIMED = 'nice -n 10 "$@" & job=$!; (sleep "$0"; kill -9 $job) >/dev/null 2>&1 & wait $job';
+/** It yields to the verdict's own run. */
+const LOW_PRIORITY = ['nice', '-n', '10'];
 
 const lineSchema = z.union([
   z.object({ reached: z.int() }),
@@ -72,14 +72,14 @@ export async function record(
   const hasTests = baseline.checks.some(({ report }) => report);
   // A linter or a type checker would only object to the hooks.
   const checks = task.checks.filter((_, index) => !hasTests || baseline.checks[index]?.report !== null);
-  const seconds = String(Math.ceil(take.limitMs / checks.length / 100) / 10);
+  const seconds = Math.ceil(take.limitMs / checks.length / 1000);
   const seed = String(take.seed);
   const variables = take.recorders.map((recorder) => recorder.variables(sandbox.paths.aux));
   const commands = checks.map((check) => {
     const hangs = testsOf(baseline.checks).some(({ hung }) => hung);
     const { argv, env } = instrument(check, 'report', sandbox.paths, hangs ? HUNG_SECONDS : undefined);
     return {
-      argv: ['sh', '-c', TIMED, seconds, ...argv],
+      argv: endingAfter(seconds, [...LOW_PRIORITY, ...argv]),
       env: mergeVariables({ UNDERSTUDY_SEED: seed, PYTHONHASHSEED: seed }, ...variables, env),
     };
   });

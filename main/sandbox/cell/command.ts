@@ -61,6 +61,14 @@ export async function runCommand(bench: Bench, command: Command): Promise<Comman
   return { argv: command.argv, exit_code: ending === 'exited' ? status : null, ending, output: text, duration_ms };
 }
 
+/** The exit status of a command that `endingAfter` has ended. */
+export const KILLED = 137;
+
+/** The command, ended from within its cell after this long. Unlike a time-out, that leaves the cell and its files. */
+export function endingAfter(seconds: number, argv: Argv): Argv {
+  return ['sh', '-c', `( (sleep ${seconds} && kill -9 $$) >/dev/null 2>&1 & ); exec "$@"`, 'sh', ...argv];
+}
+
 export function wasStopped({ ending }: CommandResult): boolean {
   return ending !== 'exited' && ending !== 'not-started';
 }
