@@ -35,6 +35,10 @@ export const requests = {
     tasks: z.array(z.unknown()).min(1),
     by,
     reuse: z.boolean().optional(),
+    /** Each task is made once for every file that these globs match, with the file's path in place of `{}`. */
+    each: z.array(text).min(1).optional(),
+    /** Names the batch, and makes one even of a single task. */
+    title: text.max(200).optional(),
     search_path,
     token,
   }),

@@ -81,6 +81,10 @@ export interface Receipt {
   /** What a running job does, or what a queued one waits for. */
   step: string | null;
   decision: Decision | null;
+  /** Unset for a task that was submitted alone. A retry or a revision keeps the `index` of its task. */
+  batch?: { id: string; title: string; index: number };
+  /** The siblings that it clashed with, and was redone on top of. Its candidate is measured from theirs. */
+  on_top_of?: string[];
   after: string[];
   retry_of: string | null;
   /** The job whose candidate this one revises. */
