@@ -14,18 +14,18 @@ import { Journal } from '../job/journal.ts';
 import type { Services } from '../job/services.ts';
 import { Turns } from '../platform/turns.ts';
 import { batchHandlers } from './batch-handlers.ts';
-import { Chores } from './chores.ts';
 import { claimCopies } from './claims.ts';
 import { deliveryHandlers } from './delivery-handlers.ts';
 import { doctor } from './doctor.ts';
 import { evaluationHandlers } from './evaluation-handlers.ts';
+import { Housekeeping } from './housekeeping.ts';
 import { jobHandlers } from './job-handlers.ts';
 import { modelHandlers } from './model-handlers.ts';
 import { Queue } from './queue/queue.ts';
 import { reviewingHandlers } from './reviewing-handlers.ts';
 import { usageHandlers } from './usage-handlers.ts';
 
-/** Calls that store bytes or need the machine, for which chores make way. */
+/** Calls that store bytes or need the machine, for which housekeeping makes way. */
 const WORK: ReadonlySet<Method> = new Set([
   'submit',
   'retry',
@@ -49,7 +49,7 @@ export class Controller {
   readonly #stopping = new AbortController();
   readonly #stopped = Promise.withResolvers<void>();
   readonly #work = new Set<Promise<unknown>>();
-  readonly #chores: Chores;
+  readonly #housekeeping: Housekeeping;
   #openCalls = 0;
   #busyAt = performance.now();
 
@@ -58,8 +58,8 @@ export class Controller {
     const { signal } = this.#stopping;
     this.#services = services;
     this.#kind = kind;
-    this.#queue = new Queue(services, () => this.#planChores());
-    this.#chores = new Chores(services, () => this.#work.size === 0 && this.#queue.isIdle);
+    this.#queue = new Queue(services, () => this.#planHousekeeping());
+    this.#housekeeping = new Housekeeping(services, () => this.#work.size === 0 && this.#queue.isIdle);
     const desk = { services, queue: this.#queue, writes: new Turns(), stopping: signal };
     this.#handlers = {
       ...jobHandlers(desk),
@@ -105,7 +105,7 @@ export class Controller {
     await repos.recover((key) => key === store.setting('last_write')).catch(console.error);
     await sandboxes.sweep().catch(console.error);
     this.#queue.start();
-    this.#planChores();
+    this.#planHousekeeping();
   }
 
   async call<M extends Method>(method: M, params: Params<M>): Promise<Results[M]> {
@@ -118,13 +118,13 @@ export class Controller {
       const request = validate(requests[method], params, { name: 'The request', code: 'bad-request' });
       const handle = (): Results[M] | Promise<Results[M]> => this.#handlers[method](request as never);
       const result = await (WORK.has(method) ? this.#asWork(handle) : handle());
-      if (method === 'delete') await this.#chores.collectNow();
+      if (method === 'delete') await this.#housekeeping.collectNow();
       return result;
     } catch (error) {
       throw Fault.from(explain(error));
     } finally {
       this.#openCalls--;
-      if (WORK.has(method)) this.#planChores();
+      if (WORK.has(method)) this.#planHousekeeping();
     }
   }
 
@@ -133,7 +133,7 @@ export class Controller {
   }
 
   idleMs(): number {
-    if (this.#openCalls > 0 || this.#chores.areRunning || !this.#queue.isIdle) this.#busyAt = performance.now();
+    if (this.#openCalls > 0 || this.#housekeeping.isRunning || !this.#queue.isIdle) this.#busyAt = performance.now();
     return performance.now() - this.#busyAt;
   }
 
@@ -142,7 +142,7 @@ export class Controller {
     if (this.#stopping.signal.aborted) return;
     const { store, sandboxes, models, monitor } = this.#services;
     this.#stopping.abort(Fault.from(INTERRUPTED));
-    await Promise.allSettled([this.#queue.close(), this.#chores.makeWay(), ...this.#work]);
+    await Promise.allSettled([this.#queue.close(), this.#housekeeping.makeWay(), ...this.#work]);
     await Promise.allSettled([sandboxes.close(), models.unload()]);
     // On closing, SQLite leaves the log of a store that has been moved as it is, and the next store would discard it.
     await Promise.try(() => store.db.checkpoint('TRUNCATE')).catch(console.error);
@@ -167,7 +167,7 @@ export class Controller {
   }
 
   #asWork<T>(handle: () => T | Promise<T>): Promise<T> {
-    const work = this.#chores
+    const work = this.#housekeeping
       .makeWay()
       .then(handle)
       .finally(() => this.#work.delete(work));
@@ -175,8 +175,8 @@ export class Controller {
     return work;
   }
 
-  #planChores(): void {
+  #planHousekeeping(): void {
     this.#busyAt = performance.now();
-    if (!this.#stopping.signal.aborted) this.#chores.plan();
+    if (!this.#stopping.signal.aborted) this.#housekeeping.plan();
   }
 }

@@ -22,7 +22,7 @@ const BUSY_SERVER_MS = 600_000;
 interface Access {
   call: Call;
   queue: Queue;
-  /** Keeps chores away while bytes are stored. */
+  /** Keeps housekeeping away while bytes are stored. */
   asWork<T>(work: () => Promise<T>): Promise<T>;
 }
 

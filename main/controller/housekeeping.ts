@@ -25,7 +25,7 @@ async function probeCandidate(services: Services, id: string, signal: AbortSigna
   }
 }
 
-async function doChores(services: Services, signal: AbortSignal): Promise<void> {
+async function keepHouse(services: Services, signal: AbortSignal): Promise<void> {
   const { store, journal } = services;
   for (const id of store.jobs.unprobedIds()) {
     await probeCandidate(services, id, signal).catch((error: unknown) => {
@@ -40,7 +40,7 @@ async function doChores(services: Services, signal: AbortSignal): Promise<void> 
 }
 
 /** What the controller does only while it has nothing else to do. */
-export class Chores {
+export class Housekeeping {
   readonly #services: Services;
   readonly #isQuiet: () => boolean;
   #running: { abort: AbortController; done: Promise<void> } | null = null;
@@ -51,14 +51,14 @@ export class Chores {
     this.#isQuiet = isQuiet;
   }
 
-  get areRunning(): boolean {
+  get isRunning(): boolean {
     return this.#running !== null;
   }
 
-  /** They begin in a moment, if all is quiet then. */
+  /** It begins in a moment, if all is quiet then. */
   plan(): void {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#begin((signal) => doChores(this.#services, signal)), QUIET_MS);
+    this.#timer = setTimeout(() => this.#begin((signal) => keepHouse(this.#services, signal)), QUIET_MS);
   }
 
   /** Frees what can be freed at once, if all is quiet. */
@@ -72,10 +72,10 @@ export class Chores {
     await this.#running?.done;
   }
 
-  #begin(chore: (signal: AbortSignal) => Promise<void>): Promise<void> | undefined {
+  #begin(work: (signal: AbortSignal) => Promise<void>): Promise<void> | undefined {
     if (this.#running || !this.#isQuiet()) return undefined;
     const abort = new AbortController();
-    const done = chore(abort.signal)
+    const done = work(abort.signal)
       .catch(console.error)
       .finally(() => {
         this.#running = null;
