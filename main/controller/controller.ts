@@ -38,6 +38,7 @@ const WORK: ReadonlySet<Method> = new Set([
   'approve',
   'importSuite',
   'inspectRepo',
+  'chores',
 ]);
 
 /** The typed API over the queue and the store, and their life from start to stop. */

@@ -34,6 +34,10 @@ function expire({ store }: Services, since: number): Needs {
     if (work.expired) continue;
     if (isUnsettled(receipt) || store.events.lastAt(id) >= since) {
       snapshots.add(contract.snapshot).add(work.base ?? contract.snapshot);
+      for (const { work: earlier } of work.redo?.earlier ?? []) {
+        snapshots.add(earlier.base ?? contract.snapshot);
+        changes.push(changesOf({ ...job, work: earlier }));
+      }
       for (const other of [...contract.builds_on, contract.revises?.job ?? id]) needed.add(other);
     } else if (!needed.has(id) && receipt.integration !== 'applied') {
       store.jobs.keep(id, { expired: true });

@@ -3,6 +3,7 @@ import { outsideExecutorOf } from '../../shared/executors.ts';
 import { reasonOf } from '../../shared/fault.ts';
 import type { Receipt } from '../../shared/receipt.ts';
 import type { Ending } from './ending.ts';
+import { queueRedo } from './redo.ts';
 import type { RunningJob } from './running-job.ts';
 
 const RECHECK_DISK_MS = 1000;
@@ -16,10 +17,14 @@ export interface Watchers {
   onStored(): void;
 }
 
-function write(run: RunningJob, { result, successor, ...end }: Ending, { withEnd }: Watchers): void {
+function write(run: RunningJob, { result, successor, again, ...end }: Ending, { withEnd }: Watchers): void {
   const { services, id, job, profile, signal } = run;
   const { journal, store } = services;
   const shown = result?.shown;
+  if (again) {
+    queueRedo(services, id, again.redo, again.why);
+    return;
+  }
   store.jobs.keep(id, result?.work ?? {});
   if (!successor || signal.aborted) {
     withEnd(journal.end(id, { ...end, shown }));

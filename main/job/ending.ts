@@ -1,5 +1,6 @@
 import { Fault, type Reason, reasonOf } from '../../shared/fault.ts';
 import type { Profile } from '../../shared/models.ts';
+import type { Redo } from '../store/job-store.ts';
 import { didNotFit } from '../strategies/ladder.ts';
 import type { Result } from './result.ts';
 import type { End } from './state.ts';
@@ -23,6 +24,8 @@ export interface Ending extends Omit<End, 'shown'> {
   result?: Result;
   /** The next profile of its ladder, for which the job is queued again instead. */
   successor?: Profile;
+  /** It is queued again instead, to be redone on top of its siblings. */
+  again?: { redo: Redo; why: string };
 }
 
 /** The reason to show for an error. One that nobody expected also leaves its stack in the controller's log. */

@@ -20,6 +20,8 @@ async function implement(run: RunningJob, headStart: HeadStart): Promise<Ending>
 
   const origin = await originOf(run, bench);
   const attempts = new Attempts(run, bench, origin);
+  for (const overlay of origin.carried)
+    if (await attempts.verify({ done: true, overlay, leftOut: [] })) return attempts.ending();
   const strategy = await strategyFor(setupOf(run, bench));
   let successor: Profile | undefined;
   for await (const offer of strategy(attempts, { head: origin.head })) {
@@ -55,6 +57,8 @@ async function baseline(run: RunningJob, identity: Identity, headStart: HeadStar
 export interface Turn extends Watchers, Place {
   /** Its baseline, if that was begun while it was queued. */
   early: HeadStart | null;
+  /** Holds an ending against the job's siblings, and has `store` write what comes of that. */
+  settle(run: RunningJob, ending: Ending, store: (settled: Ending) => Promise<void>): Promise<void>;
 }
 
 /** Takes a started job to its end, and stores that. Says whether its server may still be working on a request. */
@@ -63,7 +67,8 @@ export async function runJob(services: Services, id: string, turn: Turn): Promis
   const headStart = run.job.receipt.lane === 'advisory' ? null : (turn.early ?? new HeadStart(services, run.job));
   try {
     const work = headStart ? implement(run, headStart) : advise(run);
-    await conclude(run, await work.catch((error: unknown) => run.cutShort(run.reasonFor(error))), turn);
+    const ending = await work.catch((error: unknown) => run.cutShort(run.reasonFor(error)));
+    await turn.settle(run, ending, (settled) => conclude(run, settled, turn));
     return run.session.serverMayBeBusy;
   } finally {
     run.session.close();

@@ -44,7 +44,8 @@ export class RunningJob {
     this.id = job.receipt.id;
     this.profile = profile;
     this.successor = job.contract.ladder[job.work.rung ?? 0];
-    this.#attempts = job.work.rung ? events.of(this.id).filter(({ type }) => type === 'attempt-started').length : 0;
+    const hasRun = job.work.rung || job.work.redo;
+    this.#attempts = hasRun ? events.of(this.id).filter(({ type }) => type === 'attempt-started').length : 0;
     this.trajectory = new Trajectory(prompts, this.id);
     this.emit = services.journal.emitter(this.id);
     this.onRequest = onRequest;

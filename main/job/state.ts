@@ -28,7 +28,7 @@ export interface End {
 }
 
 export type Transition =
-  | { type: 'step'; step: string }
+  | { type: 'step'; step: string | null }
   | { type: 'start'; at: number }
   | { type: 'baseline'; kind: Kind; sandbox: SandboxReport }
   | { type: 'qualification'; qualified: boolean }
@@ -36,6 +36,9 @@ export type Transition =
   | { type: 'hand-over'; model: NonNullable<Receipt['model']>; shown?: Shown }
   | ({ type: 'end'; at: number; isTrial: boolean } & End)
   | { type: 'approve' }
+  /** It runs again, since its result does not go with its siblings', or rests on one that has changed. */
+  | { type: 'redo' }
+  | { type: 'stack'; on_top_of: string[] }
   | { type: 'probe'; evidence: string }
   | { type: 'accept'; decision: Decision }
   | { type: 'repair'; decision: Decision; shown: Shown }
@@ -62,6 +65,8 @@ const ALLOWED: Record<Transition['type'], (receipt: Receipt) => boolean> = {
   'hand-over': isRunning,
   end: (receipt) => !hasEnded(receipt),
   approve: awaitsApproval,
+  redo: (receipt) => isRunning(receipt) || (isOpen(receipt) && !isTurnedDown(receipt)),
+  stack: (receipt) => !hasEnded(receipt),
   probe: (receipt) => hasEnded(receipt) && isReviewable(receipt),
   accept: (receipt) => isOpen(receipt) && isReviewable(receipt),
   repair: isOpen,
@@ -82,7 +87,7 @@ export function awaitsApproval({ reason, review }: Receipt): boolean {
 
 export function firstReceipt(
   { task, repo, revises }: Contract,
-  given: Pick<Receipt, 'id' | 'model' | 'head' | 'retry_of' | 'created_at'>,
+  given: Pick<Receipt, 'id' | 'model' | 'head' | 'retry_of' | 'batch' | 'created_at'>,
 ): Receipt {
   return {
     id: given.id,
@@ -106,6 +111,7 @@ export function firstReceipt(
     answer: null,
     step: null,
     decision: null,
+    batch: given.batch,
     after: task.after,
     retry_of: given.retry_of,
     revises: revises?.job,
@@ -142,6 +148,13 @@ function changesOf(receipt: Receipt, move: Transition): Partial<Receipt> {
     }
     case 'approve':
       return { execution: 'queued', reason: null, started_at: null, ended_at: null };
+    case 'redo': {
+      const unjudged = { candidate: null, verification: 'not_run', evidence: null, on_top_of: undefined } as const;
+      const undecided = { review: 'none', decision: null, integration: 'none', reason: null } as const;
+      return { ...unjudged, ...undecided, execution: 'queued', step: null, ended_at: null };
+    }
+    case 'stack':
+      return { on_top_of: move.on_top_of.length > 0 ? move.on_top_of : undefined };
     case 'probe':
       return { evidence: move.evidence };
     case 'accept':

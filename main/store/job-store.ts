@@ -22,8 +22,21 @@ export interface Work {
   probed?: boolean;
   /** What applying really changed, which after a merge is not the candidate. */
   applied?: Change[];
+  /** The siblings whose candidates are in its base, each with that candidate's hash. */
+  stacked?: Record<string, string>;
+  redo?: Redo;
   /** Retention has freed its bytes. */
   expired?: boolean;
+}
+
+/** Why and how a job of a batch runs again. */
+export interface Redo {
+  /** The siblings to start from, besides those whose lines it is seen to clash with. */
+  onto: string[] | 'all';
+  /** How often in a row it has ended with a clash. */
+  clashes: number;
+  /** Its first result and its latest. */
+  earlier: { shown: Pick<Receipt, 'candidate' | 'verification' | 'evidence' | 'answer'>; work: Work }[];
 }
 
 export interface Job {
@@ -122,6 +135,16 @@ export class JobStore {
   /** Jobs that are under way or await a decision, the newest first. */
   undecided(): Receipt[] {
     return this.#receipts('rank < 3 ORDER BY seq DESC');
+  }
+
+  inBatch(id: string): Receipt[] {
+    return this.#receipts("receipt ->> '$.batch.id' = ? ORDER BY seq", id);
+  }
+
+  /** Results that were redone on top of siblings, and are not in the user's files. */
+  stackedIds(): string[] {
+    return this.#ids(`review IN ('pending', 'accepted', 'repaired') AND receipt ->> 'on_top_of' IS NOT NULL
+      AND receipt ->> 'integration' IN ('none', 'conflict') ORDER BY ended_at`);
   }
 
   queuedIds(): string[] {

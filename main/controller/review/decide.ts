@@ -171,6 +171,7 @@ export async function review(
     await decide(services, queue, decision, by, signal).catch((error: unknown) =>
       errors.set(decision.id, explain(error)),
     );
+    if (decision.decision !== 'accept') queue.restack();
   }
   const hasFiles = (id: string): boolean => isAccepted(jobs.receipt(id)) && jobs.receipt(id).lane === 'implementation';
   const toApply = decisions.filter(({ id, apply }) => apply && !errors.has(id) && hasFiles(id));
