@@ -7,6 +7,7 @@ import { type EvaluationResults, evaluationRequests } from './evaluation.ts';
 import type { LoggedEvent } from './events.ts';
 import type { Evidence } from './evidence.ts';
 import type { Reason } from './fault.ts';
+import { glob } from './fields.ts';
 import type { Finding, Progress, Sample } from './machine.ts';
 import type { ModelInfo } from './models.ts';
 import type { StoredPrompt } from './prompts.ts';
@@ -36,7 +37,7 @@ export const requests = {
     by,
     reuse: z.boolean().optional(),
     /** Each task is made once for every file that these globs match, with the file's path in place of `{}`. */
-    each: z.array(text).min(1).optional(),
+    each: z.array(glob).min(1).optional(),
     /** Names the batch, and makes one even of a single task. */
     title: text.max(200).optional(),
     search_path,

@@ -6,11 +6,16 @@ import { inEveryFolder, matcher } from '../../platform/globs.ts';
 import { nearest } from '../../platform/nearest.ts';
 import type { Project } from './project.ts';
 
+/** A path that was given from inside a project, from the repository's root. */
+export function rootedIn(folder: string, path: string): string {
+  return folder === '' || `${path}/`.startsWith(`${folder}/`) ? path : posix.join(folder, path);
+}
+
 function firstMatch({ snapshot }: Project, matches: (path: string) => boolean): string | undefined {
   for (const path of snapshot.files.keys()) if (matches(path)) return path;
 }
 
-function requireMatches(project: Project, key: string, globs: string[]): void {
+export function requireMatches(project: Project, key: string, globs: string[]): void {
   const { files } = project.snapshot;
   const empty = globs.find((glob) => !files.has(glob) && !firstMatch(project, matcher([glob])));
   if (empty === undefined) return;
@@ -33,8 +38,7 @@ async function suppliedFiles(project: Project, entries: [string, string][]): Pro
 /** Splits the commands, adds what the repository protects, and makes every path start at its root. Freezing twice changes nothing. */
 export async function freezeTask(task: Task, project: Project): Promise<FrozenTask> {
   const { folder, settings } = project;
-  const rooted = (path: string): string =>
-    folder === '' || `${path}/`.startsWith(`${folder}/`) ? path : posix.join(folder, path);
+  const rooted = (path: string): string => rootedIn(folder, path);
   const frozen: FrozenTask = {
     ...task,
     checks: (task.checks ?? []).map(toArgv),

@@ -1,15 +1,17 @@
 import { Fault, type Reason, reasonOf } from '../../../shared/fault.ts';
-import { hasEnded, type Receipt } from '../../../shared/receipt.ts';
+import type { Receipt } from '../../../shared/receipt.ts';
 import { readConfig } from '../../config/settings.ts';
-import { CANCELLED, cutShort, explain, INTERRUPTED } from '../../job/ending.ts';
+import { CANCELLED, cutShort, type Ending, explain, INTERRUPTED } from '../../job/ending.ts';
 import { runJob } from '../../job/run.ts';
 import type { Services } from '../../job/services.ts';
-import type { End } from '../../job/state.ts';
+import { Turns } from '../../platform/turns.ts';
 import { profileOf } from '../../store/job-store.ts';
 import { replaceEarlier } from '../review/send-back.ts';
 import { Lookahead } from './lookahead.ts';
-import { parentFailure } from './parents.ts';
 import { idleSlots, nextToStart, passOver, type Ticket, ticketFor } from './schedule.ts';
+import { amongSiblings, orEarlier, restack } from './siblings.ts';
+import { chooseBase } from './stack.ts';
+import { obstacles, type Waiting } from './waiting.ts';
 
 const RECHECK_HOLD_MS = 5000;
 
@@ -28,7 +30,9 @@ export class Queue {
   readonly #services: Services;
   readonly #onIdle: () => void;
   readonly #lookahead: Lookahead;
-  readonly #waiting = new Map<string, { ticket: Ticket; parents: Set<string> }>();
+  readonly #waiting = new Map<string, Waiting>();
+  /** The jobs of a batch end one at a time, so that each is held against all before it. */
+  readonly #endings = new Turns();
   readonly #slots = new Map<string, Slot>();
   readonly #lastModels = new Map<string, string>();
   readonly #closing = new AbortController();
@@ -57,21 +61,29 @@ export class Queue {
 
   /** Takes up where the last controller left off. A job that was running is never run again by itself. */
   start(): void {
-    const { store, journal } = this.#services;
+    const { store } = this.#services;
     for (const { id } of store.jobs.running()) {
-      journal.end(id, { execution: 'interrupted', reason: INTERRUPTED });
+      this.#end(id, { execution: 'interrupted', reason: INTERRUPTED });
       const profile = profileOf(store.jobs.get(id));
       if (profile && store.requests.hasOpenIntent(id)) this.#occupy(ticketFor(id, profile), async () => true);
     }
     for (const id of store.jobs.queuedIds()) this.add(id);
+    this.restack();
+  }
+
+  /** Takes up again the results that rest on a sibling which has been turned down or changed. */
+  restack(): void {
+    for (const id of restack(this.#services)) this.add(id);
   }
 
   /** Takes up a job that has been stored as queued. Any other is left alone. */
   add(id: string): void {
     const job = this.#services.store.jobs.get(id);
     const profile = profileOf(job);
-    if (job.receipt.execution !== 'queued' || !profile || this.#waiting.has(id)) return;
-    this.#waiting.set(id, { ticket: ticketFor(id, profile), parents: new Set(job.receipt.after) });
+    const { execution, after: parents, batch, step } = job.receipt;
+    if (execution !== 'queued' || !profile || this.#waiting.has(id)) return;
+    const isRedo = job.work.redo !== undefined;
+    this.#waiting.set(id, { ticket: ticketFor(id, profile), parents, batch: batch?.id, isRedo, step });
     this.#pump();
   }
 
@@ -88,6 +100,8 @@ export class Queue {
     const slot = this.#slots.get(id);
     slot?.abort.abort(Fault.from(reason));
     await slot?.stored;
+    // It may have been queued again just before it was told to stop.
+    if (this.#waiting.has(id)) return this.cancel(id, reason);
     return this.#services.store.jobs.receipt(id);
   }
 
@@ -99,8 +113,18 @@ export class Queue {
     await Promise.all([...this.#slots.values()].map(({ released }) => released));
   }
 
-  #endWaiting(id: string, end: End): Receipt {
-    const receipt = this.#services.journal.end(id, end);
+  /** Ends a job that is in no state to do so itself. */
+  #end(id: string, ending: Ending): Receipt {
+    const { store, journal } = this.#services;
+    return journal.commit(() => {
+      const { result, ...end } = orEarlier(this.#services, id, ending);
+      if (result) store.jobs.keep(id, result.work);
+      return journal.end(id, { ...end, shown: result?.shown });
+    });
+  }
+
+  #endWaiting(id: string, ending: Ending): Receipt {
+    const receipt = this.#end(id, ending);
     this.#waiting.delete(id);
     void this.#lookahead.drop(id);
     this.#pump();
@@ -110,7 +134,8 @@ export class Queue {
   #lookAhead(): void {
     const next = (): string | undefined => {
       if (this.isPaused || this.#closing.signal.aborted) return undefined;
-      const tickets = [...this.#waiting.values()].flatMap(({ ticket, parents }) => (parents.size > 0 ? [] : ticket));
+      const settled = [...this.#waiting.values()].filter(({ parents, isRedo }) => parents.length === 0 && !isRedo);
+      const tickets = settled.map(({ ticket }) => ticket);
       return nextToStart(tickets, [], this.#lastModels)?.id;
     };
     // Only time is at stake: the job runs its baseline itself if this fails.
@@ -198,14 +223,23 @@ export class Queue {
   /** Also ends each job that a parent has let down. */
   #readyTickets(): Ticket[] {
     const { store, journal } = this.#services;
+    const found = obstacles([...this.#waiting.values()], {
+      isPaused: this.isPaused,
+      busy: store.jobs.running().map(({ batch }) => batch?.id),
+      receipt: (id) => store.jobs.receipt(id),
+    });
     const ready: Ticket[] = [];
-    for (const { ticket, parents } of this.#waiting.values()) {
-      const receipts = [...parents].map((id) => store.jobs.receipt(id));
-      const [failure] = receipts.flatMap((parent) => parentFailure(parent) ?? []);
-      const awaited = receipts.find((parent) => !hasEnded(parent));
-      if (failure) this.#endWaiting(ticket.id, { execution: 'refused', reason: failure });
-      else if (awaited) journal.waiting(ticket.id, `Waiting for job ${awaited.id}`);
-      else if (!this.#slots.has(ticket.id)) ready.push(ticket);
+    for (const [job, obstacle] of found) {
+      const { id } = job.ticket;
+      if (obstacle !== null && typeof obstacle !== 'string') {
+        this.#endWaiting(id, { execution: 'refused', reason: obstacle });
+        continue;
+      }
+      // A pause is no event in the life of each of thousands of jobs.
+      if (obstacle !== job.step && obstacle && !this.isPaused) journal.waiting(id, obstacle);
+      else if (obstacle !== job.step) journal.move(id, { type: 'step', step: obstacle });
+      job.step = obstacle;
+      if (!obstacle && !this.#slots.has(id)) ready.push(job.ticket);
     }
     return ready;
   }
@@ -216,24 +250,32 @@ export class Queue {
     const closing = this.#closing.signal;
     let isStored = false;
     try {
+      const job = services.store.jobs.get(id);
+      const { batch, revises, lane } = job.receipt;
+      if (job.work.redo) await chooseBase(services, job);
       return await runJob(services, id, {
         early: this.#lookahead.take(id),
         signal,
         closing,
         onRequest: () => this.#lookAhead(),
         withIdleSlots: (most, work) => this.#lend(id, most, work),
+        settle: (run, ending, store) =>
+          batch && lane === 'implementation'
+            ? this.#endings.take(async () => store(await amongSiblings(run, ending)), batch.id)
+            : store(ending),
         withEnd: (receipt) => replaceEarlier(services, receipt),
         onStored: () => {
           isStored = true;
           onStored();
-          // It may be queued again, for the next profile of its ladder, and its children may be ready.
+          // It may be queued again, to climb its ladder or be redone. It may have replaced a job, or readied a child.
           this.add(id);
+          if (batch && revises) this.restack();
           this.#pump();
         },
       });
     } catch (error) {
       if (isStored || closing.aborted) throw error;
-      services.journal.end(id, { execution: 'failed', reason: explain(error) });
+      this.#end(id, { execution: 'failed', reason: explain(error) });
       return true;
     }
   }

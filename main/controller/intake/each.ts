@@ -1,0 +1,45 @@
+import { posix } from 'node:path';
+import { Fault } from '../../../shared/fault.ts';
+import type { Task } from '../../../shared/task.ts';
+import { toArgv } from '../../config/command.ts';
+import { matcher } from '../../platform/globs.ts';
+import { compareText } from '../../repo/paths.ts';
+import { requireMatches, rootedIn } from './freeze-task.ts';
+import type { Project } from './project.ts';
+
+const PLACE = '{}';
+
+/** Commands are split first, so that a path stays within its word whatever it holds. */
+function forFile(task: Task, path: string, { folder, environment }: Project): Task {
+  const put = (text: string, value = path): string => text.split(PLACE).join(value);
+  const putAll = (texts: string[]): string[] => texts.map((text) => put(text));
+  const fromChecks = posix.relative(environment.cwd ?? folder, path).replace(/^-/, './-');
+  const commands = (lines: NonNullable<Task['checks']>): string[][] =>
+    lines.map((line) => toArgv(line).map((word) => put(word, fromChecks)));
+  return {
+    ...task,
+    objective: put(task.objective),
+    checks: task.checks && commands(task.checks),
+    write: putAll(task.write),
+    context: putAll(task.context),
+    protect: putAll(task.protect),
+    targets: task.targets.map((target) => put(target, fromChecks)),
+    name: task.name && put(task.name),
+    after: putAll(task.after),
+    held_out: task.held_out && { files: putAll(task.held_out.files), checks: commands(task.held_out.checks) },
+  };
+}
+
+/** The task once for each file that the globs match, in the order of their paths. */
+export function forEachFile(task: Task, globs: string[], project: Project): Task[] {
+  if (!task.objective.includes(PLACE)) {
+    const cause = `The objective has no ${PLACE}, so the task would be the same for every file.`;
+    throw new Fault('bad-task', 'task', cause, `Write ${PLACE} where the file's path belongs, as in "Document ${PLACE}".`);
+  }
+  const { files } = project.snapshot;
+  const rooted = globs.map((glob) => rootedIn(project.folder, glob));
+  requireMatches(project, 'each', rooted);
+  const matches = matcher(rooted, files);
+  const paths = [...files.keys()].filter((path) => matches(path) && files.get(path)?.mode !== 'symlink');
+  return paths.sort(compareText).map((path) => forFile(task, path, project));
+}
