@@ -35,6 +35,8 @@ export const taskSchema = z.strictObject({
   targets: listOf(z.string().min(1)).default([]),
   /** Existing expectations may change, and the result can still be `passed`. */
   update_tests: z.boolean().optional(),
+  /** By command and then by file, how many of a linter's errors are not this task's, and may stay. */
+  known_findings: z.record(z.string(), z.record(z.string(), count)).optional(),
   lane: oneOf(['implementation', 'advisory']).default('implementation'),
   max_words: count.optional(),
   held_out: z.strictObject({ files: listOf(glob).default([]), checks: commands }).optional(),
