@@ -3,6 +3,8 @@ import { posix } from 'node:path';
 import type { Project } from '../sandbox/environment/project.ts';
 import type { Tool } from './tools.ts';
 
+type Called = Pick<Tool, 'name' | 'call' | 'hooks'>;
+
 export interface Use {
   /** The words after the formatter's name. */
   words: string[];
@@ -34,7 +36,7 @@ async function scriptsIn(project: Project, folder: string): Promise<string> {
   return lines.replace(/\\\r?\n/g, ' ').replace(/(^|\s)#.*/g, '');
 }
 
-function callsOf(tool: Tool, scripts: string): Use[] {
+function callsOf(tool: Called, scripts: string): Use[] {
   const calls = scripts.matchAll(new RegExp(`${START}${tool.call}(?= |$)([^&|;<>\\n]*)`, 'gm'));
   const all = Array.from(calls, ([, rest = '']) => rest.replace(/["']/g, '').split(/\s+/).filter(Boolean));
   // A name alone on its line, or before a version, is an entry in a list of packages.
@@ -63,7 +65,7 @@ async function hooksIn(project: Project, folder: string): Promise<(Use & { id: s
   }
 }
 
-export async function usesIn(project: Project, folder: string): Promise<(tool: Tool) => Use[]> {
+export async function usesIn(project: Project, folder: string): Promise<(tool: Called) => Use[]> {
   const [scripts, hooks] = await Promise.all([scriptsIn(project, folder), hooksIn(project, folder)]);
   return (tool) => [...hooks.filter(({ id }) => tool.hooks.includes(id)), ...callsOf(tool, scripts)];
 }

@@ -5,6 +5,7 @@ import { nearest } from '../platform/nearest.ts';
 import { type Expectation, foundNoTests } from './compare.ts';
 import type { JudgeSetup } from './judge.ts';
 import { readText } from './reading/edits.ts';
+import { isAboutFindings } from './runs/known-findings.ts';
 import {
   type CheckRun,
   hasPassed,
@@ -27,6 +28,7 @@ export function setAsideIn(
   const tests = testsOf(baseline.checks);
   const failures = tests.filter(isFailure);
   if (targets.length > 0) return failures.filter((test) => !targets.some((target) => isNamedBy(target, test)));
+  if (isAboutFindings(task)) return failures;
   // With no test passing, nothing would be left to vouch for the work.
   if (!tests.some(({ status }) => status === 'passed')) return [];
   if (task.kind && task.kind !== 'fix') return failures;

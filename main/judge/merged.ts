@@ -7,6 +7,7 @@ import type { Overlay, Snapshot } from '../platform/tree.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import { compare } from './compare.ts';
 import type { Problem } from './problem.ts';
+import type { KnownFindings } from './runs/known-findings.ts';
 import { observe } from './runs/observe.ts';
 import { hasPassed, isFailure, type Observation, testsOf } from './runs/results.ts';
 import { listNames } from './runs/wording.ts';
@@ -23,7 +24,8 @@ interface Merge {
   sandbox: Sandbox;
   overlay: Overlay;
   /** Of each job that is applied. */
-  evidence: Pick<Evidence, 'kind' | 'fixed' | 'unproved'>[];
+  evidence: Pick<Evidence, 'kind' | 'fixed' | 'unproved' | 'still_failing'>[];
+  known?: KnownFindings;
   timeoutMs: number;
   emit: Emit;
 }
@@ -47,6 +49,11 @@ function hasUnnamedTarget({ evidence }: Merge): boolean {
   );
 }
 
+/** Whether each job with no named target saw this test fail with its change too, and so is not about it. */
+function isStillFailing(id: string, { evidence }: Merge): boolean {
+  return evidence.every(({ fixed, still_failing }) => fixed.length > 0 || still_failing.includes(id));
+}
+
 /** Whether a red run says nothing against the change, as when a test that the user has begun keeps all others from loading. */
 function blamesNoChange(run: Observation, baseline: Observation, targets: string[], merge: Merge): boolean {
   if (baseline.checks.some((check, index) => hasPassed(check) && !(run.checks[index] && hasPassed(run.checks[index]))))
@@ -66,10 +73,11 @@ export async function judgeMerged(merge: Merge, signal: AbortSignal): Promise<Re
   );
   const run = (edits: Overlay): Promise<Observation> => {
     const witness = [...edits].flatMap(([path, file]) => (file ? path : []));
-    return observe(sandbox, { checks, overlay: edits, witness, timeoutMs }, signal);
+    return observe(sandbox, { checks, overlay: edits, witness, timeoutMs, known: merge.known }, signal);
   };
   const judge = (observed: Observation, baseline: Observation): Problem[] => {
-    const setAside = hasUnnamedTarget(merge) ? [] : testsOf(baseline.checks).filter(isFailure);
+    const failures = testsOf(baseline.checks).filter(isFailure);
+    const setAside = hasUnnamedTarget(merge) ? failures.filter(({ id }) => isStillFailing(id, merge)) : failures;
     const rules = {
       baseline,
       targets,

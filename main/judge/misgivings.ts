@@ -5,6 +5,7 @@ import type { Doubt } from './doubts.ts';
 import { doubts } from './doubts.ts';
 import { type Edit, readText } from './reading/edits.ts';
 import { changedNames, changesBehaviour, functionsIn } from './reading/meaning.ts';
+import { isAboutFindings } from './runs/known-findings.ts';
 import { isFailure, isPass, type Observation, type TestResult, testsOf } from './runs/results.ts';
 import { onlyLints } from './scope/commands.ts';
 import type { Square } from './square.ts';
@@ -19,7 +20,7 @@ const removedText = ({ hunks }: Edit): string => hunks.flatMap(({ removed }) => 
 export async function changesNoBehaviour(square: Square): Promise<Doubt | null> {
   const edits = square.on('code').map(({ edit }) => edit);
   if (edits.length === 0) return doubts.noCodeChange();
-  if (onlyLints(square.context.protection.reach)) return null;
+  if (onlyLints(square.context.protection.reach) || isAboutFindings(square.context.setup.task)) return null;
   return (await Promise.all(edits.map(changesBehaviour))).includes(true) ? null : doubts.onlyComments();
 }
 

@@ -14,6 +14,7 @@ import type { Run, RunResult, Sandbox } from '../../sandbox/sandbox.ts';
 import { readFindings } from './findings.ts';
 import { readGoOutput } from './go-report.ts';
 import { readJsonReport } from './json-report.ts';
+import { type KnownFindings, withoutKnown } from './known-findings.ts';
 import { type CheckRun, isFailure, type Observation, type Report, type TestResult } from './results.ts';
 import { readCargoOutput } from './rust-report.ts';
 import { readTextReport } from './text-report.ts';
@@ -134,6 +135,7 @@ export interface Request {
   timeoutMs: number;
   /** A single test that runs for longer, in whole seconds, is stopped, and fails as `hung`. */
   testSeconds?: number;
+  known?: KnownFindings;
 }
 
 /** A sandbox keeps only the ends of a long output. A check whose findings were cut runs again, into a file. */
@@ -162,7 +164,7 @@ async function withUncut(
 
 /** Runs the checks once and reads what their runners reported. */
 export async function observe(sandbox: Sandbox, request: Request, signal: AbortSignal): Promise<Observation> {
-  const { checks, testSeconds, ...rest } = request;
+  const { checks, testSeconds, known, ...rest } = request;
   const reportOf = (index: number): string => `report-${index}`;
   reporters ??= readReporters();
   const ran = await sandbox.run(
@@ -181,7 +183,7 @@ export async function observe(sandbox: Sandbox, request: Request, signal: AbortS
   return {
     checks: await Promise.all(
       read.map(async (check) =>
-        masked(ran.buildFailed ? check : await withUncut(check, sandbox, request, signal), sandbox.snapshot),
+        masked(ran.buildFailed ? check : withoutKnown(await withUncut(check, sandbox, request, signal), known), sandbox.snapshot),
       ),
     ),
     buildFailed: ran.buildFailed,
