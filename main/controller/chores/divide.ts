@@ -85,7 +85,7 @@ export function divide(surveyed: Surveyed[], { snapshot, environment }: Project)
     if (!path || !linter) return [];
     const objective = `Fix the ${plural(errors.length, `${linter.name} error`)} in ${path}`;
     const detail = errors.map(({ line, message }) => `line ${line}: ${message}`);
-    const task = { checks, write: [path], known_findings: knownBut(errors) };
+    const task = { kind: 'fix', checks, write: [path], known_findings: knownBut(errors) };
     return [chore(`${linter.name}:${path}`, linter.kind, objective, detail, task)];
   };
 
@@ -96,7 +96,8 @@ export function divide(surveyed: Surveyed[], { snapshot, environment }: Project)
     if (check.by === 'file') return [...check.errors].flatMap(([path, errors]) => ofFile(check, path, errors));
     const command = formatCommand(argv);
     const detail = lastLines(run.result.output, DETAIL_LINES);
-    return [chore(`check:${command}`, linter?.kind ?? 'test', `Make ${command} pass`, detail, { checks: [...green, argv] })];
+    const task = { kind: 'fix', checks: [...green, argv] };
+    return [chore(`check:${command}`, linter?.kind ?? 'test', `Make ${command} pass`, detail, task)];
   });
   return { chores, notes: all.map((check) => noteOn(check, check)) };
 }
