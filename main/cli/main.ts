@@ -5,6 +5,7 @@ import type { Receipt } from '../../shared/receipt.ts';
 import { installedPath } from '../platform/install.ts';
 import { addAgentCommands } from './commands/agents.ts';
 import { addCampaignCommands } from './commands/campaign.ts';
+import { addChoreCommands } from './commands/chores.ts';
 import { addControlCommands } from './commands/control.ts';
 import { addInspectCommands } from './commands/inspect.ts';
 import { addQualifyCommands } from './commands/qualify.ts';
@@ -12,6 +13,7 @@ import { addReviewCommands, Unfinished } from './commands/review.ts';
 import { addSetupCommands } from './commands/setup.ts';
 import { addSubmitCommands } from './commands/submit.ts';
 import { addUsageCommands } from './commands/usage.ts';
+import { addWalkCommand } from './commands/walk.ts';
 import { exitStatusOf } from './exit-status.ts';
 import { printJson } from './terminal.ts';
 import { reasonLine } from './views/receipt.ts';
@@ -26,8 +28,10 @@ const program = new Command('understudy')
   .exitOverride();
 
 addSubmitCommands(program.commandsGroup('Delegate:'));
+addChoreCommands(program);
 addInspectCommands(program.commandsGroup('Follow:'));
-addReviewCommands(program.commandsGroup('Review:'));
+addWalkCommand(program.commandsGroup('Review:'));
+addReviewCommands(program);
 addControlCommands(program.commandsGroup('Control:'));
 addUsageCommands(program.commandsGroup('Account:'));
 addCampaignCommands(program.commandsGroup('Evaluate:'));

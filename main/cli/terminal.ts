@@ -55,16 +55,20 @@ export function canAsk(): boolean {
   return Boolean(process.stderr.isTTY && process.stdin.isTTY);
 }
 
-export async function confirm(question: string, byDefault: boolean): Promise<boolean> {
+/** Null after Ctrl-C or Ctrl-D. */
+export async function ask(question: string): Promise<string | null> {
   const { createInterface } = await import('node:readline/promises');
   const lines = createInterface({ input: process.stdin, output: process.stderr });
   try {
-    const answer = (await lines.question(`${reveal(question)} ${byDefault ? '[Y/n]' : '[y/N]'} `)).trim();
-    return answer === '' ? byDefault : /^y(es)?$/i.test(answer);
+    return (await lines.question(`${reveal(question)} `)).trim();
   } catch {
-    // Ctrl-C or Ctrl-D.
-    return false;
+    return null;
   } finally {
     lines.close();
   }
+}
+
+export async function confirm(question: string, byDefault: boolean): Promise<boolean> {
+  const answer = await ask(`${question} ${byDefault ? '[Y/n]' : '[y/N]'}`);
+  return answer === '' ? byDefault : /^y(es)?$/i.test(answer ?? '');
 }

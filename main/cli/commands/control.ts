@@ -1,11 +1,13 @@
 import type { Command } from 'commander';
 import type { Status, Totals } from '../../../shared/api.ts';
+import { isBatchId } from '../../../shared/batches.ts';
 import { formatCount, formatDuration, oneLine, plural } from '../../../shared/format.ts';
 import { unprovedPart } from '../../../shared/standing.ts';
 import { connect } from '../../api/client.ts';
 import { openHome } from '../../platform/home.ts';
 import { connected } from '../context.ts';
 import { facts, printJson } from '../terminal.ts';
+import { batchView } from '../views/batch.ts';
 
 function totalsText({ requests, input_tokens, output_tokens, inference_ms, unknown_requests }: Totals): string {
   const lacking = unknown_requests > 0 ? ` (${formatCount(unknown_requests)} not counted)` : '';
@@ -41,15 +43,23 @@ async function stop(this: Command): Promise<void> {
 export function addControlCommands(program: Command): void {
   program
     .command('cancel <id>')
-    .description('stop a queued or running job')
-    .action(connected(async ({ call, arg: id, printReceipt }) => printReceipt(await call('cancel', { id }))));
+    .description('stop a queued or running job, or all those of a batch')
+    .action(
+      connected(async ({ call, arg: id, print, printReceipt }) => {
+        if (!isBatchId(id)) return printReceipt(await call('cancel', { id }));
+        const batch = await call('cancelBatch', { id });
+        print(batch, () => batchView(batch));
+      }),
+    );
 
   program
     .command('delete <id...>')
-    .description('erase ended jobs, with their records and the copies of their files')
+    .description('erase ended jobs or batches, with their records and the copies of their files')
     .option('--anyway', 'also one that is applied; its change stays, and can never be undone')
     .action(
-      connected<{ anyway?: boolean }>(async ({ call, print, args: ids, by, options: { anyway } }) => {
+      connected<{ anyway?: boolean }>(async ({ call, print, args, by, options: { anyway } }) => {
+        const named = args.map(async (id) => (isBatchId(id) ? (await call('batch', { id })).jobs : [{ id }]));
+        const ids = (await Promise.all(named)).flat().map(({ id }) => id);
         const result = await call('delete', { ids, by, anyway });
         print(result, () => `Deleted ${result.deleted.join(', ')}.`);
       }),

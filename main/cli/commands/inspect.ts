@@ -1,9 +1,11 @@
 import { type Command, Option } from 'commander';
 import type { Params } from '../../../shared/api.ts';
+import { isBatchId } from '../../../shared/batches.ts';
 import { refuse } from '../../../shared/fault.ts';
 import { type Context, connected } from '../context.ts';
-import { describeJob, follow } from '../follow.ts';
+import { describeJob, follow, jobIds } from '../follow.ts';
 import { positive } from '../options.ts';
+import { batchView } from '../views/batch.ts';
 import { diffView } from '../views/diff.ts';
 import { jobsView } from '../views/receipt.ts';
 import { timelineView } from '../views/timeline.ts';
@@ -12,8 +14,17 @@ const SCREENFUL = 40;
 const NO_JOBS = 'No jobs. Start one with: understudy run "OBJECTIVE" --check "COMMAND"';
 
 async function show(context: Context): Promise<void> {
+  if (isBatchId(context.arg)) {
+    const batch = await context.call('batch', { id: context.arg });
+    return context.print(batch, () => batchView(batch));
+  }
   const { value, view } = await describeJob(context, context.arg, false);
   context.print(value, () => view);
+}
+
+async function wait(context: Context): Promise<void> {
+  const { args } = context;
+  await follow(context, await jobIds(context, args), args.length > 1 || args.some(isBatchId));
 }
 
 /** A terminal gets a view for reading; a pipe or a file gets the patch, byte for byte. */
@@ -30,10 +41,10 @@ async function diff({ call, arg: id, options, print }: Context): Promise<void> {
 export function addInspectCommands(program: Command): void {
   program
     .command('wait <id...>')
-    .description('show progress until the jobs end, then print their receipts')
-    .action(connected(async (context) => void (await follow(context, context.args))));
+    .description('show progress until the jobs or batches end, then print their receipts')
+    .action(connected(wait));
 
-  program.command('show <id>').description("print a job's receipt").action(connected(show));
+  program.command('show <id>').description("print a job's receipt, or a batch's progress").action(connected(show));
 
   program
     .command('jobs')

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { Command } from 'commander';
+import type { Params } from '../../../shared/api.ts';
 import { Fault, refuse, WITHDRAWN } from '../../../shared/fault.ts';
-import { reveal } from '../../../shared/format.ts';
+import { plural, reveal } from '../../../shared/format.ts';
 import type { Receipt } from '../../../shared/receipt.ts';
 import { type Context, connected } from '../context.ts';
 import { withModel } from '../download.ts';
@@ -13,6 +14,7 @@ import { decide } from './review.ts';
 /** Any other option of `taskCommand` has the name of its key in a task. */
 interface TaskOptions {
   task?: string;
+  each?: string[];
   check?: string[];
   target?: string[];
   updateTests?: boolean;
@@ -22,7 +24,7 @@ type Given = { model?: string } & Record<string, unknown>;
 
 /** Options on the command line override the same keys of a task file. */
 async function tasksOf({ args: [objective], options }: Context<TaskOptions>): Promise<Given[]> {
-  const { task, json, repo, check: checks, target: targets, updateTests: update_tests, ...namedAlike } = options;
+  const { task, each, json, repo, check: checks, target: targets, updateTests: update_tests, ...namedAlike } = options;
   const flags = Object.entries({ objective, checks, targets, update_tests, ...namedAlike });
   const given = Object.fromEntries(flags.filter(([, value]) => value !== undefined));
   if (task) {
@@ -57,27 +59,34 @@ async function cancelAll(call: Context['call'], receipts: Receipt[]): Promise<Re
   return (await Promise.all(receipts.toReversed().map(({ id }) => call('cancel', { id })))).reverse();
 }
 
-function submit(context: Context, tasks: Given[], repo: string = context.repo): Promise<Receipt[]> {
-  const { call, by } = context;
+export function submit(
+  context: Context,
+  tasks: Given[],
+  more: Partial<Pick<Params<'submit'>, 'repo' | 'each' | 'title'>> = {},
+): Promise<Receipt[]> {
+  const { call, by, repo } = context;
   return withModel(context, tasks[0]?.model, () =>
-    interruptibly(context, (token) => call('submit', { repo, tasks, by, token, search_path: process.env.PATH })),
+    interruptibly(context, (token) => call('submit', { repo, tasks, by, token, search_path: process.env.PATH, ...more })),
   );
 }
 
 /** Ctrl-C cancels the jobs that this command started; a second one leaves at once. */
-async function runToEnd(context: Context, receipts: Receipt[]): Promise<Receipt[]> {
+export async function runToEnd(context: Context, receipts: Receipt[], isList?: boolean): Promise<Receipt[]> {
   const ids = receipts.map(({ id }) => id);
   const cancel = (): unknown => cancelAll(context.call, receipts).catch(() => {});
   process.once('SIGINT', cancel);
-  for (const { id, model } of receipts) console.error(reveal(`Job ${id}${model ? ` for ${model.name}` : ''}`));
-  return follow(context, ids).finally(() => process.off('SIGINT', cancel));
+  const [first] = receipts;
+  const what = first?.batch && ids.length > 1 ? `Batch ${first.batch.id} of ${plural(ids.length, 'job')}` : `Job ${first?.id}`;
+  const models = [...new Set(receipts.flatMap(({ model }) => model?.name ?? []))].join(', ');
+  console.error(reveal(`${what}${models && ` for ${models}`}`));
+  return follow(context, ids, isList).finally(() => process.off('SIGINT', cancel));
 }
 
 async function example(context: Context<{ model?: string }>): Promise<void> {
   const { repo, task } = await context.call('example', {});
   console.error(`The example is a small repository with a real bug, in ${repo}. This runs there:\n`);
   console.error(`  understudy run "${task.objective}" --check "${task.checks[0]}"\n`);
-  const [receipt] = await runToEnd(context, await submit(context, [{ ...task, model: context.options.model }], repo));
+  const [receipt] = await runToEnd(context, await submit(context, [{ ...task, model: context.options.model }], { repo }));
   if (receipt?.review !== 'pending' || context.options.json || !canAsk()) return;
   if (await confirm('\nAccept and apply it?', false)) {
     await decide(context, { id: receipt.id, decision: 'accept', hash: receipt.candidate?.hash, apply: true });
@@ -100,23 +109,25 @@ function taskCommand(program: Command, name: string): Command {
     .option('--model <name>', 'the profile to use', modelName)
     .option('--ladder <name>', 'a profile that takes over if the one before fails; may be repeated', gatherModels)
     .option('--executor <name>', 'what drives the model: native, openhands or opencode')
+    .option('--each <glob>', 'one task for each matching file, whose path replaces {}; may be repeated', gather)
     .option('--task <file>', 'a task, or a list of tasks, as YAML or JSON');
 }
 
 export function addSubmitCommands(program: Command): void {
-  taskCommand(program, 'run')
-    .description('submit a task, show its progress and print the receipt')
-    .action(
-      connected<TaskOptions>(
-        async (context) => void (await runToEnd(context, await submit(context, await tasksOf(context)))),
-      ),
-    );
-
-  taskCommand(program, 'submit')
-    .description('queue a task and print the receipt at once')
-    .action(
-      connected<TaskOptions>(async (context) => printJobs(context, await submit(context, await tasksOf(context)))),
-    );
+  for (const [name, description, finish] of [
+    ['run', 'submit a task, show its progress and print the receipt', runToEnd],
+    ['submit', 'queue a task and print the receipt at once', printJobs],
+  ] as const) {
+    taskCommand(program, name)
+      .description(description)
+      .action(
+        connected<TaskOptions>(async (context) => {
+          const { each } = context.options;
+          const receipts = await submit(context, await tasksOf(context), { each });
+          await finish(context, receipts, each !== undefined || receipts.length > 1);
+        }),
+      );
+  }
 
   program
     .command('ask <question>')

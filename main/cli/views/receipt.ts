@@ -7,14 +7,14 @@ import { MODEL_RULES, standingOf } from '../../../shared/standing.ts';
 import { writtenText } from '../../../shared/timeline.ts';
 import { type Cell, facts, paint, TONES, table } from '../terminal.ts';
 
-const SHORT_HASH = 12;
+export const SHORT_HASH = 12;
 
 export function reasonLine({ message, remedy }: Reason): string {
   return reveal(`${message} ${remedy}`);
 }
 
 /** To someone who has just waited for the verdict, a job that awaits review is first of all verified. */
-function headline(receipt: Receipt): Cell {
+export function headline(receipt: Receipt): Cell {
   const { name, word, tone } = standingOf(receipt);
   return name === 'review' ? ['green', 'verified'] : [TONES[tone], hasEnded(receipt) ? word.toLowerCase() : name];
 }
@@ -40,6 +40,8 @@ export function receiptView(receipt: Receipt): string {
     Remedy: reason?.remedy,
     Evidence: receipt.evidence,
     Candidate: candidate && `${candidate.hash.slice(0, SHORT_HASH)}  ${oneLine(candidate.files.join(', '), 200)}`,
+    Batch: receipt.batch && `${receipt.batch.id}  ${oneLine(receipt.batch.title)}`,
+    'On top of': receipt.on_top_of?.join(', '),
     Revises: receipt.revises,
     [isReplaced(receipt) ? 'Replaced by' : 'Sent back as']: receipt.revised_by,
     Written: written && writtenText(written, repo),
