@@ -6,7 +6,7 @@ import { block, STALL } from '../support/example.ts';
 const person = { via: 'dock' } as const;
 
 /** `reply` may answer in the model's place, by the test and by how often it has been asked for. */
-async function startBatch(names, { reply = (..._) => undefined, files = {}, profile = {} } = {}) {
+async function startBatch(names, { reply = (..._) => undefined, files = {}, profile = {}, hasOwnChecks = false } = {}) {
   const asked = [];
   const script = ({ prompt }) => {
     const name = testAskedFor(prompt);
@@ -16,7 +16,7 @@ async function startBatch(names, { reply = (..._) => undefined, files = {}, prof
   const rig = await startRig(script, { files: { ...WORDS_REPO, ...files }, profile });
   const task = (name) => ({
     objective: `Make test_${name} pass`,
-    checks: ['python3 -m unittest -q test_words'],
+    checks: [`python3 -m unittest -q test_words${hasOwnChecks ? `.T.test_${name}` : ''}`],
     targets: [`test_${name}`],
     limits: { replications: 1 },
   });
@@ -80,15 +80,19 @@ test('a revision keeps its place in the batch, and the job on top moves over to 
   expect(read('words.py')).toMatch(/\+= \["one"\][\s\S]*"two"/);
 });
 
-test('a sibling that merges, and then fails its checks, is redone too', async () => {
+test.for([
+  ['as it ends', ['one', 'double'], false],
+  ['once a later one with other checks has broken them', ['double', 'one'], true],
+])('a sibling that merges is redone if its checks fail %s', async ([, names, hasOwnChecks]) => {
   const files = { 'factor.py': 'FACTOR = 2\n' };
   const doubling = (line) => block('words.py', 'def double(n):\n    return n', `def double(n):\n    import factor\n    ${line}`);
   const reply = (name, times) =>
     name === 'test_one'
       ? WORD_FIXES.test_one + block('factor.py', 'FACTOR = 2', 'TIMES = 2')
       : doubling(`return n * factor.${times === 1 ? 'FACTOR' : 'TIMES'}`);
-  const { ended, applyAll } = await startBatch(['one', 'double'], { reply, files });
-  const [one, double] = await ended();
+  const { ended, applyAll } = await startBatch(names, { reply, files, hasOwnChecks });
+  await ended();
+  const [double, one] = (await ended()).sort((a, b) => a.objective.localeCompare(b.objective));
   expect(double).toMatchObject({ verification: 'passed', on_top_of: [one.id], usage: { requests: 2 } });
   expect(await applyAll([one, double])).toEqual([null, null]);
 });

@@ -1,54 +1,25 @@
 // A job of a batch ends only with a result that goes with its siblings', so that a review of them all is one pass.
-import { type Reason, reasonOf } from '../../../shared/fault.ts';
+import type { Reason } from '../../../shared/fault.ts';
 import { type Ending, explain } from '../../job/ending.ts';
 import { queueRedo, resultIn } from '../../job/redo.ts';
 import type { RunningJob } from '../../job/running-job.ts';
 import type { Services } from '../../job/services.ts';
 import { listNames } from '../../judge/runs/wording.ts';
 import type { Job, Redo } from '../../store/job-store.ts';
-import { proveAgain } from '../review/prove.ts';
-import { changedUnder, stackUnder } from './stack.ts';
+import { brokenSiblings, type Clash, clashOf } from './clashes.ts';
+import { changedUnder } from './stack.ts';
 
 /** First on top of those that it clashes with, then on top of all. */
 const MOST_REDOS = 2;
 
 type Earlier = Redo['earlier'][number];
-
-interface Clash {
-  in: 'lines' | 'checks';
-  message: string;
-}
-
-/** `job` has the work that it is about to end with. */
-async function clashOf(run: RunningJob, job: Job): Promise<Clash | null> {
-  const { services, signal } = run;
-  const { repos } = services;
-  const { tree, siblings } = await stackUnder(services, job);
-  if (siblings.length === 0 || tree.id === job.work.base) return null;
-  let stage: Clash['in'] = 'lines';
-  try {
-    const merged = await repos.merge(job.work.candidate?.changes ?? [], tree);
-    if ((await repos.freeze(tree, merged)).changes.length === 0) return null;
-    stage = 'checks';
-    run.step('Checking it with its siblings');
-    // Siblings with the same checks cost no further run, and what they have mended must stay so.
-    const checksOf = ({ contract: { task } }: Job): string => JSON.stringify([task.checks, task.held_out]);
-    const alike = siblings.filter((sibling) => checksOf(sibling) === checksOf(job));
-    run.emit({ type: 'note', message: 'The checks run once more, with the changes of its siblings' });
-    await proveAgain(services, [job, ...alike], tree, merged, signal, run.emit);
-    return null;
-  } catch (error) {
-    const { code, message } = reasonOf(error);
-    if (code !== 'conflict') throw error;
-    return { in: stage, message };
-  }
-}
+type Again = NonNullable<Ending['again']>;
 
 function withLatest(redo: Redo | undefined, latest: Earlier): Redo['earlier'] {
   return [...(redo?.earlier.slice(0, 1) ?? []), latest];
 }
 
-function redoWithout(lower: string, redo: Redo | undefined, latest: Earlier): Required<Ending>['again'] {
+function redoWithout(lower: string, redo: Redo | undefined, latest: Earlier): Again {
   const earlier = withLatest(redo, latest);
   const why = `Job ${lower}, which it was redone on top of, no longer stands as it did. It is redone without that.`;
   return { redo: { onto: redo?.onto ?? [], clashes: 0, earlier }, why };
@@ -77,31 +48,49 @@ export function orEarlier({ store, journal }: Services, id: string, ending: Endi
   };
 }
 
-/** What becomes of a job's ending among its siblings. No other of them may end before that is stored. */
-export async function amongSiblings(run: RunningJob, ending: Ending): Promise<Ending> {
+function resultOf({ receipt: { candidate, verification, evidence, answer }, work }: Job): Earlier {
+  return { shown: { candidate, verification, evidence, answer }, work: resultIn(work) };
+}
+
+function redoAfter(clash: Clash, redo: Redo | undefined, latest: Earlier): Again {
+  const clashes = (redo?.clashes ?? 0) + 1;
+  const onto = clash.in === 'checks' || clashes > 1 ? 'all' : (redo?.onto ?? []);
+  const why = `It does not go with its siblings, and is redone on top of them. ${clash.message}`;
+  return { redo: { onto, clashes, earlier: withLatest(redo, latest) }, why };
+}
+
+/**
+ * What becomes of a job's ending among its siblings. No other of them may end before that is stored. `onQueued` is told
+ * of a sibling that is to be redone.
+ */
+export async function amongSiblings(run: RunningJob, ending: Ending, onQueued: (id: string) => void): Promise<Ending> {
   const { services, id, signal } = run;
   const { jobs } = services.store;
-  const { shown, work: made } = ending.result ?? {};
   if (ending.successor && !signal.aborted) return ending;
-  if (ending.reason || !shown || !made?.candidate) return orEarlier(services, id, ending);
-
   const stored = jobs.get(id);
-  const job = { ...stored, work: { ...stored.work, ...made } };
+  const job = { ...stored, work: { ...stored.work, ...ending.result?.work } };
+  const shown = !ending.reason && job.work.candidate ? ending.result?.shown : undefined;
+  // The verdict stands whatever goes wrong here, since applying proves a merge again.
+  const ignore = (error: unknown): undefined => void (signal.aborted || explain(error));
+
+  const clash = shown && (await clashOf(run, job).catch(ignore));
+  const broken = clash || signal.aborted ? [] : await brokenSiblings(run, job, Boolean(shown)).catch(ignore);
+  for (const [sibling, found] of broken ?? []) {
+    const { redo, why } = redoAfter(found, undefined, resultOf(jobs.get(sibling)));
+    queueRedo(services, sibling, redo, why);
+    for (const queued of [sibling, ...restack(services)]) onQueued(queued);
+  }
+  if (!shown) return orEarlier(services, id, ending);
+
   const { redo } = job.work;
   const latest = { shown, work: resultIn(job.work) };
-  // The verdict stands whatever goes wrong here, since applying proves a merge again.
-  const clash = await clashOf(run, job).catch((error: unknown) => void (signal.aborted || explain(error)));
   const lower = changedUnder(jobs, job.work);
   if (lower && !signal.aborted) return { ...ending, again: redoWithout(lower, redo, latest) };
   if (!clash) return ending;
-
-  const clashes = (redo?.clashes ?? 0) + 1;
   // Those that build on it were frozen with its own base.
-  if (clashes > MOST_REDOS || signal.aborted || jobs.descendantIds(id).length > 0)
+  if ((redo?.clashes ?? 0) >= MOST_REDOS || signal.aborted || jobs.descendantIds(id).length > 0)
     return { ...ending, reason: clashReason(undefined, clash.message) };
-  const onto = clash.in === 'checks' || clashes > 1 ? 'all' : (redo?.onto ?? []);
-  const why = `It does not go with its siblings, and is redone on top of them. ${clash.message}`;
-  return { ...ending, again: { redo: { onto, clashes, earlier: withLatest(redo, latest) }, why } };
+  return { ...ending, again: redoAfter(clash, redo, latest) };
 }
 
 /** Queues again each result that rests on a sibling which no longer stands as it did, and returns their ids. */
@@ -109,12 +98,10 @@ export function restack(services: Services): string[] {
   const { jobs } = services.store;
   // The lowest first, so that those above it are seen to have lost it.
   return jobs.stackedIds().filter((id) => {
-    const { receipt, work } = jobs.get(id);
-    const lower = changedUnder(jobs, work);
-    if (!lower || receipt.sent_back) return false;
-    const { candidate, verification, evidence, answer } = receipt;
-    const latest = { shown: { candidate, verification, evidence, answer }, work: resultIn(work) };
-    const { redo, why } = redoWithout(lower, work.redo, latest);
+    const job = jobs.get(id);
+    const lower = changedUnder(jobs, job.work);
+    if (!lower || job.receipt.sent_back) return false;
+    const { redo, why } = redoWithout(lower, job.work.redo, resultOf(job));
     queueRedo(services, id, redo, why);
     return true;
   });

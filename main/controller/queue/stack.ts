@@ -15,7 +15,7 @@ export interface Stack {
 }
 
 /** Null if the candidate does not merge. */
-async function layOn({ repos }: Services, tree: Snapshot, candidate?: Candidate): Promise<Snapshot | null> {
+export async function layOn({ repos }: Services, tree: Snapshot, candidate?: Candidate): Promise<Snapshot | null> {
   const merged = await repos.merge(candidate?.changes ?? [], tree).catch(onConflict(null));
   return merged && repos.derive(tree, merged);
 }
