@@ -25,7 +25,7 @@ export async function originOf({ services, job, emit }: RunningJob, bench: Workb
     candidate && bench.withoutSupplied(await services.repos.merge(candidate.changes, bench.base));
   const earlier = job.work.redo?.earlier.map(({ work }) => work) ?? [];
   if (earlier[0]?.evidence?.kind === 'fix' && bench.judge.kind !== 'fix')
-    throw new Fault('baseline-passes', 'task', 'Its checks pass there already.', 'Nothing is left for it to do.');
+    throw new Fault('baseline-passes', 'task', 'The checks pass before any change.', 'Nothing is left for it to do.');
   const merges = earlier.toReversed().map(({ candidate }) => editsOf(candidate).catch(onConflict(undefined)));
   const carried = (await Promise.all(merges)).filter((edits) => edits !== undefined);
 

@@ -239,7 +239,8 @@ export class Queue {
       if (obstacle !== job.step && obstacle && !this.isPaused) journal.waiting(id, obstacle);
       else if (obstacle !== job.step) journal.move(id, { type: 'step', step: obstacle });
       job.step = obstacle;
-      if (!obstacle && !this.#slots.has(id)) ready.push(job.ticket);
+      // A redo has had its turn in the queue, and is the last that its batch waits for.
+      if (!obstacle && !this.#slots.has(id)) ready[job.isRedo ? 'unshift' : 'push'](job.ticket);
     }
     return ready;
   }

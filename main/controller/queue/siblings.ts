@@ -41,9 +41,10 @@ export function orEarlier({ store, journal }: Services, id: string, ending: Endi
   if (!earlier) return ending;
   journal.move(id, { type: 'stack', on_top_of: Object.keys(earlier.work.stacked ?? {}) });
   const isStopped = ending.execution === 'cancelled' || ending.execution === 'interrupted';
+  const cause = ending.reason?.code === 'baseline-passes' ? 'Its checks pass there already.' : ending.reason?.message;
   return {
     execution: isStopped || receipt.execution === 'queued' ? ending.execution : 'finished',
-    reason: clashReason(receipt.on_top_of, ending.reason?.message ?? ''),
+    reason: clashReason(receipt.on_top_of, cause ?? ''),
     result: { shown: earlier.shown, work: resultIn(earlier.work) },
   };
 }
