@@ -141,9 +141,9 @@ export class JobStore {
     return this.#receipts("receipt ->> '$.batch.id' = ? ORDER BY seq", id);
   }
 
-  /** Results that were redone on top of siblings, and are not in the user's files. */
+  /** Results that were redone on top of siblings, and are not in the user's files. A repair is the reviewer's own. */
   stackedIds(): string[] {
-    return this.#ids(`review IN ('pending', 'accepted', 'repaired') AND receipt ->> 'on_top_of' IS NOT NULL
+    return this.#ids(`review IN ('pending', 'accepted') AND receipt ->> 'on_top_of' IS NOT NULL
       AND receipt ->> 'integration' IN ('none', 'conflict') ORDER BY ended_at`);
   }
 

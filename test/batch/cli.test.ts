@@ -9,7 +9,7 @@ import { startScriptedModel } from '../support/scripted-model.ts';
 import { newUser } from '../support/user.ts';
 
 const NAMES = ['a', 'b', "it's $& c", 'd'];
-const EACH = ['Mend {}', '--each', 'parts/*.py', '--check', 'python3 {}', '--write', '{}'];
+const EACH = ['Mend {}', '--each', 'parts/*.py', '--check', 'python3 {}', '--check', 'sh -c "test -f {}"', '--write', '{}'];
 
 async function session() {
   const model = await startScriptedModel(({ prompt }) =>

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { Fault } from '../../../shared/fault.ts';
+import { formatCommand } from '../../../shared/format.ts';
 import type { Task } from '../../../shared/task.ts';
 import { toArgv } from '../../config/command.ts';
 import { matcher } from '../../platform/globs.ts';
@@ -8,6 +9,12 @@ import { requireMatches, rootedIn } from './freeze-task.ts';
 import type { Project } from './project.ts';
 
 const PLACE = '{}';
+const QUOTED_PLACE = /(["'])\{\}\1/g;
+
+/** Whether this word is the line of `sh -c`, which the shell splits again. */
+function isShellLine(argv: string[], at: number): boolean {
+  return /^-\w*c$/.test(argv[at - 1] ?? '') && argv.slice(0, at).some((word) => /(^|\/)(ba|z|da|k)?sh$/.test(word));
+}
 
 /** Commands are split first, so that a path stays within its word whatever it holds. */
 function forFile(task: Task, path: string, { folder, environment }: Project): Task {
@@ -15,7 +22,11 @@ function forFile(task: Task, path: string, { folder, environment }: Project): Ta
   const putAll = (texts: string[]): string[] => texts.map((text) => put(text));
   const fromChecks = posix.relative(environment.cwd ?? folder, path).replace(/^-/, './-');
   const commands = (lines: NonNullable<Task['checks']>): string[][] =>
-    lines.map((line) => toArgv(line).map((word) => put(word, fromChecks)));
+    lines.map(toArgv).map((argv) =>
+      argv.map((word, at) =>
+        isShellLine(argv, at) ? put(word.replace(QUOTED_PLACE, PLACE), formatCommand([fromChecks])) : put(word, fromChecks),
+      ),
+    );
   return {
     ...task,
     objective: put(task.objective),

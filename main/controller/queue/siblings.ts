@@ -44,7 +44,7 @@ export function orEarlier({ store, journal }: Services, id: string, ending: Endi
   const cause = ending.reason?.code === 'baseline-passes' ? 'Its checks pass there already.' : ending.reason?.message;
   return {
     execution: isStopped || receipt.execution === 'queued' ? ending.execution : 'finished',
-    reason: clashReason(receipt.on_top_of, cause ?? ''),
+    reason: work.redo?.clashes || receipt.on_top_of ? clashReason(receipt.on_top_of, cause ?? '') : null,
     result: { shown: earlier.shown, work: resultIn(earlier.work) },
   };
 }

@@ -14,10 +14,20 @@ export interface Stack {
   siblings: Job[];
 }
 
+const MOST_REMEMBERED = 10_000;
+/** What each tree and candidate made, since every job of a batch lays the same stack again. */
+const laid = new Map<string, string>();
+
 /** Null if the candidate does not merge. */
 export async function layOn({ repos }: Services, tree: Snapshot, candidate?: Candidate): Promise<Snapshot | null> {
+  const key = `${tree.id} ${candidate?.hash}`;
+  const known = laid.get(key);
+  if (known && repos.has({ snapshots: [known], changes: [] })) return repos.load(tree.root, known);
   const merged = await repos.merge(candidate?.changes ?? [], tree).catch(onConflict(null));
-  return merged && repos.derive(tree, merged);
+  const result = merged && (await repos.derive(tree, merged));
+  if (laid.size >= MOST_REMEMBERED) laid.clear();
+  if (result) laid.set(key, result.id);
+  return result;
 }
 
 function lowerIds({ contract, receipt }: Job): string[] {
