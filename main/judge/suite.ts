@@ -118,7 +118,11 @@ export async function openSuite(
     const overlay = new Map([...edits, ...absent]);
     const witness = [...new Set([...guarded, ...edits.keys()])].filter((path) => overlay.get(path) !== null);
     const started = performance.now();
-    const observed = await observe(sandbox, { checks, overlay, witness, timeoutMs, testSeconds, known: task.known_findings }, stop);
+    const observed = await observe(
+      sandbox,
+      { checks, overlay, witness, timeoutMs, testSeconds, known: task.known_findings },
+      stop,
+    );
     lastSeconds = (performance.now() - started) / 1000;
     return observed;
   };

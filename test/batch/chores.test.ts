@@ -45,7 +45,11 @@ test('each failing test and each file with lint errors is a chore, which is prov
 
 test.for([
   ['leaves an error in its file', 'b.py', block('b.py', 'import re\nimport sys', 'import sys')],
-  ['mends a test with a new lint error', 'test_double', WORD_FIXES.test_double.replace('    return 2', '    import os\n    return 2')],
+  [
+    'mends a test with a new lint error',
+    'test_double',
+    WORD_FIXES.test_double.replace('    return 2', '    import os\n    return 2'),
+  ],
 ])('a chore is not done by work that %s', async ([, id, reply]) => {
   const { run } = await look(LINTED, [reply]);
   const [job] = await run([id], { limits: { attempts: 1, requests: 1 } });

@@ -9,7 +9,17 @@ import { startScriptedModel } from '../support/scripted-model.ts';
 import { newUser } from '../support/user.ts';
 
 const NAMES = ['a', 'b', "it's $& c", 'd'];
-const EACH = ['Mend {}', '--each', 'parts/*.py', '--check', 'python3 {}', '--check', 'sh -c "test -f {}"', '--write', '{}'];
+const EACH = [
+  'Mend {}',
+  '--each',
+  'parts/*.py',
+  '--check',
+  'python3 {}',
+  '--check',
+  'sh -c "test -f {}"',
+  '--write',
+  '{}',
+];
 
 async function session() {
   const model = await startScriptedModel(({ prompt }) =>
@@ -29,7 +39,10 @@ async function session() {
 /** Runs `review` on a real terminal, and types the next answer at each question. */
 async function walk(user, cwd, answers) {
   const program = [process.execPath, installedPath('bin', 'understudy.js'), 'review'];
-  const child = spawn('python3', ['-c', 'import pty, sys; pty.spawn(sys.argv[1:])', ...program], { cwd, env: user.env });
+  const child = spawn('python3', ['-c', 'import pty, sys; pty.spawn(sys.argv[1:])', ...program], {
+    cwd,
+    env: user.env,
+  });
   let [shown, answered] = ['', 0];
   for await (const chunk of child.stdout) {
     shown += chunk;
@@ -63,7 +76,10 @@ test('--each makes a task of each file, and the batch is named by its id', async
 test('review lists with no terminal, accepts several by their hashes, and walks a person through the rest', async () => {
   const { cli, user, repo } = await session();
   const ran = await cli('run', ...EACH);
-  expect(ran).toMatchObject({ status: 0, stdout: expect.stringMatching(/4 of 4 done · 4 to review\nNext {2}understudy review b-/) });
+  expect(ran).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/4 of 4 done · 4 to review\nNext {2}understudy review b-/),
+  });
   const [a, b] = (await cli('review')).stdout.match(/^\w{6}:\w{12}/gm);
   const some = await cli('review', '--accept', a, `${b.slice(0, 7)}000000`, '--apply', '--json');
   expect(some).toMatchObject({ status: 2, json: [{ integration: 'applied' }, { error: { code: 'wrong-hash' } }] });

@@ -18,7 +18,7 @@ test('a pasted list is one objective a line, however it is bulleted', () => {
   const property = fc.property(fc.array(line), fc.constantFrom('\n', '\r\n', '\n \n'), (lines, ending) => {
     expect(objectivesIn(lines.map((parts) => parts.join('')).join(ending))).toEqual(lines.map(([, text]) => text));
   });
-  fc.assert(property, { seed: 17 });
+  return fc.assert(property, { seed: 17 });
 });
 
 const MINUTE = 60_000;
@@ -31,7 +31,13 @@ const job = (index, more) => ({
   usage: { requests: 1 },
   ...more,
 });
-const done = { execution: 'finished', verification: 'passed', review: 'pending', started_at: 1, ended_at: 1 + 4 * MINUTE };
+const done = {
+  execution: 'finished',
+  verification: 'passed',
+  review: 'pending',
+  started_at: 1,
+  ended_at: 1 + 4 * MINUTE,
+};
 const running = { execution: 'running', started_at: 9 * MINUTE };
 
 test.for([

@@ -22,7 +22,12 @@ async function startBatch(names, { reply = (..._) => undefined, files = {}, prof
   });
   const jobs = await rig.submitAll(names.map(task));
   const applyAll = async (receipts) => {
-    const decisions = receipts.map(({ id, candidate }) => ({ id, decision: 'accept', hash: candidate.hash, apply: true }));
+    const decisions = receipts.map(({ id, candidate }) => ({
+      id,
+      decision: 'accept',
+      hash: candidate.hash,
+      apply: true,
+    }));
     return (await rig.call('review', { decisions, by })).map(({ error }) => error);
   };
   return { ...rig, jobs, asked, applyAll, ended: () => Promise.all(jobs.map(rig.wait)) };
@@ -85,7 +90,8 @@ test.for([
   ['once a later one with other checks has broken them', ['double', 'one'], true],
 ])('a sibling that merges is redone if its checks fail %s', async ([, names, hasOwnChecks]) => {
   const files = { 'factor.py': 'FACTOR = 2\n' };
-  const doubling = (line) => block('words.py', 'def double(n):\n    return n', `def double(n):\n    import factor\n    ${line}`);
+  const doubling = (line) =>
+    block('words.py', 'def double(n):\n    return n', `def double(n):\n    import factor\n    ${line}`);
   const reply = (name, times) =>
     name === 'test_one'
       ? WORD_FIXES.test_one + block('factor.py', 'FACTOR = 2', 'TIMES = 2')

@@ -7,7 +7,9 @@ const TESTS = [
   'import unittest\nimport words\n\n\nclass T(unittest.TestCase):',
   '    def test_none(self):\n        self.assertEqual(words.words(0), [])\n',
   '    def test_double(self):\n        self.assertEqual(words.double(4), 8)\n',
-  ...NUMBERS.map((word, at) => `    def test_${word}(self):\n        self.assertEqual(words.words(${at + 1}), ["${word}"])\n`),
+  ...NUMBERS.map(
+    (word, at) => `    def test_${word}(self):\n        self.assertEqual(words.words(${at + 1}), ["${word}"])\n`,
+  ),
 ];
 export const WORDS_REPO = { 'words.py': WORDS, 'test_words.py': TESTS.join('\n') };
 
@@ -17,7 +19,11 @@ export const WORD_FIXES: Record<string, string> = {
   ...Object.fromEntries(
     NUMBERS.map((word, at) => [
       `test_${word}`,
-      block('words.py', '    return found', `    if n == ${at + 1}:\n        found.append("${word}")\n    return found`),
+      block(
+        'words.py',
+        '    return found',
+        `    if n == ${at + 1}:\n        found.append("${word}")\n    return found`,
+      ),
     ]),
   ),
 };

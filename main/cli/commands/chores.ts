@@ -15,14 +15,16 @@ async function chores(context: Context<{ queue?: boolean; run?: boolean; model?:
   const look = () => call('chores', { repo: context.repo, search_path: process.env.PATH });
   const found = await showingProgress(context, [], look);
   const chosen = found.chores.filter(
-    ({ id, kind }) => words.length === 0 || words.some((word) => (KINDS.includes(word) ? kind === word : id.includes(word))),
+    ({ id, kind }) =>
+      words.length === 0 || words.some((word) => (KINDS.includes(word) ? kind === word : id.includes(word))),
   );
   if (chosen.length === 0 && found.chores.length > 0)
     refuse('unknown-chore', `No chore matches ${formatCommand(words)}.`, '`understudy chores` lists them.');
   const offer = { ...found, chores: chosen };
   if (!options.queue && !options.run) {
     const command = formatCommand(['understudy', 'chores', ...words, '--queue']);
-    const next = chosen.length > 0 ? `\n\nNothing has started. \`${command}\` queues ${plural(chosen.length, 'job')}.` : '';
+    const next =
+      chosen.length > 0 ? `\n\nNothing has started. \`${command}\` queues ${plural(chosen.length, 'job')}.` : '';
     return print(offer, () => choresView(offer) + next);
   }
   if (chosen.length === 0) return print([], () => choresView(offer));

@@ -66,7 +66,9 @@ export function submit(
 ): Promise<Receipt[]> {
   const { call, by, repo } = context;
   return withModel(context, tasks[0]?.model, () =>
-    interruptibly(context, (token) => call('submit', { repo, tasks, by, token, search_path: process.env.PATH, ...more })),
+    interruptibly(context, (token) =>
+      call('submit', { repo, tasks, by, token, search_path: process.env.PATH, ...more }),
+    ),
   );
 }
 
@@ -76,7 +78,8 @@ export async function runToEnd(context: Context, receipts: Receipt[], isList?: b
   const cancel = (): unknown => cancelAll(context.call, receipts).catch(() => {});
   process.once('SIGINT', cancel);
   const [first] = receipts;
-  const what = first?.batch && ids.length > 1 ? `Batch ${first.batch.id} of ${plural(ids.length, 'job')}` : `Job ${first?.id}`;
+  const what =
+    first?.batch && ids.length > 1 ? `Batch ${first.batch.id} of ${plural(ids.length, 'job')}` : `Job ${first?.id}`;
   const models = [...new Set(receipts.flatMap(({ model }) => model?.name ?? []))].join(', ');
   console.error(reveal(`${what}${models && ` for ${models}`}`));
   return follow(context, ids, isList).finally(() => process.off('SIGINT', cancel));
@@ -86,7 +89,10 @@ async function example(context: Context<{ model?: string }>): Promise<void> {
   const { repo, task } = await context.call('example', {});
   console.error(`The example is a small repository with a real bug, in ${repo}. This runs there:\n`);
   console.error(`  understudy run "${task.objective}" --check "${task.checks[0]}"\n`);
-  const [receipt] = await runToEnd(context, await submit(context, [{ ...task, model: context.options.model }], { repo }));
+  const [receipt] = await runToEnd(
+    context,
+    await submit(context, [{ ...task, model: context.options.model }], { repo }),
+  );
   if (receipt?.review !== 'pending' || context.options.json || !canAsk()) return;
   if (await confirm('\nAccept and apply it?', false)) {
     await decide(context, { id: receipt.id, decision: 'accept', hash: receipt.candidate?.hash, apply: true });

@@ -46,7 +46,12 @@ async function acceptAll(context: Context<Options>, bound: string[]): Promise<vo
   const { apply, anyway } = context.options;
   const decisions = bound.map((word): Params<'review'>['decisions'][number] => {
     const [, id, hash] = /^([^:]+):(\w+)$/.exec(word) ?? [];
-    if (!id) refuse('hash-required', `"${word}" is not a job with its hash.`, 'Write ID:HASH, as `understudy review` lists them.');
+    if (!id)
+      refuse(
+        'hash-required',
+        `"${word}" is not a job with its hash.`,
+        'Write ID:HASH, as `understudy review` lists them.',
+      );
     return { id, hash, decision: 'accept', apply, anyway };
   });
   const results = await showingProgress(context, [], () => call('review', { decisions, by, from }));
@@ -93,7 +98,8 @@ async function act(context: Context<Options>, { id, candidate }: Receipt, choice
   }
   if (choice === 'reject') {
     const reason = await ask('Why? (may be empty)');
-    if (reason !== null) await decide({ ...context, printReceipt }, { id, decision: 'reject', reason: reason || undefined });
+    if (reason !== null)
+      await decide({ ...context, printReceipt }, { id, decision: 'reject', reason: reason || undefined });
     return reason !== null;
   }
   const writing = { apply: choice === 'apply' };
@@ -107,7 +113,9 @@ async function walk(context: Context<Options>): Promise<void> {
   const batches = new Set<string>();
   let shown: string | undefined;
   for (;;) {
-    const left = (await jobsInView(context)).filter((job) => isPending(job) && !job.sent_back && !passed.has(boundId(job)));
+    const left = (await jobsInView(context)).filter(
+      (job) => isPending(job) && !job.sent_back && !passed.has(boundId(job)),
+    );
     if (!left[0]) break;
     const { value: job, view } = await describeJob(context, left[0].id, true);
     if (!isPending(job)) continue;

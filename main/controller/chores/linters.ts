@@ -75,7 +75,14 @@ const LINTERS: Linter[] = [
     settings: [[/^tsconfig\.json$/]],
     argv: ['tsc', '--noEmit', '--pretty', 'false'],
   },
-  { name: 'go vet', kind: 'lint', call: 'go vet', hooks: ['go-vet'], settings: [[/^go\.mod$/]], argv: ['go', 'vet', './...'] },
+  {
+    name: 'go vet',
+    kind: 'lint',
+    call: 'go vet',
+    hooks: ['go-vet'],
+    settings: [[/^go\.mod$/]],
+    argv: ['go', 'vet', './...'],
+  },
   {
     name: 'clippy',
     kind: 'lint',
@@ -87,7 +94,8 @@ const LINTERS: Linter[] = [
 ];
 
 /** Options that write, watch, hide the status or change the form of the output. */
-const UNWANTED = /(?<!\S)(?:--(?:output-format|format|cache-location)[ =]\S+|--(?:fix|unsafe|diff|exit-|watch|cache|show-|pretty|statistics|count)\S*)/g;
+const UNWANTED =
+  /(?<!\S)(?:--(?:output-format|format|cache-location)[ =]\S+|--(?:fix|unsafe|diff|exit-|watch|cache|show-|pretty|statistics|count)\S*)/g;
 
 /** The project's own arguments, unless they need a shell or `make` to be understood. */
 function argumentsOf({ whole }: Linter, words: string[]): string[] {

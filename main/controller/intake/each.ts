@@ -22,11 +22,15 @@ function forFile(task: Task, path: string, { folder, environment }: Project): Ta
   const putAll = (texts: string[]): string[] => texts.map((text) => put(text));
   const fromChecks = posix.relative(environment.cwd ?? folder, path).replace(/^-/, './-');
   const commands = (lines: NonNullable<Task['checks']>): string[][] =>
-    lines.map(toArgv).map((argv) =>
-      argv.map((word, at) =>
-        isShellLine(argv, at) ? put(word.replace(QUOTED_PLACE, PLACE), formatCommand([fromChecks])) : put(word, fromChecks),
-      ),
-    );
+    lines
+      .map(toArgv)
+      .map((argv) =>
+        argv.map((word, at) =>
+          isShellLine(argv, at)
+            ? put(word.replace(QUOTED_PLACE, PLACE), formatCommand([fromChecks]))
+            : put(word, fromChecks),
+        ),
+      );
   return {
     ...task,
     objective: put(task.objective),
@@ -45,7 +49,12 @@ function forFile(task: Task, path: string, { folder, environment }: Project): Ta
 export function forEachFile(task: Task, globs: string[], project: Project): Task[] {
   if (!task.objective.includes(PLACE)) {
     const cause = `The objective has no ${PLACE}, so the task would be the same for every file.`;
-    throw new Fault('bad-task', 'task', cause, `Write ${PLACE} where the file's path belongs, as in "Document ${PLACE}".`);
+    throw new Fault(
+      'bad-task',
+      'task',
+      cause,
+      `Write ${PLACE} where the file's path belongs, as in "Document ${PLACE}".`,
+    );
   }
   const { files } = project.snapshot;
   const rooted = globs.map((glob) => rootedIn(project.folder, glob));

@@ -86,7 +86,8 @@ function ancestry(jobs: JobStore, parents: string[], repo: string): string[] {
     const { contract, receipt, work } = jobs.get(id);
     if (work.redo && !hasEnded(receipt))
       throw new Fault('bad-task', 'task', `Job ${id} is being redone.`, `Wait for it first: understudy wait ${id}`);
-    if (contract.repo === repo) return [...contract.builds_on, ...(receipt.on_top_of ?? []).filter((lower) => jobs.has(lower)), id];
+    if (contract.repo === repo)
+      return [...contract.builds_on, ...(receipt.on_top_of ?? []).filter((lower) => jobs.has(lower)), id];
     throw new Fault(
       'bad-task',
       'task',

@@ -36,7 +36,9 @@ export async function clashOf(run: RunningJob, job: Job): Promise<Clash | null> 
   const { repos } = run.services;
   const { tree, siblings } = await stackUnder(run.services, job);
   if (siblings.length === 0 || tree.id === job.work.base) return null;
-  const merged = await repos.merge(job.work.candidate?.changes ?? [], tree).catch((error: unknown) => clashIn('lines', error));
+  const merged = await repos
+    .merge(job.work.candidate?.changes ?? [], tree)
+    .catch((error: unknown) => clashIn('lines', error));
   if ('in' in merged) return merged;
   if ((await repos.freeze(tree, merged)).changes.length === 0) return null;
   run.step('Checking it with its siblings');
@@ -55,11 +57,15 @@ export async function brokenSiblings(run: RunningJob, job: Job, hasResult: boole
   const { services, id } = run;
   const { store, repos } = services;
   const broken = new Map<string, Clash>();
-  if (store.jobs.inBatch(job.receipt.batch?.id ?? '').some((other) => other.id !== id && !hasEnded(other))) return broken;
+  if (store.jobs.inBatch(job.receipt.batch?.id ?? '').some((other) => other.id !== id && !hasEnded(other)))
+    return broken;
   const stack = await stackUnder(services, job);
   const tree = (hasResult && (await layOn(services, stack.tree, job.work.candidate))) || stack.tree;
   const covered = checksOf((hasResult ? job : stack.siblings.at(-1)) ?? job);
-  const groups = Map.groupBy(stack.siblings.filter((sibling) => checksOf(sibling) !== covered), checksOf);
+  const groups = Map.groupBy(
+    stack.siblings.filter((sibling) => checksOf(sibling) !== covered),
+    checksOf,
+  );
   if (groups.size === 0) return broken;
 
   run.step('Checking the whole batch');

@@ -262,7 +262,10 @@ export class Queue {
         withIdleSlots: (most, work) => this.#lend(id, most, work),
         settle: (run, ending, store) =>
           batch && lane === 'implementation'
-            ? this.#endings.take(async () => store(await amongSiblings(run, ending, (other) => this.add(other))), batch.id)
+            ? this.#endings.take(
+                async () => store(await amongSiblings(run, ending, (other) => this.add(other))),
+                batch.id,
+              )
             : store(ending),
         withEnd: (receipt) => replaceEarlier(services, receipt),
         onStored: () => {

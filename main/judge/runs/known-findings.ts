@@ -8,7 +8,7 @@ export type KnownFindings = NonNullable<FrozenTask['known_findings']>;
 
 /** What a tool prints when it has stopped early, or has not listed all that it found. */
 const INCOMPLETE =
-  /^(?:error|panic:|Traceback|\[.+ bytes of output cut\]|\[Further findings)|prevented further checking|diagnostics not shown|too many errors|could not compile|INTERNAL ERROR/im;
+  /^(?:error\b|panic:|Traceback|\[.+ bytes of output cut\]|\[Further findings)|prevented further checking|diagnostics not shown|too many errors|could not compile|INTERNAL ERROR/im;
 
 /** The errors of a red check by file, if they are all that is wrong and none can be hidden. */
 export function errorsByFile({ result, report, uncut }: CheckRun): Map<string, Finding[]> | null {
@@ -27,7 +27,10 @@ export function withoutKnown(check: CheckRun, known: KnownFindings = {}): CheckR
   const output =
     own.map(({ path, line, message }) => `${path}:${line}:1: ${message}\n`).join('') ||
     `Only known errors are left, in ${plural(errors.size, 'other file')}.`;
-  return { report: check.report, result: { ...check.result, exit_code: own.length > 0 ? check.result.exit_code : 0, output } };
+  return {
+    report: check.report,
+    result: { ...check.result, exit_code: own.length > 0 ? check.result.exit_code : 0, output },
+  };
 }
 
 /** What may stay once all of these tasks are done: only what each that runs the check allows. */

@@ -183,7 +183,10 @@ export async function observe(sandbox: Sandbox, request: Request, signal: AbortS
   return {
     checks: await Promise.all(
       read.map(async (check) =>
-        masked(ran.buildFailed ? check : withoutKnown(await withUncut(check, sandbox, request, signal), known), sandbox.snapshot),
+        masked(
+          ran.buildFailed ? check : withoutKnown(await withUncut(check, sandbox, request, signal), known),
+          sandbox.snapshot,
+        ),
       ),
     ),
     buildFailed: ran.buildFailed,
