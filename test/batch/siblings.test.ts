@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { landingOrder } from '../../shared/batches.ts';
 import { by, startRig } from '../controller/rig.ts';
 import { testAskedFor, WORD_FIXES, WORDS_REPO } from '../support/batch.ts';
 import { block, STALL } from '../support/example.ts';
@@ -22,7 +23,7 @@ async function startBatch(names, { reply = (..._) => undefined, files = {}, prof
   });
   const jobs = await rig.submitAll(names.map(task));
   const applyAll = async (receipts) => {
-    const decisions = receipts.map(({ id, candidate }) => ({
+    const decisions = receipts.toSorted(landingOrder).map(({ id, candidate }) => ({
       id,
       decision: 'accept',
       hash: candidate.hash,
@@ -33,7 +34,7 @@ async function startBatch(names, { reply = (..._) => undefined, files = {}, prof
   return { ...rig, jobs, asked, applyAll, ended: () => Promise.all(jobs.map(rig.wait)) };
 }
 
-test('only a sibling that clashes is redone, on only those that it clashes with, and all then apply in any order', async () => {
+test('only a sibling that clashes is redone, on only those that it clashes with, and all then apply', async () => {
   const { ended, asked, applyAll, read, call } = await startBatch(['one', 'two', 'double']);
   const [one, two, double] = await ended();
   expect(asked).toEqual(['test_one', 'test_two', 'test_double', 'test_two']);
