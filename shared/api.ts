@@ -12,7 +12,7 @@ import type { Finding, Progress, Sample } from './machine.ts';
 import type { ModelInfo } from './models.ts';
 import type { StoredPrompt } from './prompts.ts';
 import type { Receipt, Usage } from './receipt.ts';
-import { anyway, by, from, job, nothing, search_path, text, token } from './request-parts.ts';
+import { anyway, by, committing, from, git_env, job, nothing, search_path, text, token } from './request-parts.ts';
 import { type ReviewingResults, reviewingRequests } from './reviewing.ts';
 import { type UsageResults, usageRequests } from './usage.ts';
 
@@ -22,6 +22,7 @@ const decision = z.object({
   /** Required to accept. A prefix of six characters or more serves. */
   hash: text.optional(),
   apply: z.boolean().optional(),
+  ...committing,
   anyway,
   /** For a repair: a diff against the candidate, or one that replaces it. */
   patch: text.optional(),
@@ -68,8 +69,8 @@ export const requests = {
   /** A new, linked job. With `note`, it starts from this job's candidate, and replaces that once it is ready. */
   retry: z.object({ id: text, model: text.optional(), note: text.max(4000).optional(), by, search_path, token }),
   /** Each decision stands or falls alone; those that ask for it are applied together. */
-  review: z.object({ decisions: z.array(decision).min(1), by, from }),
-  apply: z.object({ id: text, by, from, anyway }),
+  review: z.object({ decisions: z.array(decision).min(1), by, from, git_env }),
+  apply: z.object({ id: text, by, from, anyway, ...committing, git_env }),
   undo: z.object({ id: text, by, from, anyway }),
   /** All or nothing. An applied job goes only with `anyway`, and its change then stays in the files. */
   delete: z.object({ ids: z.array(text).min(1), by, anyway: z.boolean().optional() }),

@@ -1,3 +1,25 @@
-export const deliveryRequests = {};
+import * as z from 'zod';
+import type { Receipt } from './receipt.ts';
+import { anyway, by, from, git_env, text } from './request-parts.ts';
 
-export type DeliveryResults = Record<never, never>;
+export const deliveryRequests = {
+  /**
+   * A new branch from `HEAD`, with a commit for each of these accepted jobs, once their checks hold on it. All or
+   * nothing; the working tree and the index stay as they are.
+   */
+  branch: z.object({ name: text, ids: z.array(text).min(1), by, from, anyway, git_env }),
+};
+
+export interface Branch {
+  name: string;
+  /** The commit that it starts from. */
+  base: string;
+  /** In the order of their commits. One whose change was there already has no `branched`. */
+  jobs: Receipt[];
+  /** The title is plain text, and the body is Markdown. */
+  pull_request: { title: string; body: string };
+}
+
+export interface DeliveryResults {
+  branch: Branch;
+}

@@ -3,7 +3,7 @@ import type { Reason } from './fault.ts';
 import type { Peaks } from './machine.ts';
 import type { Identity, TokenCounts } from './models.ts';
 import type { ToolCall } from './prompts.ts';
-import type { Actor, Execution, Integration, Review, Verification, Written } from './receipt.ts';
+import type { Actor, Committed, Execution, Integration, Review, Verification, Written } from './receipt.ts';
 import type { SandboxReport } from './sandbox.ts';
 
 export type CheckPhase =
@@ -58,6 +58,7 @@ export type JobEvent =
   | { type: 'ended'; execution: Execution; verification: Verification; reason: Reason | null }
   | { type: 'reviewed'; review: Review; by: Actor; note: string | null }
   | { type: 'sent-back'; by: Actor; note: string; revision: string }
+  | ({ type: 'committed' | 'branched'; by: Actor } & Committed)
   | { type: 'integrated'; integration: Integration; by: Actor; reason: Reason | null; written?: Written };
 
 export type LoggedEvent = JobEvent & { seq: number; at: number };

@@ -51,6 +51,14 @@ export interface Written {
   files: number;
 }
 
+/** A commit that holds a job's candidate and nothing else. */
+export interface Committed {
+  commit: string;
+  /** Null under a detached HEAD. */
+  branch: string | null;
+  subject: string;
+}
+
 /** The short record of a job. Times are milliseconds since the epoch. */
 export interface Receipt {
   id: string;
@@ -69,6 +77,10 @@ export interface Receipt {
   head?: Head;
   /** The last apply or undo. */
   written?: Written;
+  /** Made with an apply, on what was checked out. An undo leaves it. */
+  committed?: Committed;
+  /** Made on a new branch, which leaves `integration` as it is. */
+  branched?: Committed;
   name: string | null;
   kind: Kind | null;
   /** With no `executor`, Understudy's own loop drives the model. */
@@ -78,7 +90,7 @@ export interface Receipt {
   sandbox: SandboxReport | null;
   evidence: string | null;
   answer: string | null;
-  /** What a running job does, or what a queued one waits for. */
+  /** What a running job does, what a queued one waits for, or what is being done to deliver one that has ended. */
   step: string | null;
   decision: Decision | null;
   /** Unset for a task that was submitted alone. A retry or a revision keeps the `index` of its task. */

@@ -17,3 +17,7 @@ export const from = text.optional();
 export const anyway = z.boolean().optional();
 /** Any unique text, by which `withdraw` names this call. */
 export const token = text.optional();
+/** The caller's variables that say who commits, and where their signing key is. Unset: the controller's own. */
+export const git_env = z.record(z.string(), z.string()).optional();
+/** Applies, and commits the candidate alone. `message` takes the place of the one that would be written. */
+export const committing = { commit: z.boolean().optional(), message: z.string().trim().min(1).max(20_000).optional() };

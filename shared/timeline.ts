@@ -3,7 +3,7 @@ import type { CheckResult, TestCounts } from './evidence.ts';
 import { dotted, formatBytes, formatCommand, formatCount, formatDuration, formatTokens, plural } from './format.ts';
 import { headText } from './head.ts';
 import type { Message, StoredPrompt, ToolCall } from './prompts.ts';
-import type { Actor, Written } from './receipt.ts';
+import type { Actor, Committed, Written } from './receipt.ts';
 import type { Tone } from './standing.ts';
 
 /** One line of a job's timeline, in the dock and in the terminal. */
@@ -73,6 +73,10 @@ export function via(by: Actor): string {
 
 export function writtenText({ head, files }: Written, repo = 'the repository'): string {
   return `${files > 0 ? plural(files, 'file') : 'Nothing needed to be'} changed in ${repo}, ${headText(head)}`;
+}
+
+export function committedText({ commit, branch, subject }: Committed): string {
+  return `${commit.slice(0, 7)} on ${branch === null ? 'no branch' : `branch ${branch}`}: ${subject}`;
 }
 
 function capitalised(word: string): string {
@@ -209,6 +213,9 @@ export function entryOf(event: LoggedEvent): Entry {
         detail: dotted(via(event.by), event.note),
         tone: 'accent',
       };
+    case 'committed':
+    case 'branched':
+      return { title: 'Committed', detail: committedText(event), tone: 'accent' };
     case 'integrated':
       return {
         title: capitalised(event.integration),

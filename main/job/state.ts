@@ -2,6 +2,7 @@
 import type { Contract } from '../../shared/contract.ts';
 import type { Reason } from '../../shared/fault.ts';
 import {
+  type Committed,
   type Decision,
   type Execution,
   hasEnded,
@@ -50,6 +51,9 @@ export type Transition =
   | { type: 'forget-revision' }
   | { type: 'withdraw-note' }
   | { type: 'apply' | 'undo'; written: Written }
+  | { type: 'committed' | 'branched'; made: Committed }
+  /** Null when that work is over. */
+  | { type: 'deliver'; step: string | null }
   | { type: 'conflict'; reason: Reason };
 
 const isRunning = ({ execution }: Receipt): boolean => execution === 'running';
@@ -77,6 +81,9 @@ const ALLOWED: Record<Transition['type'], (receipt: Receipt) => boolean> = {
   'withdraw-note': ({ sent_back }) => sent_back !== undefined,
   apply: (receipt) => isAccepted(receipt) && receipt.lane !== 'advisory',
   undo: ({ integration }) => integration === 'applied',
+  committed: ({ integration }) => integration === 'applied',
+  branched: isAccepted,
+  deliver: hasEnded,
   conflict: isOpen,
 };
 
@@ -129,6 +136,7 @@ function ownReason({ reason, candidate }: Receipt): Reason | null {
 function changesOf(receipt: Receipt, move: Transition): Partial<Receipt> {
   switch (move.type) {
     case 'step':
+    case 'deliver':
       return { step: move.step };
     case 'start':
       return { execution: 'running', started_at: receipt.started_at ?? move.at, step: 'Starting' };
@@ -161,7 +169,8 @@ function changesOf(receipt: Receipt, move: Transition): Partial<Receipt> {
       return { review: 'accepted', decision: move.decision, reason: ownReason(receipt) };
     case 'repair': {
       const { shown, decision } = move;
-      return { ...shown, review: 'repaired', decision, reason: null, integration: 'none', written: undefined };
+      const undelivered = { written: undefined, committed: undefined, branched: undefined };
+      return { ...shown, review: 'repaired', decision, reason: null, integration: 'none', ...undelivered };
     }
     case 'turn-down':
       return { review: move.review, decision: move.decision, reason: move.reason ?? ownReason(receipt) };
@@ -178,6 +187,9 @@ function changesOf(receipt: Receipt, move: Transition): Partial<Receipt> {
     case 'apply':
     case 'undo':
       return { integration: move.type === 'apply' ? 'applied' : 'undone', reason: null, written: move.written };
+    case 'committed':
+    case 'branched':
+      return { [move.type]: move.made };
     case 'conflict':
       return { integration: 'conflict', reason: move.reason };
   }
