@@ -14,7 +14,7 @@ export interface Branch {
   name: string;
   /** The commit that it starts from. */
   base: string;
-  /** In the order of their commits. One whose change was there already has no `branched`. */
+  /** In the order of their commits, each with `branched`. */
   jobs: Receipt[];
   /** The title is plain text, and the body is Markdown. */
   pull_request: { title: string; body: string };

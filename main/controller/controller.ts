@@ -22,6 +22,7 @@ import { Housekeeping } from './housekeeping.ts';
 import { jobHandlers } from './job-handlers.ts';
 import { modelHandlers } from './model-handlers.ts';
 import { Queue } from './queue/queue.ts';
+import { recoverDeliveries } from './review/delivery.ts';
 import { reviewingHandlers } from './reviewing-handlers.ts';
 import { usageHandlers } from './usage-handlers.ts';
 
@@ -33,6 +34,7 @@ const WORK: ReadonlySet<Method> = new Set([
   'review',
   'apply',
   'undo',
+  'branch',
   'delete',
   'doctor',
   'approve',
@@ -103,6 +105,7 @@ export class Controller {
     const { store, repos, sandboxes } = this.#services;
     // None is a reason to stay down: what could not be cleared up is kept for the next start.
     await Promise.try(claimCopies, this.#services).catch(console.error);
+    await recoverDeliveries(this.#services).catch(console.error);
     await repos.recover((key) => key === store.setting('last_write')).catch(console.error);
     await sandboxes.sweep().catch(console.error);
     this.#queue.start();

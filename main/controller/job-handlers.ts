@@ -66,8 +66,8 @@ export function jobHandlers({ services, queue, writes, stopping }: Desk): Handle
       return withdrawn.delete(token) ? queue.cancel(receipt.id) : receipt;
     },
     review: (request) => review(services, queue, writes, request, stopping),
-    async apply({ id, anyway, ...caller }) {
-      const error = (await applyJobs(services, writes, [{ id, anyway }], caller, stopping)).get(id);
+    async apply({ id, anyway, commit, message, ...caller }) {
+      const error = (await applyJobs(services, writes, [{ id, anyway, commit, message }], caller, stopping)).get(id);
       if (error) throw Fault.from(error);
       await dropRevisions(services, queue, id, caller.by);
       return store.jobs.receipt(id);

@@ -54,6 +54,8 @@ export function createRepos(home: Home): Repos {
       return open(root, id);
     },
     load: async (root, id) => open(root, id),
+    empty: async (root) => open(root, trees.put(new Map()).hash),
+    read: ({ hash }) => objects.get(hash),
     async derive(snapshot, overlay) {
       const { changes } = freeze(objects, trees, snapshot, overlay);
       const tree = trees.edit(

@@ -1,4 +1,4 @@
-import type { Candidate, Change, FileDiff } from '../../shared/candidate.ts';
+import type { Candidate, Change, FileDiff, FileEntry } from '../../shared/candidate.ts';
 import type { Head } from '../../shared/head.ts';
 import type { Overlay, Snapshot } from '../platform/tree.ts';
 import type { Claims } from './claims.ts';
@@ -26,6 +26,10 @@ export interface Repos {
   /** The working tree as it stands, or the commit that `base` names. */
   snapshot(root: string, options: { base?: string; includeIgnored: string[] }): Promise<Snapshot>;
   load(root: string, id: string): Promise<Snapshot>;
+  /** A snapshot with no files. */
+  empty(root: string): Promise<Snapshot>;
+  /** The stored bytes of one side of a change. */
+  read(entry: FileEntry): Buffer;
   derive(snapshot: Snapshot, overlay: Overlay): Promise<Snapshot>;
   /** Stores the overlay's bytes. Entries that change nothing are left out. */
   freeze(snapshot: Snapshot, overlay: Overlay): Promise<Candidate>;

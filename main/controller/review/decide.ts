@@ -162,20 +162,20 @@ export async function review(
   services: Services,
   queue: Queue,
   writes: Turns,
-  { decisions, by, from }: Parsed<'review'>,
+  { decisions, ...caller }: Parsed<'review'>,
   signal: AbortSignal,
 ): Promise<Results['review']> {
   const { jobs } = services.store;
   const errors = new Map<string, Reason>();
   for (const decision of decisions) {
-    await decide(services, queue, decision, by, signal).catch((error: unknown) =>
+    await decide(services, queue, decision, caller.by, signal).catch((error: unknown) =>
       errors.set(decision.id, explain(error)),
     );
     if (decision.decision !== 'accept') queue.restack();
   }
   const hasFiles = (id: string): boolean => isAccepted(jobs.receipt(id)) && jobs.receipt(id).lane === 'implementation';
-  const toApply = decisions.filter(({ id, apply }) => apply && !errors.has(id) && hasFiles(id));
-  for (const [id, reason] of await applyJobs(services, writes, toApply, { by, from }, signal)) errors.set(id, reason);
+  const toApply = decisions.filter(({ id, apply, commit }) => (apply || commit) && !errors.has(id) && hasFiles(id));
+  for (const [id, reason] of await applyJobs(services, writes, toApply, caller, signal)) errors.set(id, reason);
   return decisions.map(({ id }) => ({
     id,
     receipt: jobs.has(id) ? jobs.receipt(id) : null,

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { Fault, refuse } from '../../../shared/fault.ts';
 import { type Head, headText, isSameBranch } from '../../../shared/head.ts';
 import type { Actor, Receipt } from '../../../shared/receipt.ts';
+import type { GitUser } from '../../deliver/git-user.ts';
 import type { Services } from '../../job/services.ts';
 
 /** Someone who asks for their files to be changed. */
@@ -9,6 +10,8 @@ export interface Caller {
   by: Actor;
   /** The folder that they work in. */
   from?: string;
+  /** Who they are to git, for a commit. */
+  git_env?: GitUser;
 }
 
 /** Where an apply or an undo would write. */

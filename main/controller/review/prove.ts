@@ -1,44 +1,46 @@
 import type { Emit } from '../../../shared/events.ts';
+import type { CheckResult } from '../../../shared/evidence.ts';
 import { Fault } from '../../../shared/fault.ts';
 import type { Services } from '../../job/services.ts';
 import { openSandbox } from '../../job/workbench.ts';
 import { BASELINE_SECONDS, judgeMerged } from '../../judge/index.ts';
-import { knownToAll } from '../../judge/runs/known-findings.ts';
-import type { Overlay, Snapshot } from '../../platform/tree.ts';
 import type { Job } from '../../store/job-store.ts';
 
-/** Runs the jobs' checks, once for them all, on the tree that applying would leave. Throws `conflict`. */
+type Tree = Pick<Parameters<typeof judgeMerged>[0], 'snapshot' | 'overlay' | 'judgedOn' | 'where'>;
+
+/** Those that can be checked together. */
+export function bySandbox(jobs: Job[]): Job[][] {
+  return [...Map.groupBy(jobs, ({ contract }) => JSON.stringify(contract.sandbox)).values()];
+}
+
+/** Runs the jobs' checks, once for them all, on a tree with their changes, and returns that run. Throws `conflict`. */
 export async function proveAgain(
   services: Services,
   jobs: Job[],
-  snapshot: Snapshot,
-  overlay: Overlay,
+  tree: Tree,
   signal: AbortSignal,
-  only?: Emit,
-): Promise<void> {
+): Promise<CheckResult[]> {
   const [first] = jobs;
-  if (!first?.contract.sandbox) return;
+  if (!first?.contract.sandbox) return [];
   const tasks = jobs.map(({ contract }) => contract.task);
   const commands = tasks.flatMap((task) => [...task.checks, ...(task.held_out?.checks ?? [])]);
+  let results: CheckResult[] = [];
   const emit: Emit = (event) => {
-    if (only) return only(event);
+    if (event.type === 'check' && event.phase === 'merge') results = event.results;
     for (const { receipt } of jobs) services.journal.log(receipt.id, event);
   };
-  if (!only) emit({ type: 'note', message: 'Your files have moved on, so the checks run on the merged ones' });
-  const sandbox = await openSandbox(services, first.contract.sandbox, snapshot, signal);
+  const sandbox = await openSandbox(services, first.contract.sandbox, tree.snapshot, signal);
   const reason = await judgeMerged(
     {
+      ...tree,
       checks: [...new Map(commands.map((argv) => [JSON.stringify(argv), argv])).values()],
       evidence: jobs.flatMap(({ work }) => work.evidence ?? []),
-      judgedOn: await services.repos.load(snapshot.root, first.contract.snapshot),
-      snapshot,
-      overlay,
       sandbox,
-      known: knownToAll(tasks),
       timeoutMs: Math.max(...tasks.map(({ limits }) => limits.check_seconds ?? BASELINE_SECONDS)) * 1000,
       emit,
     },
     signal,
   ).finally(() => sandbox.close());
   if (reason) throw Fault.from({ ...reason, code: 'conflict', blame: 'user' });
+  return results;
 }

@@ -1,7 +1,10 @@
 import { refuse } from '../../../shared/fault.ts';
 import { type Actor, hasEnded, isAccepted, isPerson, isReviewable, type Receipt } from '../../../shared/receipt.ts';
+import { readConfig } from '../../config/settings.ts';
+import type { Services } from '../../job/services.ts';
 import { isObeyedByHost } from '../../judge/index.ts';
 import type { Job } from '../../store/job-store.ts';
+import { requireNoRejectedTwin, requireNotSentBack } from './rejection.ts';
 
 const SHORTEST_HASH = 6;
 
@@ -47,7 +50,7 @@ export function requireAcceptable(job: Job, hash: string | undefined): void {
   if (receipt.lane !== 'advisory') requireKept(job);
 }
 
-export function requireApplicable(job: Job, by: Actor, whoMayApply: 'anyone' | 'dock'): void {
+function requireApplicable(job: Job, by: Actor, whoMayApply: 'anyone' | 'dock'): void {
   const { receipt } = job;
   const { id, candidate } = receipt;
   if (receipt.lane === 'advisory')
@@ -66,5 +69,23 @@ export function requireApplicable(job: Job, by: Actor, whoMayApply: 'anyone' | '
   if (obeyed && !isPerson(by)) {
     const cause = `Job ${id} is accepted, but only a person applies a change to ${obeyed}, which this machine obeys unasked.`;
     refuse('apply-reserved', cause, 'Apply it in the dock or at a terminal.');
+  }
+}
+
+/** Whether this caller may put the job's change into the user's files, a commit or a branch: one rule for all three. */
+export async function requireDeliverable(services: Services, job: Job, by: Actor): Promise<void> {
+  const { receipt, work } = job;
+  requireApplicable(job, by, (await readConfig(services.home)).review.apply);
+  requireNotSentBack(receipt, by);
+  const acceptor = receipt.decision?.by ?? by;
+  if (!isPerson(acceptor)) await requireNoRejectedTwin(services, receipt, work.candidate, by);
+}
+
+/** Decisions do not wait for a delivery, so one may have come while the checks ran. */
+export function requireStillAccepted({ store }: Services, jobs: Job[]): void {
+  for (const { receipt: was } of jobs) {
+    const now = store.jobs.receipt(was.id);
+    if (!isAccepted(now) || now.candidate?.hash !== was.candidate?.hash)
+      refuse('decided-meanwhile', `Job ${now.id} was ${now.review} in the meantime.`, 'Nothing was changed.');
   }
 }

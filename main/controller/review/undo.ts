@@ -4,7 +4,8 @@ import { type Head, headText, isSameBranch } from '../../../shared/head.ts';
 import type { Actor, Receipt } from '../../../shared/receipt.ts';
 import type { Services } from '../../job/services.ts';
 import type { Job } from '../../store/job-store.ts';
-import { lacking, recordWrite, reversed, treeNow, write } from './files.ts';
+import { deliver } from './delivery.ts';
+import { lacking, reversed, treeNow } from './files.ts';
 import { type Caller, doubt, placeDoubt, placeOf } from './place.ts';
 
 function requireUndoable({ store: { jobs } }: Services, { id, integration }: Receipt): void {
@@ -32,7 +33,10 @@ function nothingToUndo({ receipt: { id, repo, written }, work }: Job, head: Head
   );
 }
 
-/** Takes back exactly what was applied. Later edits to other lines stay; later edits to the same lines refuse it. */
+/**
+ * Takes back exactly what was applied. Later edits to other lines stay; later edits to the same lines refuse it. A
+ * commit stays too, since it may have been pushed or built on.
+ */
 export async function undo(services: Services, id: string, caller: Caller, anyway: boolean): Promise<Receipt> {
   const job = services.store.jobs.get(id);
   const { receipt, contract, work } = job;
@@ -40,8 +44,8 @@ export async function undo(services: Services, id: string, caller: Caller, anywa
   const place = await placeOf(services, contract.repo, caller);
   const unmeant = anyway ? null : placeDoubt(receipt, [receipt.written?.head], place, caller.by);
   const takeOut = async (changes: Change[]): Promise<Receipt> => {
-    const written = { head: place.head, files: changes.length };
-    await write(services, contract.repo, changes, () => recordWrite(services, id, 'undone', caller.by, written));
+    const parts = [{ id, undone: { head: place.head, files: changes.length } }];
+    await deliver(services, { root: contract.repo, by: caller.by, parts, changes });
     return services.store.jobs.receipt(id);
   };
 

@@ -1,0 +1,109 @@
+import type { Parsed } from '../../../shared/api.ts';
+import type { Branch } from '../../../shared/delivery.ts';
+import type { CheckResult } from '../../../shared/evidence.ts';
+import { reasonOf, refuse } from '../../../shared/fault.ts';
+import { Git } from '../../deliver/git.ts';
+import { pullRequestOf } from '../../deliver/pull-request.ts';
+import type { Services } from '../../job/services.ts';
+import type { Overlay } from '../../platform/tree.ts';
+import { foldersOf } from '../../repo/paths.ts';
+import type { Job } from '../../store/job-store.ts';
+import { deliver, showStep } from './delivery.ts';
+import { placeDoubt, placeOf } from './place.ts';
+import { bySandbox, proveAgain } from './prove.ts';
+import { requireDeliverable, requireStillAccepted } from './rules.ts';
+import { Series } from './series.ts';
+
+async function requireNewName(git: Git, name: string): Promise<void> {
+  const ref = `refs/heads/${name}`;
+  if (/^(-|(HEAD|@)$)|\0/.test(name) || !(await git.says(['check-ref-format', ref])))
+    refuse('bad-branch', `git does not take "${name}" for the name of a branch.`, 'Choose one such as chores/lint.');
+  const refs = (await git.line(['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads'])).split('\n');
+  const taken = refs.find((other) => other === name || other.startsWith(`${name}/`) || foldersOf(name).includes(other));
+  if (taken) refuse('bad-branch', `There is a branch ${taken} already.`, 'Nothing was changed. Choose another name.');
+}
+
+/** As given, except that each comes after those that it builds on. */
+function parentsFirst(jobs: Job[]): Job[] {
+  const byId = new Map(jobs.map((job) => [job.receipt.id, job]));
+  const line = (job: Job): Job[] => [...job.contract.builds_on.flatMap((id) => byId.get(id) ?? []), job];
+  return [...new Set(jobs.flatMap(line))];
+}
+
+/** The jobs may have seen uncommitted work, so their checks run again on the commits alone. */
+async function prove(
+  services: Services,
+  jobs: Job[],
+  base: string,
+  overlay: Overlay,
+  signal: AbortSignal,
+): Promise<CheckResult[]> {
+  const results: CheckResult[] = [];
+  for (const group of bySandbox(jobs)) {
+    const { repo, sandbox } = (group[0] as Job).contract;
+    const includeIgnored = sandbox?.environment.include_ignored ?? [];
+    const snapshot = await services.repos.snapshot(repo, { base, includeIgnored });
+    // No test is put back as a job saw it: only what is committed counts.
+    const tree = { snapshot, overlay, judgedOn: snapshot, where: 'HEAD, without your uncommitted work' };
+    const ran = await proveAgain(services, group, tree, signal).catch((error: unknown) => {
+      const { code, message } = reasonOf(error);
+      if (code !== 'conflict') throw error;
+      const remedy = 'No branch was made. Commit any work or test that the jobs need, or leave out the one at fault.';
+      return refuse('branch-failed', message, remedy);
+    });
+    results.push(...ran);
+  }
+  return results;
+}
+
+/** All or nothing. Of the user's repository, only its objects and the new ref are written. */
+export async function makeBranch(services: Services, request: Parsed<'branch'>, signal: AbortSignal): Promise<Branch> {
+  const { store, journal } = services;
+  const { name, by, anyway, git_env } = request;
+  const jobs = parentsFirst([...new Set(request.ids)].map((id) => store.jobs.get(id)));
+  const ids = jobs.map(({ receipt }) => receipt.id);
+  const { receipt: first } = jobs[0] as Job;
+  for (const job of jobs) {
+    const { id, repo } = job.receipt;
+    if (repo !== first.repo)
+      refuse('bad-branch', `Job ${id} is of ${repo}, and ${first.id} of ${first.repo}.`, 'Make a branch in each.');
+    await requireDeliverable(services, job, by);
+  }
+  const place = await placeOf(services, first.repo, request);
+  const unmeant = !anyway && placeDoubt(first, [], place, by);
+  if (unmeant) throw unmeant;
+  const base = place.head.commit;
+  if (!base) refuse('no-commit', `${first.repo} has no commit for a branch to start from.`, 'Commit your files first.');
+  const git = new Git(first.repo, git_env, signal);
+  await requireNewName(git, name);
+
+  showStep(services, ids, 'Checking the branch');
+  const series = await Series.open(services, git, base, jobs);
+  for (const job of jobs) series.planned.push(await series.plan(job));
+  if (series.overlay.size === 0)
+    refuse('empty-branch', 'HEAD has these changes already.', 'No branch was made, since it would be the same.');
+  for (const id of ids) journal.log(id, { type: 'note', message: `The checks run on branch ${name}` });
+  const checks = await prove(services, jobs, base, series.overlay, signal);
+
+  showStep(services, ids, 'Committing');
+  const { tip = base, made } = await series.store(name);
+  const reason = 'branch (understudy): Created from HEAD';
+  await deliver(services, {
+    root: first.repo,
+    by,
+    parts: ids.map((id) => ({ id, branched: made.get(id) })),
+    changes: [],
+    moving: { git, move: { ref: `refs/heads/${name}`, from: null, to: tip, reason, index: [] } },
+    confirm: () => requireStillAccepted(services, jobs),
+  });
+  const delivered = jobs.map(({ receipt, work }) => ({
+    receipt: { ...store.jobs.receipt(receipt.id), step: null },
+    evidence: work.evidence,
+  }));
+  return {
+    name,
+    base,
+    jobs: delivered.map(({ receipt }) => receipt),
+    pull_request: pullRequestOf(delivered, base, checks),
+  };
+}
