@@ -56,7 +56,8 @@ export interface Committed {
   commit: string;
   /** Null under a detached HEAD. */
   branch: string | null;
-  subject: string;
+  /** Null when no commit was needed, since this one had the change already. */
+  subject: string | null;
 }
 
 /** The short record of a job. Times are milliseconds since the epoch. */

@@ -76,7 +76,7 @@ export function writtenText({ head, files }: Written, repo = 'the repository'): 
 }
 
 export function committedText({ commit, branch, subject }: Committed): string {
-  return `${commit.slice(0, 7)} on ${branch === null ? 'no branch' : `branch ${branch}`}: ${subject}`;
+  return `${commit.slice(0, 7)} on ${branch === null ? 'no branch' : `branch ${branch}`}: ${subject ?? 'it had the change already'}`;
 }
 
 function capitalised(word: string): string {

@@ -11,7 +11,7 @@ const DAY_MS = 86_400_000;
 
 /** A job under way, an undecided candidate, or an accepted one that is still to be applied. */
 export function isUnsettled(receipt: Receipt): boolean {
-  const isToApply = isAccepted(receipt) && receipt.integration !== 'applied' && receipt.integration !== 'undone';
+  const isToApply = isAccepted(receipt) && !receipt.branched && !['applied', 'undone'].includes(receipt.integration);
   return !hasEnded(receipt) || (receipt.lane !== 'advisory' && (receipt.review === 'pending' || isToApply));
 }
 

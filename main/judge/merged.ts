@@ -21,6 +21,8 @@ interface Merge {
   snapshot: Snapshot;
   /** The same as the job saw them. */
   judgedOn: Snapshot;
+  /** What `snapshot` is, in words, if not the user's files. */
+  where?: string;
   sandbox: Sandbox;
   overlay: Overlay;
   /** Of each job that is applied. */
@@ -115,7 +117,7 @@ export async function judgeMerged(merge: Merge, signal: AbortSignal): Promise<Re
   return {
     code: 'merge-failed',
     blame: 'user',
-    message: `The change does not hold on the files as they are now. ${problem.message}${where}`,
+    message: `The change does not hold on ${merge.where ?? 'the files as they are now'}. ${problem.message}${where}`,
     remedy: 'Nothing was changed. Retry the job on the current files.',
   };
 }

@@ -184,6 +184,11 @@ export class JobStore {
     return [...found];
   }
 
+  /** Ended jobs whose receipts show a step. */
+  deliveringIds(): string[] {
+    return this.#ids("review <> 'none' AND ended_at IS NOT NULL AND receipt ->> 'step' IS NOT NULL");
+  }
+
   allIds(): string[] {
     return this.#ids('TRUE ORDER BY seq');
   }
