@@ -5,11 +5,12 @@ export const GUIDANCE = `## Delegating to Understudy
 
 Understudy's MCP tools run tasks on a free local model and prove the result in a sandbox.
 
-- Delegate what is small, clear and checked by a command: a failing test, a function with given tests, new tests, a mechanical change.
-- Keep design, unclear bugs, security-sensitive code, and any edit that is shorter than its description.
-- Put all the tasks in one \`delegate\` call and let it wait. Do not poll, re-read the files or rerun the checks.
+- It pays where you would read or write much: searching the code (\`lane: "advisory"\`), debugging a failing test, writing tests, the same chore in many files.
+- It does not pay for a one-line edit, or any edit that you already know: describing it costs more than making it. Keep design and security-sensitive code too.
+- Put all the tasks in one \`delegate\` call with \`short: true\`, and let it wait. Do not poll, re-read the files or rerun the checks.
+- A result with a strong proof then comes without its diff, and you need not fetch it. Read any diff that comes, and any \`side_effects\`.
 - An \`unproved\` result passed the checks, but no test shows that the task is done: judge it by its diff.
-- Read the diffs, then decide on them all in one \`review\` call. Finish a failed job yourself, from its diff.`;
+- Decide on them all in one \`review\` call. Use \`commit\` or \`branch\` only if the user wants commits. Finish a failed job yourself, from its diff.`;
 
 // The marks name the agent, since several may share one file of instructions.
 const marksOf = (agent: AgentName): [string, string] => [

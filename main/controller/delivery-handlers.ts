@@ -2,14 +2,18 @@ import type { Handlers } from '../../shared/api.ts';
 import type { deliveryRequests } from '../../shared/delivery.ts';
 import type { Desk } from './desk.ts';
 import { makeBranch } from './review/branch.ts';
-import { clearSteps } from './review/delivery.ts';
+import { choose } from './review/branch-jobs.ts';
+import { clearSteps, showStep } from './review/delivery.ts';
 
 export function deliveryHandlers({ services, writes, stopping }: Desk): Handlers<keyof typeof deliveryRequests> {
   return {
     branch(request) {
-      const [repo] = request.ids.map((id) => services.store.jobs.receipt(id).repo);
-      const make = () => makeBranch(services, request, stopping).finally(() => clearSteps(services, request.ids));
-      return writes.take(make, repo);
+      const chosen = choose(services.store.jobs, request.ids);
+      const ids = chosen.jobs.map(({ receipt }) => receipt.id);
+      showStep(services, ids, 'Checking the branch');
+      return writes
+        .take(() => makeBranch(services, chosen, request, stopping), chosen.jobs[0].receipt.repo)
+        .finally(() => clearSteps(services, ids));
     },
   };
 }

@@ -5,13 +5,8 @@ const MOST_CHARACTERS = 600;
 const WORD = /`([^`]+)`(?=[.,;:]*(?: |$))|\S+?(?=[.,;:]*(?: |$))/g;
 const ACTIVE = /[\\`*_~[\]<>&|$@#]|:\S|www\./i;
 
-/** An emoji's variation selector hides nothing, so it is dropped rather than spelled out. */
-function lineOf(text: string): string {
-  return oneLine(text.replace(/(?<=\p{Extended_Pictographic})\uFE0F/gu, ''), MOST_CHARACTERS);
-}
-
 export function code(text: string): string {
-  const line = lineOf(text) || ' ';
+  const line = oneLine(text, MOST_CHARACTERS) || ' ';
   const longest = Math.max(0, ...(line.match(/`+/g) ?? []).map(({ length }) => length));
   const [fence, pad] = ['`'.repeat(longest + 1), longest > 0 ? ' ' : ''];
   return `${fence}${pad}${line}${pad}${fence}`;
@@ -19,5 +14,5 @@ export function code(text: string): string {
 
 /** Not for the start of a line. A backslash would not keep a forge from notifying `@someone`, and a code span does. */
 export function prose(text: string): string {
-  return lineOf(text).replace(WORD, (word, quoted?: string) => (ACTIVE.test(word) ? code(quoted ?? word) : word));
+  return oneLine(text, MOST_CHARACTERS).replace(WORD, (word, quoted?: string) => (ACTIVE.test(word) ? code(quoted ?? word) : word));
 }

@@ -92,3 +92,8 @@ export function messageOf(work: Work, style: Style): string {
   const wrapped = body.replace(/.+/g, (each) => each.replace(LINE_ENDS, '$1\n'));
   return `${prefix}${cased(text, style)}${stop}\n\n${wrapped}`.trim();
 }
+
+/** For showing. An emoji's variation selector is dropped, or it would be spelled out like any invisible character. */
+export function subjectOf(message: string): string {
+  return message.replace(/\n.*/s, '').replace(/(?<=\p{Extended_Pictographic})\uFE0F/gu, '');
+}

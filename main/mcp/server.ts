@@ -53,7 +53,7 @@ export async function serveMcp(): Promise<void> {
         report();
       });
       const by = actorOf(client, params._meta ?? {}, process.env);
-      return result({ jobs: await work(params.arguments, { call, by, deadline }).finally(close) });
+      return result(await work(params.arguments, { call, by, deadline }).finally(close));
     } catch (error) {
       return result({ error: forSupervisor(reasonOf(error)) }, true);
     } finally {

@@ -4,10 +4,10 @@ import { TIMEOUT_SECONDS } from './clients.ts';
 
 /** Where Codex keeps the tools inside `exec`, the model sees only the first 250 characters, and no schema. */
 export const INSTRUCTIONS =
-  'Give small coding tasks that a command can check to a free local model: delegate({repo,tasks:[{objective,checks:[cmd]}]}). ' +
+  'Give coding tasks that a command can check to a free local model: delegate({repo,tasks:[{objective,checks:[cmd]}],short:true}). ' +
   `It waits for minutes, so begin an exec script with // @exec: {"yield_time_ms":${1000 * TIMEOUT_SECONDS}}\n` +
-  'Batch tasks in one call. Do not poll, re-read files or rerun tests: "passed" was proved in a sandbox; "unproved" ' +
-  'was not, so read that diff with care. Then make one review call. Keep design work and unclear tasks for yourself.';
+  'It pays for searching, debugging and bulk work, not one-line edits or design. Batch tasks, then make one review call. ' +
+  'Do not poll, re-read files or rerun tests: "passed" was proved in a sandbox; "unproved" was not, so read that diff.';
 
 const text = { type: 'string' };
 const flag = { type: 'boolean' };
@@ -30,7 +30,7 @@ const task = object(
     files: described({ type: 'object', additionalProperties: text }, 'New tests: path to text'),
     update_tests: described(flag, 'Old assertions may change'),
     kind: { enum: ['fix', 'change', 'refactor', 'tests'] },
-    lane: described({ enum: ['implementation', 'advisory'] }, 'advisory: answer a question about context'),
+    lane: described({ enum: ['implementation', 'advisory'] }, 'advisory: answer a question'),
     max_words: { type: 'integer' },
     name: text,
     after: described(texts, 'Names or ids to build on'),
@@ -44,8 +44,9 @@ const decision = object(
     hash: text,
     decision: { enum: ['accept', 'repair', 'reject', 'escalate'] },
     apply: described(flag, 'Write it to the repo'),
+    commit: flag,
     anyway: flag,
-    patch: described(text, 'For repair: unified diff on top of the candidate'),
+    patch: described(text, 'For repair: diff on the candidate'),
     reason: text,
   },
   ['id', 'decision'],
@@ -54,13 +55,14 @@ const decision = object(
 export const TOOLS: Tool[] = [
   {
     name: 'delegate',
-    description: 'Run tasks locally and wait for their diffs. Safe to repeat.',
+    description: 'Run tasks and wait. Safe to repeat.',
     inputSchema: object(
       {
         repo: described(text, 'Absolute path'),
         tasks: { type: 'array', items: task },
+        short: described(flag, 'No diff if proof is strong'),
         wait: described(flag, 'false: only queue'),
-        forecast: described(flag, 'true: run nothing, give odds and time'),
+        forecast: described(flag, 'Only give odds and time'),
       },
       ['repo', 'tasks'],
     ),
@@ -68,14 +70,14 @@ export const TOOLS: Tool[] = [
   },
   {
     name: 'wait',
-    description: 'Wait for jobs that are still running. diff_from reads a large diff from that offset.',
-    inputSchema: object({ ids: texts, diff_from: { type: 'integer' } }, ['ids']),
+    description: 'Wait for jobs, or read a diff from an offset.',
+    inputSchema: object({ ids: texts, short: flag, diff_from: { type: 'integer' } }, ['ids']),
     annotations: { ...annotations, readOnlyHint: true },
   },
   {
     name: 'review',
     description: "Decide on jobs. accept needs the candidate's hash.",
-    inputSchema: object({ decisions: { type: 'array', items: decision } }, ['decisions']),
+    inputSchema: object({ decisions: { type: 'array', items: decision }, branch: described(text, 'New git branch for the accepted') }, ['decisions']),
     annotations,
   },
   { name: 'cancel', description: 'Stop jobs.', inputSchema: object({ ids: texts }, ['ids']), annotations },

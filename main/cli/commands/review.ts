@@ -1,9 +1,10 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { Params } from '../../../shared/api.ts';
-import { Fault, reasonOf, refuse } from '../../../shared/fault.ts';
+import { Fault, type Reason, reasonOf, refuse } from '../../../shared/fault.ts';
 import { reveal } from '../../../shared/format.ts';
 import { isUnproved, type Receipt } from '../../../shared/receipt.ts';
 import { QUESTIONS } from '../../../shared/standing.ts';
+import { gitUser } from '../../deliver/git-user.ts';
 import { type Context, connected } from '../context.ts';
 import { showingProgress } from '../live.ts';
 import { canAsk, confirm } from '../terminal.ts';
@@ -24,46 +25,69 @@ export class Unfinished extends Fault {
 
 interface Writing {
   apply?: boolean;
+  commit?: boolean;
+  message?: string;
   anyway?: boolean;
 }
 
 const ANYWAY = 'write even on another branch, from another worktree, or in the middle of a git operation';
+
+function withCommitOptions(command: Command): Command {
+  return command
+    .option('--commit', 'write it into your files, and commit it alone, as you')
+    .addOption(new Option('-m, --message <text>', "the commit's message").implies({ commit: true }))
+    .option('--anyway', ANYWAY);
+}
+
+/** Whether a person, when asked, overrules this refusal. */
+export async function overrules({ by }: Context, { code, message }: Reason): Promise<boolean> {
+  const question = QUESTIONS[code];
+  return by.via === 'terminal' && question !== undefined && confirm(`${message} ${question}`, false);
+}
+
+function write(context: Context, id: string, method: 'apply' | 'undo', writing: Writing): Promise<Receipt> {
+  const { commit, message, anyway } = writing;
+  const request = { id, by: context.by, from: context.repo, anyway };
+  return method === 'undo'
+    ? context.call(method, request)
+    : context.call(method, { ...request, commit, message, git_env: gitUser() });
+}
 
 /** Prints what `work` leaves. A person is asked about a refusal that `method` can be told to overrule. */
 async function change(
   context: Context,
   id: string,
   method: 'apply' | 'undo',
-  work: () => Promise<Receipt>,
+  writing: Writing,
+  work = (): Promise<Receipt> => write(context, id, method, writing),
 ): Promise<void> {
-  const { call, by, repo: from } = context;
   try {
     context.printReceipt(await showingProgress(context, [id], work));
   } catch (error) {
     const reason = reasonOf(error);
-    const question = QUESTIONS[reason.code];
-    if (by.via === 'terminal' && question && (await confirm(`${reason.message} ${question}`, false)))
-      return change(context, id, method, () => call(method, { id, by, from, anyway: true }));
-    throw new Unfinished(reason, (await call('job', { id })).receipt);
+    if (await overrules(context, reason)) return change(context, id, method, { ...writing, anyway: true });
+    throw new Unfinished(reason, (await context.call('job', { id })).receipt);
   }
 }
 
 export function decide(context: Context, decision: Decision): Promise<void> {
-  return change(context, decision.id, 'apply', async () => {
-    const [result] = await context.call('review', { decisions: [decision], by: context.by, from: context.repo });
+  const { call, by, repo: from } = context;
+  return change(context, decision.id, 'apply', decision, async () => {
+    const [result] = await call('review', { decisions: [decision], by, from, git_env: gitUser() });
     if (result?.error) throw Fault.from(result.error);
     return result?.receipt as Receipt;
   });
 }
 
 /** Shows a person the candidate, and returns the hash of what they saw and agreed to. */
-async function confirmedHash({ call }: Context, id: string, apply: boolean): Promise<string | undefined> {
+async function confirmedHash({ call }: Context, id: string, { apply, commit }: Writing): Promise<string | undefined> {
   const [{ receipt, evidence }, { hash, files }] = await Promise.all([call('job', { id }), call('diff', { id })]);
   if (!hash) return undefined;
   const result = receipt.answer ? reveal(receipt.answer) : diffView(files);
   const lines = [...changedExpectationLines(evidence), result, '', reveal(receipt.evidence ?? '')];
   console.error([...lines, ...findingLines(evidence)].join('\n'));
-  const question = `${isUnproved(receipt) ? 'It is unproved. ' : ''}${apply ? 'Accept and apply this?' : 'Accept this?'}`;
+  const deed = commit ? 'Accept and commit' : apply ? 'Accept and apply' : 'Accept';
+  const question = `${isUnproved(receipt) ? 'It is unproved. ' : ''}${deed} this?`;
   if (await confirm(question, false)) return hash;
   refuse('declined', 'Nothing was accepted.', `\`understudy reject ${id}\` turns it down.`);
 }
@@ -77,22 +101,20 @@ async function readPatch(file: string): Promise<string> {
 }
 
 export function addReviewCommands(program: Command): void {
-  program
-    .command('accept <id>')
-    .description('accept a candidate that is verified, or unproved and read')
-    .option('--hash <hash>', "the candidate's hash, or its first characters; a terminal asks instead")
-    .option('--apply', 'also write it into your files')
-    .option('--anyway', ANYWAY)
-    .action(
-      connected<Writing & { hash?: string }>(async (context) => {
-        const {
-          arg: id,
-          options: { apply = false, anyway },
-        } = context;
-        const hash = context.options.hash ?? (canAsk() ? await confirmedHash(context, id, apply) : undefined);
-        await decide(context, { id, decision: 'accept', hash, apply, anyway });
-      }),
-    );
+  withCommitOptions(
+    program
+      .command('accept <id>')
+      .description('accept a candidate that is verified, or unproved and read')
+      .option('--hash <hash>', "the candidate's hash, or its first characters; a terminal asks instead")
+      .option('--apply', 'also write it into your files'),
+  ).action(
+    connected<Writing & { hash?: string }>(async (context) => {
+      const { arg: id, options } = context;
+      const { apply, commit, message, anyway } = options;
+      const hash = options.hash ?? (canAsk() ? await confirmedHash(context, id, options) : undefined);
+      await decide(context, { id, decision: 'accept', hash, apply, commit, message, anyway });
+    }),
+  );
 
   for (const [decision, description] of [
     ['reject', 'turn a candidate down'],
@@ -110,36 +132,28 @@ export function addReviewCommands(program: Command): void {
       );
   }
 
-  program
-    .command('repair <id>')
-    .description('accept your own version of a candidate, once it passes the checks')
-    .requiredOption('--patch <file>', 'a diff against the candidate, or one that replaces it; - for standard input')
-    .option('--hash <hash>', 'the hash of the candidate that you repaired')
-    .option('--apply', 'also write it into your files')
-    .option('--anyway', ANYWAY)
-    .action(
-      connected<Writing & { patch: string; hash?: string }>(async (context) => {
-        const {
-          arg: id,
-          options: { patch, hash, apply, anyway },
-        } = context;
-        await decide(context, { id, decision: 'repair', patch: await readPatch(patch), hash, apply, anyway });
-      }),
-    );
-
-  for (const [method, description] of [
-    ['apply', 'write an accepted candidate into your files'],
-    ['undo', 'take an applied candidate back out'],
-  ] as const) {
+  withCommitOptions(
     program
-      .command(`${method} <id>`)
-      .description(description)
-      .option('--anyway', method === 'undo' ? `${ANYWAY}; record a change that is not there as undone` : ANYWAY)
-      .action(
-        connected<Writing>((context) => {
-          const { call, by, arg: id, repo: from, options } = context;
-          return change(context, id, method, () => call(method, { id, by, from, anyway: options.anyway }));
-        }),
-      );
-  }
+      .command('repair <id>')
+      .description('accept your own version of a candidate, once it passes the checks')
+      .requiredOption('--patch <file>', 'a diff against the candidate, or one that replaces it; - for standard input')
+      .option('--hash <hash>', 'the hash of the candidate that you repaired')
+      .option('--apply', 'also write it into your files'),
+  ).action(
+    connected<Writing & { patch: string; hash?: string }>(async (context) => {
+      const { hash, apply, commit, message, anyway } = context.options;
+      const patch = await readPatch(context.options.patch);
+      await decide(context, { id: context.arg, decision: 'repair', patch, hash, apply, commit, message, anyway });
+    }),
+  );
+
+  withCommitOptions(program.command('apply <id>').description('write an accepted candidate into your files')).action(
+    connected<Writing>((context) => change(context, context.arg, 'apply', context.options)),
+  );
+
+  program
+    .command('undo <id>')
+    .description('take an applied candidate back out of your files; a commit stays')
+    .option('--anyway', `${ANYWAY}; record a change that is not there as undone`)
+    .action(connected<Writing>((context) => change(context, context.arg, 'undo', context.options)));
 }

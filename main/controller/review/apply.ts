@@ -9,10 +9,11 @@ import type { Job } from '../../store/job-store.ts';
 import { type Commits, openCommits } from './commit.ts';
 import { clearSteps, deliver, type Part, showStep } from './delivery.ts';
 import { treeNow } from './files.ts';
+import { inLandingOrder } from './order.ts';
 import { type Caller, placeDoubt, placeOf } from './place.ts';
 import { bySandbox, proveAgain } from './prove.ts';
 import { requireDeliverable, requireStillAccepted } from './rules.ts';
-import { requireParents, type Step, stepOf } from './step.ts';
+import { nextStep, type Step } from './step.ts';
 
 interface Asked {
   id: string;
@@ -71,8 +72,7 @@ async function land(services: Services, jobs: Job[], request: Request): Promise<
       if (commit) commits ??= await openCommits(services, git, head, toCommit);
       const unmeant = !anyway && placeDoubt(receipt, [receipt.head, receipt.written?.head], place, by);
       if (unmeant) throw unmeant;
-      await requireParents(services, job, tree, steps);
-      const step = await stepOf(services, job, tree);
+      const step = await nextStep(services, job, tree, steps);
       if (commit) await commits?.add(job, message);
       steps.push(step);
     } catch (error) {
@@ -117,8 +117,7 @@ async function applyInRepository(services: Services, ids: string[], request: Req
       fail(id, error);
     }
   }
-  jobs.sort((a, b) => a.contract.builds_on.length - b.contract.builds_on.length);
-  for (const group of bySandbox(jobs)) {
+  for (const group of bySandbox(inLandingOrder(jobs))) {
     await land(services, group, request).catch((error: unknown) => {
       for (const { receipt } of group) fail(receipt.id, error);
     });

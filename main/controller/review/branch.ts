@@ -8,7 +8,8 @@ import type { Services } from '../../job/services.ts';
 import type { Overlay } from '../../platform/tree.ts';
 import { foldersOf } from '../../repo/paths.ts';
 import type { Job } from '../../store/job-store.ts';
-import { deliver, showStep } from './delivery.ts';
+import { type Chosen, planAll } from './branch-jobs.ts';
+import { clearSteps, deliver, showStep } from './delivery.ts';
 import { placeDoubt, placeOf } from './place.ts';
 import { bySandbox, proveAgain } from './prove.ts';
 import { requireDeliverable, requireStillAccepted } from './rules.ts';
@@ -21,13 +22,6 @@ async function requireNewName(git: Git, name: string): Promise<void> {
   const refs = (await git.line(['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads'])).split('\n');
   const taken = refs.find((other) => other === name || other.startsWith(`${name}/`) || foldersOf(name).includes(other));
   if (taken) refuse('bad-branch', `There is a branch ${taken} already.`, 'Nothing was changed. Choose another name.');
-}
-
-/** As given, except that each comes after those that it builds on. */
-function parentsFirst(jobs: Job[]): Job[] {
-  const byId = new Map(jobs.map((job) => [job.receipt.id, job]));
-  const line = (job: Job): Job[] => [...job.contract.builds_on.flatMap((id) => byId.get(id) ?? []), job];
-  return [...new Set(jobs.flatMap(line))];
 }
 
 /** The jobs may have seen uncommitted work, so their checks run again on the commits alone. */
@@ -57,18 +51,16 @@ async function prove(
 }
 
 /** All or nothing. Of the user's repository, only its objects and the new ref are written. */
-export async function makeBranch(services: Services, request: Parsed<'branch'>, signal: AbortSignal): Promise<Branch> {
+export async function makeBranch(
+  services: Services,
+  chosen: Chosen,
+  request: Parsed<'branch'>,
+  signal: AbortSignal,
+): Promise<Branch> {
   const { store, journal } = services;
   const { name, by, anyway, git_env } = request;
-  const jobs = parentsFirst([...new Set(request.ids)].map((id) => store.jobs.get(id)));
-  const ids = jobs.map(({ receipt }) => receipt.id);
-  const { receipt: first } = jobs[0] as Job;
-  for (const job of jobs) {
-    const { id, repo } = job.receipt;
-    if (repo !== first.repo)
-      refuse('bad-branch', `Job ${id} is of ${repo}, and ${first.id} of ${first.repo}.`, 'Make a branch in each.');
-    await requireDeliverable(services, job, by);
-  }
+  const [{ receipt: first }] = chosen.jobs;
+  for (const job of chosen.jobs) await requireDeliverable(services, job, by);
   const place = await placeOf(services, first.repo, request);
   const unmeant = !anyway && placeDoubt(first, [], place, by);
   if (unmeant) throw unmeant;
@@ -77,11 +69,12 @@ export async function makeBranch(services: Services, request: Parsed<'branch'>, 
   const git = new Git(first.repo, git_env, signal);
   await requireNewName(git, name);
 
-  showStep(services, ids, 'Checking the branch');
-  const series = await Series.open(services, git, base, jobs);
-  for (const job of jobs) series.planned.push(await series.plan(job));
+  const series = await Series.open(services, git, base, chosen.jobs);
+  const left_out = [...chosen.left_out, ...(await planAll(series, chosen))];
   if (series.overlay.size === 0)
     refuse('empty-branch', 'HEAD has these changes already.', 'No branch was made, since it would be the same.');
+  const ids = series.planned.map(({ id }) => id);
+  const jobs = ids.flatMap((id) => chosen.jobs.filter(({ receipt }) => receipt.id === id));
   for (const id of ids) journal.log(id, { type: 'note', message: `The checks run on branch ${name}` });
   const checks = await prove(services, jobs, base, series.overlay, signal);
 
@@ -96,14 +89,8 @@ export async function makeBranch(services: Services, request: Parsed<'branch'>, 
     moving: { git, move: { ref: `refs/heads/${name}`, from: null, to: tip, reason, index: [] } },
     confirm: () => requireStillAccepted(services, jobs),
   });
-  const delivered = jobs.map(({ receipt, work }) => ({
-    receipt: { ...store.jobs.receipt(receipt.id), step: null },
-    evidence: work.evidence,
-  }));
-  return {
-    name,
-    base,
-    jobs: delivered.map(({ receipt }) => receipt),
-    pull_request: pullRequestOf(delivered, base, checks),
-  };
+  clearSteps(services, ids);
+  const delivered = ids.map((id) => store.jobs.get(id)).map(({ receipt, work: { evidence } }) => ({ receipt, evidence }));
+  const pull_request = pullRequestOf(delivered, base, checks);
+  return { name, base, jobs: delivered.map(({ receipt }) => receipt), left_out, pull_request };
 }

@@ -4,13 +4,14 @@ import type { Committed } from '../../../shared/receipt.ts';
 import { type NewCommit, requireIdentity, storeCommits } from '../../deliver/commits.ts';
 import { checkOut, committedEntries, type Entries } from '../../deliver/entries.ts';
 import type { Git } from '../../deliver/git.ts';
-import { messageOf } from '../../deliver/message.ts';
+import { messageOf, subjectOf } from '../../deliver/message.ts';
 import { readStyle, type Style } from '../../deliver/style.ts';
 import type { Services } from '../../job/services.ts';
 import type { Overlay, Snapshot } from '../../platform/tree.ts';
 import type { Job } from '../../store/job-store.ts';
 import { scratchOf } from './delivery.ts';
 import { lacking } from './files.ts';
+import { lowerIds } from './order.ts';
 
 /** One job's commit, before git has it. It has no changes if the commits before it have the job's already. */
 export interface Planned extends NewCommit {
@@ -27,10 +28,10 @@ interface Base {
   style: Style;
 }
 
-/** A job's own changes come after those of the jobs that it builds on. */
-function changesAround({ store }: Services, { contract, work }: Job): Change[] {
-  const parents = contract.builds_on.map((id) => store.jobs.get(id).work);
-  return [...parents, work].flatMap(({ candidate, expired }) => (expired ? [] : (candidate?.changes ?? [])));
+/** None if the job or its files are gone. */
+function changesOf({ store: { jobs } }: Services, id: string): Change[] {
+  const { candidate, expired } = jobs.has(id) ? jobs.get(id).work : {};
+  return expired ? [] : (candidate?.changes ?? []);
 }
 
 /** Of all that git holds, only the files that these changes are about, in the form that a working tree has them. */
@@ -55,7 +56,9 @@ export class Series {
 
   /** For any of these jobs. */
   static async open(services: Services, git: Git, commit: string | null, jobs: Job[]): Promise<Series> {
-    const changes = jobs.flatMap((job) => changesAround(services, job));
+    const changes = [...new Set(jobs.flatMap((job) => [...lowerIds(job), job.receipt.id]))].flatMap((id) =>
+      changesOf(services, id),
+    );
     const paths = changes.map(({ path }) => path);
     const [entries, style] = await Promise.all([
       committedEntries(git, commit, paths),
@@ -76,10 +79,10 @@ export class Series {
     const { repos } = this.#services;
     const { id, objective, kind } = job.receipt;
     const before = this.planned.at(-1)?.tree ?? this.#base.tree;
-    await this.#requireParents(job, before);
+    await this.#requireUnder(id, job.contract.builds_on, before);
     const merged = await repos
       .merge(job.work.candidate?.changes ?? [], before)
-      .catch((error: unknown) => this.#explain(job, error));
+      .catch((error: unknown) => this.#explain(job, before, error));
     const { changes } = await repos.freeze(before, merged);
     const paths = changes.map(({ path }) => path);
     const files = new Map(paths.map((path) => [path, merged.get(path) ?? null]));
@@ -97,30 +100,30 @@ export class Series {
     for (const planned of this.planned) {
       const own = ids[needed.indexOf(planned)];
       commit = own ?? commit;
-      if (commit) made.set(planned.id, { commit, branch, subject: own ? planned.message.replace(/\n.*/s, '') : null });
+      if (commit) made.set(planned.id, { commit, branch, subject: own ? subjectOf(planned.message) : null });
     }
     return { tip: ids.at(-1), made };
   }
 
-  /** A parent counts while its change is there, even if it has been edited since. */
-  async #requireParents({ receipt, contract }: Job, tree: Snapshot): Promise<void> {
-    for (const id of contract.builds_on.filter((parent) => !this.planned.some((each) => each.id === parent))) {
-      const { candidate, expired } = this.#services.store.jobs.get(id).work;
-      const changes = expired ? [] : (candidate?.changes ?? []);
-      if ((await lacking(this.#services, changes, tree).catch(onConflict([]))).length === 0) continue;
-      const cause = `Job ${receipt.id} builds on ${id}, which is not committed.`;
-      refuse('parent-missing', cause, `Nothing was changed. Commit ${id} first, or name it as well.`);
+  /** A job counts as committed while its change is there, even if it has been edited since. */
+  async #requireUnder(id: string, lower: string[], tree: Snapshot): Promise<void> {
+    for (const other of lower.filter((parent) => !this.planned.some((each) => each.id === parent))) {
+      const lacked = await lacking(this.#services, changesOf(this.#services, other), tree).catch(onConflict([]));
+      if (lacked.length === 0) continue;
+      const cause = `Job ${id} builds on ${other}, which is not committed.`;
+      refuse('parent-missing', cause, `Nothing was changed. Commit ${other} first, or name it as well.`);
     }
   }
 
-  async #explain({ receipt: { id }, contract, work }: Job, error: unknown): Promise<never> {
+  async #explain(job: Job, tree: Snapshot, error: unknown): Promise<never> {
     const { code, message } = reasonOf(error);
     if (code !== 'conflict') throw error;
-    const changes = work.candidate?.changes ?? [];
+    const [{ id }, lower, changes] = [job.receipt, lowerIds(job), job.work.candidate?.changes ?? []];
+    await this.#requireUnder(id, lower, tree);
     const path = changes.find((change) => message.startsWith(`${change.path} `))?.path ?? 'a file';
-    const rivals = this.planned.filter((each) => each.files.has(path) && !contract.builds_on.includes(each.id));
+    const rivals = this.planned.filter((each) => each.files.has(path) && !lower.includes(each.id));
     const fitsAlone =
-      contract.builds_on.length > 0 || (await lacking(this.#services, changes, this.#base.tree).catch(onConflict(null)));
+      lower.length > 0 || (await lacking(this.#services, changes, this.#base.tree).catch(onConflict(null)));
     if (rivals.length > 0 && fitsAlone) {
       const others = rivals.map((each) => each.id).join(', ');
       const remedy = `Nothing was changed. Leave ${id} out, and retry it once you have the others.`;

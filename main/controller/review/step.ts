@@ -1,6 +1,6 @@
 // What one job's apply would do to the files, worked out before any is written.
 import type { Change } from '../../../shared/candidate.ts';
-import { onConflict, refuse } from '../../../shared/fault.ts';
+import { onConflict, reasonOf, refuse } from '../../../shared/fault.ts';
 import type { Services } from '../../job/services.ts';
 import type { Overlay, Snapshot } from '../../platform/tree.ts';
 import type { Job } from '../../store/job-store.ts';
@@ -21,13 +21,14 @@ export interface Step {
 }
 
 /** A parent counts while its change is in the files, even if it has been edited there since. */
-export async function requireParents(
+async function requireParents(
   services: Services,
-  { receipt, contract }: Job,
+  { receipt }: Job,
+  parents: string[],
   tree: Snapshot,
   steps: Step[],
 ): Promise<void> {
-  for (const id of contract.builds_on) {
+  for (const id of parents) {
     const { receipt: parent, work } = services.store.jobs.get(id);
     if (parent.lane === 'advisory' || steps.some(({ job }) => job.receipt.id === id)) continue;
     const isIn =
@@ -50,7 +51,7 @@ async function undoable({ repos }: Services, { work }: Job, before: Snapshot, me
   return after.changesSince(without.id) ?? [];
 }
 
-export async function stepOf(services: Services, job: Job, before: Snapshot): Promise<Step> {
+async function stepOf(services: Services, job: Job, before: Snapshot): Promise<Step> {
   const { repos, store } = services;
   const { receipt, work } = job;
   const merged: Overlay = await repos.merge(work.candidate?.changes ?? [], before).catch((error: unknown) => {
@@ -66,4 +67,14 @@ export async function stepOf(services: Services, job: Job, before: Snapshot): Pr
   if (changes.length === 0) return { ...step, applied: work.applied ?? [], proven: true };
   const applied = receipt.integration === 'applied' ? await undoable(services, job, before, merged) : changes;
   return { ...step, applied, proven: before.id === work.base };
+}
+
+/** The siblings that a job was redone on top of are needed only if it does not merge without them. */
+export async function nextStep(services: Services, job: Job, tree: Snapshot, steps: Step[]): Promise<Step> {
+  await requireParents(services, job, job.contract.builds_on, tree, steps);
+  return stepOf(services, job, tree).catch(async (error: unknown) => {
+    const siblings = (job.receipt.on_top_of ?? []).filter((id) => services.store.jobs.has(id));
+    if (reasonOf(error).code === 'conflict') await requireParents(services, job, siblings, tree, steps);
+    throw error;
+  });
 }

@@ -1,0 +1,64 @@
+// Which jobs go on a branch, and in what order.
+import { clashes, currentJobs, isBatchId } from '../../../shared/batches.ts';
+import type { Branch } from '../../../shared/delivery.ts';
+import { reasonOf, refuse } from '../../../shared/fault.ts';
+import { isAccepted } from '../../../shared/receipt.ts';
+import { standingOf } from '../../../shared/standing.ts';
+import type { Job, JobStore } from '../../store/job-store.ts';
+import { inLandingOrder, lowerFirst } from './order.ts';
+import type { Series } from './series.ts';
+
+export interface Chosen {
+  jobs: [Job, ...Job[]];
+  /** The ids that were given. */
+  named: string[];
+  left_out: Branch['left_out'];
+}
+
+/** A batch stands for its accepted changes. */
+export function choose(store: JobStore, named: string[]): Chosen {
+  const left_out: Branch['left_out'] = [];
+  const acceptedIn = (batch: string): Job[] => {
+    const all = store.inBatch(batch).filter(({ lane }) => lane !== 'advisory');
+    if (all.length === 0) refuse('unknown-job', `There is no batch "${batch}".`, '`understudy jobs` lists the jobs.');
+    const accepted = all.filter(isAccepted);
+    for (const job of currentJobs(all)) {
+      if (!accepted.some((other) => other.batch?.index === job.batch?.index))
+        left_out.push({ id: job.id, why: `It is not accepted (${standingOf(job).word.toLowerCase()}).` });
+    }
+    return inLandingOrder(accepted.map(({ id }) => store.get(id)));
+  };
+  const all = named.flatMap((id) => (isBatchId(id) ? acceptedIn(id) : store.get(id)));
+  const [first, ...rest] = new Map(all.map((job) => [job.receipt.id, job])).values();
+  if (!first) refuse('not-accepted', 'No job of that batch has been accepted.', 'Review them: understudy review');
+  const stranger = rest.find(({ receipt }) => receipt.repo !== first.receipt.repo)?.receipt;
+  if (stranger) {
+    const cause = `Job ${stranger.id} is of ${stranger.repo}, and ${first.receipt.id} of ${first.receipt.repo}.`;
+    refuse('bad-branch', cause, 'Make a branch in each.');
+  }
+  return { jobs: [first, ...rest], named, left_out };
+}
+
+/** Plans a commit for each, and returns why any has none: only a batch's job that is known to clash may be left out. */
+export async function planAll(series: Series, { jobs, named }: Chosen): Promise<Branch['left_out']> {
+  const mayClash = ({ receipt }: Job): boolean => clashes(receipt) && !named.includes(receipt.id);
+  const planIn = async (order: Job[]): Promise<Branch['left_out']> => {
+    const left_out: Branch['left_out'] = [];
+    series.planned.length = 0;
+    for (const job of lowerFirst(order.toSorted((a, b) => Number(mayClash(a)) - Number(mayClash(b))))) {
+      try {
+        series.planned.push(await series.plan(job));
+      } catch (error) {
+        const { code, message } = reasonOf(error);
+        if (code !== 'jobs-clash' || !mayClash(job)) throw error;
+        left_out.push({ id: job.receipt.id, why: message });
+      }
+    }
+    return left_out;
+  };
+  // Edits to neighbouring lines may merge in one order only.
+  return planIn(jobs).catch((error: unknown) => {
+    if (reasonOf(error).code !== 'jobs-clash') throw error;
+    return planIn(inLandingOrder(jobs));
+  });
+}
