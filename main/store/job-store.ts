@@ -144,7 +144,7 @@ export class JobStore {
   /** Results that were redone on top of siblings, and are not in the user's files. A repair is the reviewer's own. */
   stackedIds(): string[] {
     return this.#ids(`review IN ('pending', 'accepted') AND receipt ->> 'on_top_of' IS NOT NULL
-      AND receipt ->> 'integration' IN ('none', 'conflict') ORDER BY ended_at`);
+      AND receipt ->> 'integration' IN ('none', 'conflict') AND receipt ->> 'branched' IS NULL ORDER BY ended_at`);
   }
 
   queuedIds(): string[] {

@@ -4,7 +4,7 @@ import { formatCount, formatDuration, oneLine, plural, reveal } from '../../../s
 import { headText } from '../../../shared/head.ts';
 import { hasEnded, isReplaced, type Receipt } from '../../../shared/receipt.ts';
 import { MODEL_RULES, standingOf } from '../../../shared/standing.ts';
-import { writtenText } from '../../../shared/timeline.ts';
+import { committedText, writtenText } from '../../../shared/timeline.ts';
 import { type Cell, facts, paint, TONES, table } from '../terminal.ts';
 
 export const SHORT_HASH = 12;
@@ -22,6 +22,8 @@ export function headline(receipt: Receipt): Cell {
 function nextCommand(receipt: Receipt): string | null {
   const { id, candidate, review, integration, lane } = receipt;
   if (!hasEnded(receipt)) return `understudy wait ${id}`;
+  if (receipt.committed?.subject && integration === 'applied')
+    return `git revert ${receipt.committed.commit.slice(0, SHORT_HASH)}   (to take it back)`;
   if (integration === 'applied') return `understudy undo ${id}   (to take it back)`;
   if (isReplaced(receipt) && receipt.revised_by) return `understudy show ${receipt.revised_by}`;
   if (review === 'pending')
@@ -45,6 +47,10 @@ export function receiptView(receipt: Receipt): string {
     Revises: receipt.revises,
     [isReplaced(receipt) ? 'Replaced by' : 'Sent back as']: receipt.revised_by,
     Written: written && writtenText(written, repo),
+    Commit:
+      receipt.committed &&
+      `${committedText(receipt.committed)}${receipt.integration === 'undone' ? '   (an undo leaves it)' : ''}`,
+    Branch: receipt.branched && committedText(receipt.branched),
     Checkout: written ? null : head ? `${repo}, ${headText(head)}` : repo,
     Model:
       model &&
