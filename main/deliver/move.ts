@@ -2,6 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Fault } from '../../shared/fault.ts';
 import { fs, loadJson, namesIn, saveJson, statOf } from '../repo/disk.ts';
 import { gitArguments } from '../repo/git.ts';
 import { type EntryEdit, indexInfo, isSameEntry, stagedEntries, undone } from './entries.ts';
@@ -28,7 +29,8 @@ interface Intent<Outcome> {
  * not committed does no harm, while the reverse would have the user's next commit take it out again.
  */
 const SCRIPT = `stage() { test ! -s "$MOVE_DIR/$1" || git update-index -z --index-info <"$MOVE_DIR/$1"; }
-stage after && { git update-ref -m "$MOVE_REASON" "$MOVE_REF" "$MOVE_TO" "$MOVE_FROM" || { stage before; false; }; }
+moved() { test "$(git rev-parse --quiet --verify "$MOVE_REF")" = "$MOVE_TO"; }
+stage after && { git update-ref -m "$MOVE_REASON" "$MOVE_REF" "$MOVE_TO" "$MOVE_FROM" || moved; } || { stage before; false; }
 echo $? >"$MOVE_DIR/status"`;
 
 /** The script takes milliseconds. After this long, it has been killed or was never started. */
@@ -58,16 +60,19 @@ export function moveRef<Outcome>(git: Git, scratch: string, move: Move, outcome:
   const options = { env, stdio: ['ignore' as const, said, said], detached: true, windowsHide: true };
   try {
     saveJson(join(dir, 'intent.json'), { root: git.root, move, outcome } satisfies Intent<Outcome>);
-    const alias = ['-c', `alias.understudy-move=!${SCRIPT}`, 'understudy-move'];
+    const alias = ['-c', `alias.move-ref=!${SCRIPT}`, 'move-ref'];
     spawnSync('git', gitArguments(git.root, [...NO_HOOKS, ...alias]), options);
   } finally {
     fs.closeSync(said);
   }
   const status = textOf(join(dir, 'status'));
   if (status === '0') return forget;
+  if (!status) {
+    const remedy = 'Restart Understudy, which then sees how far it came and clears up.';
+    throw new Fault('commit-failed', 'infrastructure', 'git was ended while it committed.', remedy);
+  }
   const fault = commitFault(textOf(join(dir, 'said')));
-  // With no status the script was killed, and the next start sees how far it came.
-  if (status) forget();
+  forget();
   throw fault;
 }
 

@@ -4,9 +4,9 @@ import { TIMEOUT_SECONDS } from './clients.ts';
 
 /** Where Codex keeps the tools inside `exec`, the model sees only the first 250 characters, and no schema. */
 export const INSTRUCTIONS =
-  'Give coding tasks that a command can check to a free local model: delegate({repo,tasks:[{objective,checks:[cmd]}],short:true}). ' +
+  'Give checkable coding tasks to a free local model: delegate({repo,tasks:[{objective,checks:[cmd]}],short:true}). ' +
   `It waits for minutes, so begin an exec script with // @exec: {"yield_time_ms":${1000 * TIMEOUT_SECONDS}}\n` +
-  'It pays for searching, debugging and bulk work, not one-line edits or design. Batch tasks, then make one review call. ' +
+  'It pays for searching, debugging and bulk work, not one-line edits or design. Batch tasks; review once. ' +
   'Do not poll, re-read files or rerun tests: "passed" was proved in a sandbox; "unproved" was not, so read that diff.';
 
 const text = { type: 'string' };
@@ -43,7 +43,7 @@ const decision = object(
     id: text,
     hash: text,
     decision: { enum: ['accept', 'repair', 'reject', 'escalate'] },
-    apply: described(flag, 'Write it to the repo'),
+    apply: flag,
     commit: flag,
     anyway: flag,
     patch: described(text, 'For repair: diff on the candidate'),
@@ -77,7 +77,7 @@ export const TOOLS: Tool[] = [
   {
     name: 'review',
     description: "Decide on jobs. accept needs the candidate's hash.",
-    inputSchema: object({ decisions: { type: 'array', items: decision }, branch: described(text, 'New git branch for the accepted') }, ['decisions']),
+    inputSchema: object({ decisions: { type: 'array', items: decision }, branch: described(text, 'Commit them to a new one') }, ['decisions']),
     annotations,
   },
   { name: 'cancel', description: 'Stop jobs.', inputSchema: object({ ids: texts }, ['ids']), annotations },

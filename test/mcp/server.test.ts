@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { CATALOGUE } from '../../main/models/hub/catalogue.ts';
 import { block, CHECK, exampleRepo, FIX, FIXED_LINE, OBJECTIVE, STALL, WRONG_FIX } from '../support/example.ts';
 import { mcpClientOf } from '../support/mcp-client.ts';
-import { writeFiles } from '../support/repo.ts';
+import { git, writeFiles } from '../support/repo.ts';
 import { startScriptedModel } from '../support/scripted-model.ts';
 import { newUser } from '../support/user.ts';
 
@@ -51,6 +51,25 @@ test('a small job goes from delegation to applied in two calls and 2,000 bytes, 
   expect(await tool('review', { decisions: jobs.map(accept) })).toMatchObject({ jobs: [{ integration: 'applied' }] });
   expect(readFileSync(join(repo, 'clock.py'), 'utf8')).toContain(FIXED_LINE);
   expect(spent.bytes).toBeLessThanOrEqual(2000);
+});
+
+test('a short result has no diff, and one review makes a branch or a commit as the user', async () => {
+  const identity = { GIT_AUTHOR_NAME: 'Ada', GIT_COMMITTER_NAME: 'Ada', EMAIL: 'ada@example.com' };
+  const { tool, repo } = await supervise([FIX], identity);
+  const [job] = (await tool('delegate', { repo, tasks: [TASK], short: true })).jobs;
+  expect(job).toMatchObject({ lines: '+1 -1', proved_by: [expect.stringContaining('test_no_offset_is_utc')] });
+  expect(job).not.toHaveProperty('diff');
+
+  const decision = { ...accept(job), apply: undefined };
+  const refused = await tool('review', { decisions: [decision, { id: 'nobody', decision: 'reject' }], branch: 'utc' });
+  expect(refused).toMatchObject({ jobs: [{ review: 'accepted' }, {}], branch: { error: { code: 'branch-failed' } } });
+  const { branch } = await tool('review', { decisions: [decision], branch: 'utc' });
+  expect(branch).toMatchObject({ name: 'utc', pull_request: { title: OBJECTIVE } });
+  expect(git(repo, 'log', '--format=%an: %s', 'main..utc')).toBe(`Ada: ${OBJECTIVE}\n`);
+
+  const { jobs } = await tool('review', { decisions: [{ ...decision, commit: true }] });
+  expect(jobs).toMatchObject([{ integration: 'applied', committed: expect.stringContaining('on branch main') }]);
+  expect(git(repo, 'diff', 'main', 'utc')).toBe('');
 });
 
 test('ten jobs take two calls too', { timeout: 120_000 }, async () => {

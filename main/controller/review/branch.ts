@@ -80,7 +80,7 @@ export async function makeBranch(
 
   showStep(services, ids, 'Committing');
   const { tip = base, made } = await series.store(name);
-  const reason = 'branch (understudy): Created from HEAD';
+  const reason = 'branch: Created from HEAD';
   await deliver(services, {
     root: first.repo,
     by,

@@ -73,7 +73,7 @@ export async function openCommits(services: Services, git: Git, head: Head, jobs
       await requireUnmoved();
       for (const id of made.keys()) for (const message of notes) journal.log(id, { type: 'note', message });
       const ref = head.branch === null ? 'HEAD' : `refs/heads/${head.branch}`;
-      const reason = `commit (understudy): ${[...made.values()].findLast(({ subject }) => subject)?.subject}`;
+      const reason = `commit: ${[...made.values()].findLast(({ subject }) => subject)?.subject}`;
       return { made, move: { ref, from: head.commit, to: tip, reason, index: edits } };
     },
   };
