@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import type { Push } from '../../../shared/api.ts';
 import type { Branch } from '../../../shared/delivery.ts';
 import { reasonOf } from '../../../shared/fault.ts';
 import { formatCommand, plural, reveal } from '../../../shared/format.ts';
@@ -29,9 +30,13 @@ function summary({ name, base, jobs, left_out }: Branch): string {
 async function branch(context: Context, anyway: boolean | undefined): Promise<Branch> {
   const { call, by, repo: from, arg: name } = context;
   const ids = context.args.slice(1);
-  // The checks run once for all, so one job's progress is that of each.
   const make = (): Promise<Branch> => call('branch', { name, ids, by, from, anyway, git_env: gitUser() });
-  return showingProgress(context, ids.slice(0, 1), make).catch(async (error: unknown) => {
+  // The checks run once for all the jobs, so their timelines would only repeat each other.
+  const stepOf = (push: Push): string | undefined =>
+    push.type === 'job' && ids.some((id) => id === push.receipt.id || id === push.receipt.batch?.id)
+      ? (push.receipt.step ?? '')
+      : undefined;
+  return showingProgress(context, ids, make, stepOf).catch(async (error: unknown) => {
     if (await overrules(context, reasonOf(error))) return branch(context, true);
     throw error;
   });

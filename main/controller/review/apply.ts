@@ -11,7 +11,7 @@ import { clearSteps, deliver, type Part, showStep } from './delivery.ts';
 import { treeNow } from './files.ts';
 import { inLandingOrder } from './order.ts';
 import { type Caller, placeDoubt, placeOf } from './place.ts';
-import { bySandbox, proveAgain } from './prove.ts';
+import { bySandbox, emitterOf, proveAgain } from './prove.ts';
 import { requireDeliverable, requireStillAccepted } from './rules.ts';
 import { nextStep, type Step } from './step.ts';
 
@@ -34,21 +34,19 @@ interface Request extends Caller {
 async function checkMerged(
   services: Services,
   jobs: Job[],
-  tree: { snapshot: Snapshot; overlay: Overlay },
+  now: Snapshot,
+  overlay: Overlay,
   was: Head,
   signal: AbortSignal,
 ): Promise<void> {
-  const { repos, journal } = services;
-  const { root } = tree.snapshot;
   const ids = jobs.map(({ receipt }) => receipt.id);
+  const emit = emitterOf(services, jobs);
   showStep(services, ids, 'Checking the merged files');
-  const message = 'Your files have moved on, so the checks run on the merged ones';
-  for (const id of ids) journal.log(id, { type: 'note', message });
-  const judgedOn = await repos.load(root, (jobs[0] as Job).contract.snapshot);
-  await proveAgain(services, jobs, { ...tree, judgedOn }, signal).finally(() => requireStillAccepted(services, jobs));
-  const head = await repos.head(root);
+  emit({ type: 'note', message: 'Your files have moved on, so the checks run on the merged ones' });
+  await proveAgain(services, jobs, now, overlay, signal, emit).finally(() => requireStillAccepted(services, jobs));
+  const head = await services.repos.head(now.root);
   if (!isSameBranch(head, was) || head.operation !== was.operation) {
-    const cause = `While the checks ran, ${root} came to be ${headText(head)}.`;
+    const cause = `While the checks ran, ${now.root} came to be ${headText(head)}.`;
     refuse('moved-meanwhile', cause, 'Nothing was changed. Apply again.');
   }
 }
@@ -84,7 +82,7 @@ async function land(services: Services, jobs: Job[], request: Request): Promise<
   const landing = steps.map(({ job }) => job);
   const overlay = new Map(steps.flatMap(({ merged }) => [...merged]));
   if (!steps.every(({ proven }) => proven))
-    await checkMerged(services, landing, { snapshot: now, overlay }, head, signal);
+    await checkMerged(services, landing, now, overlay, head, signal);
   const { move, made } = (await commits?.store()) ?? {};
   const parts = steps.map(({ job: { receipt }, applied, files }): Part => {
     const committed = made?.get(receipt.id);

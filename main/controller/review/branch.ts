@@ -11,7 +11,7 @@ import type { Job } from '../../store/job-store.ts';
 import { type Chosen, planAll } from './branch-jobs.ts';
 import { clearSteps, deliver, showStep } from './delivery.ts';
 import { placeDoubt, placeOf } from './place.ts';
-import { bySandbox, proveAgain } from './prove.ts';
+import { bySandbox, emitterOf, proveAgain } from './prove.ts';
 import { requireDeliverable, requireStillAccepted } from './rules.ts';
 import { Series } from './series.ts';
 
@@ -37,9 +37,9 @@ async function prove(
     const { repo, sandbox } = (group[0] as Job).contract;
     const includeIgnored = sandbox?.environment.include_ignored ?? [];
     const snapshot = await services.repos.snapshot(repo, { base, includeIgnored });
-    // No test is put back as a job saw it: only what is committed counts.
-    const tree = { snapshot, overlay, judgedOn: snapshot, where: 'HEAD, without your uncommitted work' };
-    const ran = await proveAgain(services, group, tree, signal).catch((error: unknown) => {
+    const emit = emitterOf(services, group);
+    emit({ type: 'note', message: 'The checks run on HEAD with the commits of a new branch' });
+    const ran = await proveAgain(services, group, snapshot, overlay, signal, emit, true).catch((error: unknown) => {
       const { code, message } = reasonOf(error);
       if (code !== 'conflict') throw error;
       const remedy = 'No branch was made. Commit any work or test that the jobs need, or leave out the one at fault.';
@@ -57,7 +57,7 @@ export async function makeBranch(
   request: Parsed<'branch'>,
   signal: AbortSignal,
 ): Promise<Branch> {
-  const { store, journal } = services;
+  const { store } = services;
   const { name, by, anyway, git_env } = request;
   const [{ receipt: first }] = chosen.jobs;
   for (const job of chosen.jobs) await requireDeliverable(services, job, by);
@@ -75,7 +75,6 @@ export async function makeBranch(
     refuse('empty-branch', 'HEAD has these changes already.', 'No branch was made, since it would be the same.');
   const ids = series.planned.map(({ id }) => id);
   const jobs = ids.flatMap((id) => chosen.jobs.filter(({ receipt }) => receipt.id === id));
-  for (const id of ids) journal.log(id, { type: 'note', message: `The checks run on branch ${name}` });
   const checks = await prove(services, jobs, base, series.overlay, signal);
 
   showStep(services, ids, 'Committing');

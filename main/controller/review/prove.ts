@@ -4,40 +4,56 @@ import { Fault } from '../../../shared/fault.ts';
 import type { Services } from '../../job/services.ts';
 import { openSandbox } from '../../job/workbench.ts';
 import { BASELINE_SECONDS, judgeMerged } from '../../judge/index.ts';
+import { knownToAll } from '../../judge/runs/known-findings.ts';
+import type { Overlay, Snapshot } from '../../platform/tree.ts';
 import type { Job } from '../../store/job-store.ts';
-
-type Tree = Pick<Parameters<typeof judgeMerged>[0], 'snapshot' | 'overlay' | 'judgedOn' | 'where'>;
 
 /** Those that can be checked together. */
 export function bySandbox(jobs: Job[]): Job[][] {
   return [...Map.groupBy(jobs, ({ contract }) => JSON.stringify(contract.sandbox)).values()];
 }
 
-/** Runs the jobs' checks, once for them all, on a tree with their changes, and returns that run. Throws `conflict`. */
+export function emitterOf({ journal }: Services, jobs: Job[]): Emit {
+  return (event) => {
+    for (const { receipt } of jobs) journal.log(receipt.id, event);
+  };
+}
+
+/**
+ * Runs the jobs' checks, once for them all, on a tree with their changes, and returns that run. Throws `conflict`. On
+ * `HEAD` only what is committed counts, so no test is put back as a job saw it.
+ */
 export async function proveAgain(
   services: Services,
   jobs: Job[],
-  tree: Tree,
+  snapshot: Snapshot,
+  overlay: Overlay,
   signal: AbortSignal,
+  emit: Emit,
+  isHead = false,
 ): Promise<CheckResult[]> {
   const [first] = jobs;
   if (!first?.contract.sandbox) return [];
   const tasks = jobs.map(({ contract }) => contract.task);
   const commands = tasks.flatMap((task) => [...task.checks, ...(task.held_out?.checks ?? [])]);
+  const judgedOn = isHead ? snapshot : await services.repos.load(snapshot.root, first.contract.snapshot);
   let results: CheckResult[] = [];
-  const emit: Emit = (event) => {
-    if (event.type === 'check' && event.phase === 'merge') results = event.results;
-    for (const { receipt } of jobs) services.journal.log(receipt.id, event);
-  };
-  const sandbox = await openSandbox(services, first.contract.sandbox, tree.snapshot, signal);
+  const sandbox = await openSandbox(services, first.contract.sandbox, snapshot, signal);
   const reason = await judgeMerged(
     {
-      ...tree,
       checks: [...new Map(commands.map((argv) => [JSON.stringify(argv), argv])).values()],
       evidence: jobs.flatMap(({ work }) => work.evidence ?? []),
+      judgedOn,
+      snapshot,
+      where: isHead ? 'HEAD, without your uncommitted work' : undefined,
+      overlay,
       sandbox,
+      known: knownToAll(tasks),
       timeoutMs: Math.max(...tasks.map(({ limits }) => limits.check_seconds ?? BASELINE_SECONDS)) * 1000,
-      emit,
+      emit(event) {
+        if (event.type === 'check' && event.phase === 'merge') results = event.results;
+        emit(event);
+      },
     },
     signal,
   ).finally(() => sandbox.close());
