@@ -28,7 +28,10 @@ step() {
   left=$(($(cat ${dir}/left) - 1)); echo $left >${dir}/left
   if [ $left = 0 ]; then echo "$1 $what" >${dir}/killed; . ${dir}/kill; fi
 }
-step before; ${REAL_GIT} "$@"; status=$?; step after; exit $status
+[ $what = move ] && : >${dir}/moving
+step before; ${REAL_GIT} "$@"; status=$?; step after
+[ $what = move ] && rm ${dir}/moving
+exit $status
 `;
 
 async function scene() {
@@ -74,15 +77,13 @@ async function scene() {
         () => null,
         (thrown) => thrown,
       );
-      if (!existsSync(join(dir, 'killed'))) return expect(error).toBeNull() ?? null;
-      await controller.exited;
-      return readFileSync(join(dir, 'killed'), 'utf8').trim();
+      const where = existsSync(join(dir, 'killed')) ? readFileSync(join(dir, 'killed'), 'utf8').trim() : null;
+      if (where) await controller.exited;
+      else expect(error).toBeNull();
+      return where;
     },
     /** Waits for git, which outlives the controller. */
-    async gitEnds() {
-      const isOver = (name) => !name.startsWith('move-') || existsSync(join(scratch, name, 'status'));
-      await expect.poll(() => readdirSync(scratch).every(isOver), { timeout: 60_000 }).toBe(true);
-    },
+    gitEnds: () => expect.poll(() => existsSync(join(dir, 'moving')), { timeout: 60_000 }).toBe(false),
     /** As if the kill were a minute ago, so that the next start does not wait for git. */
     age(...files: string[]) {
       const intents = readdirSync(scratch).map((name) => join(scratch, name, 'intent.json'));

@@ -39,7 +39,7 @@ export async function startDeliveries(config = '') {
   const rig = await startRig(
     ({ prompt }) => {
       const [, name, to] = prompt.match(/Raise (\w) to (\d)/) ?? [];
-      const line = prompt.match(new RegExp(`${name} = \\d(?!")`))?.[0];
+      const line = prompt.match(new RegExp(`^${name} = \\d`, 'm'))?.[0];
       return replies.shift() ?? (line ? `${block('settings.py', line, `${name} = ${to}`)}\nDONE` : 'DONE');
     },
     { config },
