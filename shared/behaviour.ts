@@ -20,8 +20,15 @@ export interface Behaviour {
   meant: ChangedCall[];
   /** A few of the others. Each is a `side-effect` flag too. */
   side_effects: ChangedCall[];
+  /** How many more calls differ than those two list. */
+  more?: { meant: number; side_effects: number };
   /** Changed lines of the candidate that no test executes. */
   unexecuted: { path: string; from: number; to: number }[];
   /** What was not looked at, and why, in sentences. */
   gaps: string[];
+}
+
+/** As `path:line` or `path:from-to`. */
+export function rangeText({ path, from, to }: Behaviour['unexecuted'][number]): string {
+  return `${path}:${from}${to > from ? `-${to}` : ''}`;
 }

@@ -13,7 +13,7 @@ import { Hooks } from './hooks.ts';
 import { recorderOf } from './recorders/index.ts';
 import { type Recording, record, type Take } from './recording.ts';
 import { rolesOf } from './roles.ts';
-import { changedCalls, rangesOf } from './wording.ts';
+import { changedCalls, leftOut, rangesOf } from './wording.ts';
 
 const MOST_TESTS_AGAIN = 20;
 const MOST_NAMED = 3;
@@ -105,10 +105,13 @@ export async function compareCalls(
   const masker = (await secretsOf(snapshot)).masker.fork();
   const callers = roles.find([...shown, ...others].map(({ after }) => after.test)) ?? [];
   await learnFiles(masker, snapshot, new Set([...hooks.now.keys(), ...callers.flatMap(({ file }) => file ?? [])]));
+  const meant = shown.length > 0 ? shown : others.filter(isAskedFor);
+  const more = { meant: leftOut(meant), side_effects: leftOut(sideEffects) };
   return {
     compared: compared.length,
-    meant: changedCalls(shown.length > 0 ? shown : others.filter(isAskedFor), hooks.subjects, masker),
+    meant: changedCalls(meant, hooks.subjects, masker),
     side_effects: changedCalls(sideEffects, hooks.subjects, masker),
+    more: more.meant + more.side_effects > 0 ? more : undefined,
     unexecuted: isWhole ? rangesOf(hooks.statements.filter((_, id) => !now.reached.has(id))) : [],
     gaps,
   };

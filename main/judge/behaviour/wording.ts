@@ -15,12 +15,20 @@ function clipped(text: string, from = 0, length = LONGEST): string {
   return `${from > 0 ? '…' : ''}${part}${from + length < text.length ? '…' : ''}`;
 }
 
+function distinctOf(pairs: Pair[]): Pair[] {
+  return [...new Map(pairs.map((pair) => [[pair.after.id, pair.after.self, pair.after.args].join(), pair])).values()];
+}
+
+/** How many calls `changedCalls` does not list. */
+export function leftOut(pairs: Pair[]): number {
+  return distinctOf(pairs).length - fewOf(pairs).length;
+}
+
 /** The shortest call of each function first, and no call twice. */
 function fewOf(pairs: Pair[]): Pair[] {
   const sizeOf = ({ after }: Pair): number => (after.neighbour ? 1e6 : 0) + `${after.self}${after.args}`.length;
-  const distinct = new Map(pairs.map((pair) => [[pair.after.id, pair.after.self, pair.after.args].join(), pair]));
   const groups = Map.groupBy(
-    [...distinct.values()].sort((a, b) => sizeOf(a) - sizeOf(b)),
+    distinctOf(pairs).sort((a, b) => sizeOf(a) - sizeOf(b)),
     ({ after }) => after.id,
   );
   return [0, 1].flatMap((turn) => [...groups.values()].flatMap((group) => group[turn] ?? [])).slice(0, MOST_CALLS);
