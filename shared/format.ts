@@ -37,6 +37,12 @@ export function plural(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+/** The first of a list, and how many are not among them. `more` were left out of it already. */
+export function firstOf(items: string[], most: number, more = 0): string[] {
+  const rest = Math.max(0, items.length - most) + more;
+  return [...items.slice(0, most), ...(rest > 0 ? [`and ${formatCount(rest)} more`] : [])];
+}
+
 /** Joins the parts of a line, leaving out those that do not apply. */
 export function dotted(...parts: (string | false | null | undefined)[]): string {
   return parts.filter(Boolean).join(' · ');

@@ -1,7 +1,7 @@
-import type { ChangedCall } from '../../shared/behaviour.ts';
+import { type ChangedCall, rangeText } from '../../shared/behaviour.ts';
 import type { Branch } from '../../shared/delivery.ts';
-import { type CheckResult, type Evidence, placeOf } from '../../shared/evidence.ts';
-import { formatCommand, formatCount, plural } from '../../shared/format.ts';
+import { type CheckResult, type Evidence, placeOf, SIDE_EFFECT } from '../../shared/evidence.ts';
+import { firstOf, formatCommand, plural } from '../../shared/format.ts';
 import { isUnproved, type Receipt } from '../../shared/receipt.ts';
 import { formatTests } from '../../shared/timeline.ts';
 import { code, prose } from './markdown.ts';
@@ -14,17 +14,12 @@ export interface Delivered {
 
 const LISTED = 10;
 
-function shown(items: string[]): string[] {
-  const rest = items.length - LISTED;
-  return [...items.slice(0, LISTED), ...(rest > 0 ? [`and ${formatCount(rest)} more`] : [])];
-}
-
 function names(title: string, items: string[] = []): string[] {
-  return items.length > 0 ? [`- ${title}: ${shown(items.map(code)).join(', ')}`] : [];
+  return items.length > 0 ? [`- ${title}: ${firstOf(items.map(code), LISTED).join(', ')}`] : [];
 }
 
-function list(title: string, items: string[] = []): string[] {
-  return items.length > 0 ? [`- ${title}:`, ...shown(items).map((item) => `  - ${item}`)] : [];
+function list(title: string, items: string[] = [], more = 0): string[] {
+  return items.length > 0 ? [`- ${title}:`, ...firstOf(items, LISTED, more).map((item) => `  - ${item}`)] : [];
 }
 
 function callText({ call, before, after }: ChangedCall): string {
@@ -32,15 +27,15 @@ function callText({ call, before, after }: ChangedCall): string {
 }
 
 function hasSideEffects({ evidence }: Delivered): boolean {
-  return Boolean(evidence?.flags.some((flag) => flag.code === 'side-effect'));
+  return Boolean(evidence?.flags.some((flag) => flag.code === SIDE_EFFECT));
 }
 
 function section({ receipt, evidence }: Delivered): string {
   const { objective, branched, candidate, review, model } = receipt;
   const { behaviour, flags = [] } = evidence ?? {};
   const effects = behaviour?.side_effects ?? [];
-  const others = flags.filter((flag) => flag.code !== 'side-effect' || effects.length === 0);
-  const unexecuted = behaviour?.unexecuted.map(({ path, from, to }) => `${path}:${from}${to > from ? `-${to}` : ''}`);
+  const others = flags.filter((flag) => flag.code !== SIDE_EFFECT || effects.length === 0);
+  const unexecuted = behaviour?.unexecuted.map(rangeText);
   const isTold = branched?.subject?.toLowerCase().includes(objective.replace(/\.$/, '').toLowerCase());
   return [
     `### ${branched?.subject ? `${branched.commit.slice(0, 7)} ${prose(branched.subject)}` : 'No commit was needed'}`,
@@ -48,9 +43,9 @@ function section({ receipt, evidence }: Delivered): string {
     `**${isUnproved(receipt) ? 'Unproved' : 'Verified'}:** ${prose(receipt.evidence ?? '')}`,
     '',
     ...(isTold ? [] : [`- Task: ${prose(objective)}`]),
-    ...list('**Side effects**, which the task did not ask for', effects.map(callText)),
+    ...list('**Side effects**, which the task did not ask for', effects.map(callText), behaviour?.more?.side_effects),
     ...names('**Changed expectations**', evidence?.changed_expectations),
-    ...list('Behaviour', behaviour?.meant.map(callText)),
+    ...list('Behaviour', behaviour?.meant.map(callText), behaviour?.more?.meant),
     ...names('Failed before, and pass now', evidence?.fixed),
     ...names('Changed lines that no test runs', unexecuted),
     ...list(

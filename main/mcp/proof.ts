@@ -1,14 +1,14 @@
 // What the evidence says, in the few lines that a supervisor pays for.
-import type { ChangedCall } from '../../shared/behaviour.ts';
-import { type Evidence, flagText } from '../../shared/evidence.ts';
+import { type ChangedCall, rangeText } from '../../shared/behaviour.ts';
+import { type Evidence, flagText, SIDE_EFFECT } from '../../shared/evidence.ts';
+import { firstOf } from '../../shared/format.ts';
 import type { Receipt } from '../../shared/receipt.ts';
 
 export const LISTED = 12;
 
 /** The only way in which a list of texts is cut, so that none is cut without a sign. */
-export function listed(items: string[] = [], most = LISTED): string[] | undefined {
-  const rest = items.length - most;
-  return items.length > 0 ? [...items.slice(0, most), ...(rest > 0 ? [`and ${rest} more`] : [])] : undefined;
+export function listed(items: string[] = [], most = LISTED, more = 0): string[] | undefined {
+  return items.length > 0 ? firstOf(items, most, more) : undefined;
 }
 
 /** Tests or compared calls show the change, and nothing about it asks for a reader. */
@@ -25,16 +25,16 @@ function callText({ call, before, after }: ChangedCall): string {
 
 /** What the code does now that it did not before. A supervisor reads this first. */
 export function changedCalls(evidence: Evidence | null): Record<string, string[] | undefined> {
-  const { meant = [], side_effects = [] } = evidence?.behaviour ?? {};
-  return { side_effects: listed(side_effects.map(callText)), calls: listed(meant.map(callText)) };
+  const { meant = [], side_effects = [], more } = evidence?.behaviour ?? {};
+  return { side_effects: listed(side_effects.map(callText), LISTED, more?.side_effects), calls: listed(meant.map(callText), LISTED, more?.meant) };
 }
 
 export function findings(evidence: Evidence | null): Record<string, string[] | undefined> {
   const { flags = [], still_failing, behaviour } = evidence ?? {};
-  const isEffect = ({ code }: { code: string }): number => Number(code === 'side-effect');
+  const isEffect = ({ code }: { code: string }): number => Number(code === SIDE_EFFECT);
   return {
     flags: listed(flags.toSorted((a, b) => isEffect(b) - isEffect(a)).map((flag) => `${flagText(flag)} [${flag.code}]`)),
-    unexecuted: listed(behaviour?.unexecuted.map(({ path, from, to }) => `${path}:${from}${to > from ? `-${to}` : ''}`)),
+    unexecuted: listed(behaviour?.unexecuted.map(rangeText)),
     still_failing: listed(still_failing),
   };
 }

@@ -38,13 +38,13 @@ test.each([
 test('nothing is cut without a sign, and a side effect is never what is cut', async () => {
   const flags = [...many(14, () => flag('suppression')), flag('side-effect')];
   const brief = await briefOf(
-    { flags, still_failing: many(13), changed_expectations: many(20) },
+    { flags, still_failing: many(13), changed_expectations: many(20), behaviour: { ...BEHAVIOUR, more: { meant: 4 } } },
     { verification: 'failed', candidate: { files: many(30) } },
     'x'.repeat(1500),
   );
   expect(brief.flags[0]).toBe('fee.py:3: Look. [side-effect]');
-  expect([brief.flags, brief.still_failing, brief.changed_expectations].map((list) => list.at(-1))).toEqual(
-    [3, 1, 8].map((count) => `and ${count} more`),
+  expect([brief.flags, brief.still_failing, brief.changed_expectations, brief.calls].map((list) => list.at(-1))).toEqual(
+    [3, 1, 8, 4].map((count) => `and ${count} more`),
   );
   expect(brief.candidate).toEqual({ files: many(12), more_files: 18 });
   expect(brief.failure).toContain('and 300 more characters');
