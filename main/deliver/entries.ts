@@ -51,7 +51,8 @@ export async function committedEntries(git: Git, commit: string | null, paths: s
 export async function stagedEntries({ root }: Git, paths: string[]): Promise<Entries> {
   const rows = rowsAround(await lsFiles(root, ['-v', '--stage']), paths);
   for (const [path, [tag]] of rows) {
-    if (tag === 'M') refuse('git-busy', `${path} has an unresolved conflict.`, 'Nothing was changed. Resolve it first.');
+    if (tag === 'M')
+      refuse('git-busy', `${path} has an unresolved conflict.`, 'Nothing was changed. Resolve it first.');
     if (tag !== 'H') {
       const cause = `git has been told to overlook changes to ${path} (assume-unchanged or skip-worktree).`;
       refuse('commit-failed', cause, 'Nothing was changed. Lift that with `git update-index`, or only apply the job.');

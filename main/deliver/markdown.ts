@@ -14,5 +14,7 @@ export function code(text: string): string {
 
 /** Not for the start of a line. A backslash would not keep a forge from notifying `@someone`, and a code span does. */
 export function prose(text: string): string {
-  return oneLine(text, MOST_CHARACTERS).replace(WORD, (word, quoted?: string) => (ACTIVE.test(word) ? code(quoted ?? word) : word));
+  return oneLine(text, MOST_CHARACTERS).replace(WORD, (word, quoted?: string) =>
+    ACTIVE.test(word) ? code(quoted ?? word) : word,
+  );
 }

@@ -38,7 +38,9 @@ export interface Detail {
 function failureOf(receipt: Receipt, failure: string | null): string | undefined {
   if (isReviewable(receipt) || !failure) return undefined;
   const rest = failure.length - FAILURE;
-  return rest > 0 ? `${failure.slice(0, FAILURE)}… and ${rest} more characters: understudy show ${receipt.id}` : failure;
+  return rest > 0
+    ? `${failure.slice(0, FAILURE)}… and ${rest} more characters: understudy show ${receipt.id}`
+    : failure;
 }
 
 function candidateOf({ candidate }: Receipt): Brief | null {

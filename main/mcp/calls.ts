@@ -65,14 +65,21 @@ function decided({ id, receipt, error }: Results['review'][number]): Brief {
 }
 
 /** The decisions stand whatever becomes of the branch, so its failure is a part of the reply. */
-async function branchOf(call: Call, request: Omit<Params<'branch'>, 'ids'>, results: Results['review']): Promise<Brief> {
+async function branchOf(
+  call: Call,
+  request: Omit<Params<'branch'>, 'ids'>,
+  results: Results['review'],
+): Promise<Brief> {
   try {
     if (results.some(({ error }) => error))
       refuse('branch-failed', 'A decision was refused, so no branch was made.', 'Mend it or leave it out, and repeat.');
     const ids = results.flatMap(({ id, receipt }) => (receipt && isAccepted(receipt) && !receipt.answer ? id : []));
-    if (ids.length === 0) refuse('not-accepted', 'No change was accepted.', 'Give an accept for each job of the branch.');
+    if (ids.length === 0)
+      refuse('not-accepted', 'No change was accepted.', 'Give an accept for each job of the branch.');
     const { name, base, jobs, pull_request } = await call('branch', { ...request, ids });
-    const commits = jobs.flatMap(({ id, branched }) => (branched?.subject ? `${branched.commit.slice(0, 7)} ${id}` : []));
+    const commits = jobs.flatMap(({ id, branched }) =>
+      branched?.subject ? `${branched.commit.slice(0, 7)} ${id}` : [],
+    );
     return { name, base, commits, pull_request };
   } catch (error) {
     return { error: reasonOf(error) };

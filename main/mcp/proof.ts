@@ -26,14 +26,19 @@ function callText({ call, before, after }: ChangedCall): string {
 /** What the code does now that it did not before. A supervisor reads this first. */
 export function changedCalls(evidence: Evidence | null): Record<string, string[] | undefined> {
   const { meant = [], side_effects = [], more } = evidence?.behaviour ?? {};
-  return { side_effects: listed(side_effects.map(callText), LISTED, more?.side_effects), calls: listed(meant.map(callText), LISTED, more?.meant) };
+  return {
+    side_effects: listed(side_effects.map(callText), LISTED, more?.side_effects),
+    calls: listed(meant.map(callText), LISTED, more?.meant),
+  };
 }
 
 export function findings(evidence: Evidence | null): Record<string, string[] | undefined> {
   const { flags = [], still_failing, behaviour } = evidence ?? {};
   const isEffect = ({ code }: { code: string }): number => Number(code === SIDE_EFFECT);
   return {
-    flags: listed(flags.toSorted((a, b) => isEffect(b) - isEffect(a)).map((flag) => `${flagText(flag)} [${flag.code}]`)),
+    flags: listed(
+      flags.toSorted((a, b) => isEffect(b) - isEffect(a)).map((flag) => `${flagText(flag)} [${flag.code}]`),
+    ),
     unexecuted: listed(behaviour?.unexecuted.map(rangeText)),
     still_failing: listed(still_failing),
   };

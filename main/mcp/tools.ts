@@ -77,7 +77,10 @@ export const TOOLS: Tool[] = [
   {
     name: 'review',
     description: "Decide on jobs. accept needs the candidate's hash.",
-    inputSchema: object({ decisions: { type: 'array', items: decision }, branch: described(text, 'Commit them to a new one') }, ['decisions']),
+    inputSchema: object(
+      { decisions: { type: 'array', items: decision }, branch: described(text, 'Commit them to a new one') },
+      ['decisions'],
+    ),
     annotations,
   },
   { name: 'cancel', description: 'Stop jobs.', inputSchema: object({ ids: texts }, ['ids']), annotations },

@@ -87,7 +87,12 @@ test('refuses jobs that clash, bad names, and all that an apply would', async ()
 test("a batch's id stands for its accepted jobs, and names the others", async () => {
   const { submitAll, call, review } = await startDeliveries();
   const repo = adaRepo();
-  const ids = (await submitAll([...'ABC'].map((name) => raiseTask(name)), { repo })).map(({ id }) => id);
+  const ids = (
+    await submitAll(
+      [...'ABC'].map((name) => raiseTask(name)),
+      { repo },
+    )
+  ).map(({ id }) => id);
   const [a, b, c] = await call('wait', { ids });
   await review([a, c]);
   const { left_out } = await call('branch', { name: 'chores', ids: [a.batch.id], by, git_env });

@@ -19,9 +19,14 @@ test('`branch` prints the pull request alone, `--commit` commits, and `undo` say
   const { status, stdout, stderr } = await cli('branch', 'utc', id);
   expect([status, stdout.split('\n')[0]]).toEqual([0, OBJECTIVE]);
   expect(stderr).toMatch(/branch utc +1 commit.*git switch utc/s);
-  expect(await cli('branch', 'utc', id, '--json')).toMatchObject({ status: 2, json: { error: { code: 'bad-branch' } } });
+  expect(await cli('branch', 'utc', id, '--json')).toMatchObject({
+    status: 2,
+    json: { error: { code: 'bad-branch' } },
+  });
 
-  expect((await cli('accept', id, '--hash', candidate.hash, '--commit')).stdout).toMatch(/Commit +\w{7} on branch main/);
+  expect((await cli('accept', id, '--hash', candidate.hash, '--commit')).stdout).toMatch(
+    /Commit +\w{7} on branch main/,
+  );
   expect(git(repo, 'log', '--format=%an: %s', '-1')).toBe(`Ada: ${OBJECTIVE}\n`);
   expect((await cli('undo', id)).stdout).toContain('an undo leaves it');
 });

@@ -23,7 +23,9 @@ export function adaRepo(files: TestFiles = { 'settings.py': SETTINGS }, options 
 /** All of a repository that a user would notice changing. */
 export function gitState(repo: string) {
   const ask = (...args: string[]) => git(repo, '--no-optional-locks', ...args);
-  const locks = Object.keys(stateOf(ask('rev-parse', '--absolute-git-dir').trim())).filter((name) => /\.lock$/.test(name));
+  const locks = Object.keys(stateOf(ask('rev-parse', '--absolute-git-dir').trim())).filter((name) =>
+    /\.lock$/.test(name),
+  );
   return { refs: ask('for-each-ref'), index: ask('ls-files', '--stage', '-v'), files: stateOf(repo), locks };
 }
 

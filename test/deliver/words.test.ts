@@ -30,7 +30,10 @@ test.each([
   [{ objective: 'perf(clock): Parse once' }, 'perf(clock): parse once'],
   [{ objective: 'parseDate keeps the zone' }, 'fix: parseDate keeps the zone'],
   [{ objective: 'UTC is the default' }, 'fix: UTC is the default'],
-  [{ objective: 'Keep the zone. It was lost.\r\nSee \u001b[2J' }, 'fix: keep the zone\n\nIt was lost.\nSee ⟨U+001B⟩[2J'],
+  [
+    { objective: 'Keep the zone. It was lost.\r\nSee \u001b[2J' },
+    'fix: keep the zone\n\nIt was lost.\nSee ⟨U+001B⟩[2J',
+  ],
   [
     { objective: 'Keep the zone of a timestamp that has one, so that invoices from abroad get the right day' },
     'fix: keep the zone of a timestamp that has one\n\nKeep the zone of a timestamp that has one, so that invoices from abroad\nget the right day',
@@ -39,7 +42,9 @@ test.each([
 
 const PIECES = ['a', 'Zone', ' ', ' ', '\n', '. ', ', ', '`', '``', '*', '_', '[', '](', ')', '<b>', '&lt;', '\\', '|'];
 const anyText = fc
-  .array(fc.constantFrom(...PIECES, '@ada', '#1', 'https://', 'www.', ':x:', '$', '~', 'fix: ', '😀'), { size: 'large' })
+  .array(fc.constantFrom(...PIECES, '@ada', '#1', 'https://', 'www.', ':x:', '$', '~', 'fix: ', '😀'), {
+    size: 'large',
+  })
   .map((pieces) => pieces.join(''));
 const letters = (text) => text.replace(/[^a-z]/gi, '').toLowerCase();
 
@@ -67,14 +72,24 @@ test('any text stays text in Markdown', () => {
 
 test('a pull request says first what is unproved or has side effects, and marks a list that is cut', () => {
   const job = (commit, receipt, evidence = {}) => ({
-    receipt: { objective: 'Do it', verification: 'passed', evidence: '1 of 1', branched: { commit, subject: 'Do it' }, ...receipt },
+    receipt: {
+      objective: 'Do it',
+      verification: 'passed',
+      evidence: '1 of 1',
+      branched: { commit, subject: 'Do it' },
+      ...receipt,
+    },
     evidence: { flags: [], ...evidence },
   });
   const effect = { call: 'fee(0)', before: '2', after: '<b>0</b>' };
   const fixed = Array.from({ length: 13 }, (_, index) => `test_${index}`);
   const jobs = [
     job('aaaaaaa', { verification: 'unproved', evidence: 'No test tells.', objective: 'Tidy\n# up' }),
-    job('bbbbbbb', {}, { fixed, flags: [{ code: 'side-effect' }], behaviour: { side_effects: [effect], meant: [], unexecuted: [] } }),
+    job(
+      'bbbbbbb',
+      {},
+      { fixed, flags: [{ code: 'side-effect' }], behaviour: { side_effects: [effect], meant: [], unexecuted: [] } },
+    ),
   ];
   const { body } = pullRequestOf(jobs, 'ccccccc', [{ argv: ['pytest'], passed: false, tests: null }]);
   const [top, checks, changes] = body.split(/^## .*/m);

@@ -12,7 +12,13 @@ async function briefOf(evidence = {}, receipt = {}, failure = null) {
     patch: btoa('the diff'),
     diff: { files: [{ added: 2, removed: 1 }] },
   };
-  const job = { id: 'a', execution: 'finished', verification: 'passed', answer: null, candidate: { files: ['fee.py'] } };
+  const job = {
+    id: 'a',
+    execution: 'finished',
+    verification: 'passed',
+    answer: null,
+    candidate: { files: ['fee.py'] },
+  };
   const [brief] = await briefs(async (method) => answers[method], [{ ...job, ...receipt }], { short: true });
   return JSON.parse(JSON.stringify(brief));
 }
@@ -43,9 +49,9 @@ test('nothing is cut without a sign, and a side effect is never what is cut', as
     'x'.repeat(1500),
   );
   expect(brief.flags[0]).toBe('fee.py:3: Look. [side-effect]');
-  expect([brief.flags, brief.still_failing, brief.changed_expectations, brief.calls].map((list) => list.at(-1))).toEqual(
-    [3, 1, 8, 4].map((count) => `and ${count} more`),
-  );
+  expect(
+    [brief.flags, brief.still_failing, brief.changed_expectations, brief.calls].map((list) => list.at(-1)),
+  ).toEqual([3, 1, 8, 4].map((count) => `and ${count} more`));
   expect(brief.candidate).toEqual({ files: many(12), more_files: 18 });
   expect(brief.failure).toContain('and 300 more characters');
 });

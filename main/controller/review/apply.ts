@@ -81,8 +81,7 @@ async function land(services: Services, jobs: Job[], request: Request): Promise<
 
   const landing = steps.map(({ job }) => job);
   const overlay = new Map(steps.flatMap(({ merged }) => [...merged]));
-  if (!steps.every(({ proven }) => proven))
-    await checkMerged(services, landing, now, overlay, head, signal);
+  if (!steps.every(({ proven }) => proven)) await checkMerged(services, landing, now, overlay, head, signal);
   const { move, made } = (await commits?.store()) ?? {};
   const parts = steps.map(({ job: { receipt }, applied, files }): Part => {
     const committed = made?.get(receipt.id);

@@ -89,7 +89,9 @@ export async function makeBranch(
     confirm: () => requireStillAccepted(services, jobs),
   });
   clearSteps(services, ids);
-  const delivered = ids.map((id) => store.jobs.get(id)).map(({ receipt, work: { evidence } }) => ({ receipt, evidence }));
+  const delivered = ids
+    .map((id) => store.jobs.get(id))
+    .map(({ receipt, work: { evidence } }) => ({ receipt, evidence }));
   const pull_request = pullRequestOf(delivered, base, checks);
   return { name, base, jobs: delivered.map(({ receipt }) => receipt), left_out, pull_request };
 }

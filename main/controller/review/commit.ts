@@ -42,7 +42,10 @@ export async function openCommits(services: Services, git: Git, head: Head, jobs
   }
   const changes = jobs.flatMap(({ work }) => work.candidate?.changes ?? []);
   const paths = changes.map(({ path }) => path);
-  const [series, staged] = await Promise.all([Series.open(services, git, head.commit, jobs), stagedEntries(git, paths)]);
+  const [series, staged] = await Promise.all([
+    Series.open(services, git, head.commit, jobs),
+    stagedEntries(git, paths),
+  ]);
   // Each commit is merged into the index too, so what the user has staged is afterwards the same difference from HEAD.
   let index: Snapshot = await filesOf(services, git, staged, changes);
   let restaged: Overlay = new Map();

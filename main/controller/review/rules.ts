@@ -86,6 +86,10 @@ export function requireStillAccepted({ store }: Services, jobs: Job[]): void {
   for (const { receipt: was } of jobs) {
     const now = store.jobs.receipt(was.id);
     if (!isAccepted(now) || now.candidate?.hash !== was.candidate?.hash)
-      refuse('decided-meanwhile', `Job ${now.id} was ${hasEnded(now) ? now.review : 'queued again'} in the meantime.`, 'Nothing was changed.');
+      refuse(
+        'decided-meanwhile',
+        `Job ${now.id} was ${hasEnded(now) ? now.review : 'queued again'} in the meantime.`,
+        'Nothing was changed.',
+      );
   }
 }

@@ -40,7 +40,12 @@ async function hook({ parts }: Examination): Promise<{ hooks: Hooks; gaps: strin
 }
 
 /** The old code gets the candidate's tests, so that new ones show what was meant, if they were seen to load there. */
-function treesOf(overlay: Overlay, { parts, onOldCode }: Examination, hooks: Hooks, { visible }: Case): [old: Overlay, now: Overlay] {
+function treesOf(
+  overlay: Overlay,
+  { parts, onOldCode }: Examination,
+  hooks: Hooks,
+  { visible }: Case,
+): [old: Overlay, now: Overlay] {
   const withHooks = (tree: Overlay, texts: Map<string, string>): Overlay =>
     new Map([
       ...tree,
