@@ -62,8 +62,17 @@ function cased(text: string, { firstLetter }: Style): string {
   return text.replace(/^./u, (letter) => (firstLetter === 'upper' ? letter.toUpperCase() : letter.toLowerCase()));
 }
 
+/** The tasks of a batch may differ only in the file that they name last, so that is kept. */
+function cutOff(text: string, width: number, files: string[]): string {
+  const name = files.map((path) => posix.basename(path)).find((each) => text.includes(each));
+  const isLost = name && text.indexOf(name) + name.length >= width && name.length < width / 2;
+  const tail = isLost ? ` (${name})` : '';
+  const cut = text.slice(0, width - tail.length).toWellFormed();
+  return `${cut.includes(' ') ? cut.replace(/ \S*$/, '') : cut.slice(0, -1)}…${tail}`;
+}
+
 /** A whole thought is worth more than the repository's length, as far as git's own custom allows. */
-function shortened(text: string, room: number, most: number): string {
+function shortened(text: string, room: number, most: number, files: string[]): string {
   if (text.length <= room) return text;
   const named = text.replace(/(?<=^|[ `])(?:[\w.-]+\/)+(?=[\w.-]+\.\w+)/g, '');
   if (named.length <= room) return named;
@@ -71,8 +80,7 @@ function shortened(text: string, room: number, most: number): string {
     .map(({ index }) => named.slice(0, index))
     .filter((clause) => clause.length >= LEAST_CLAUSE && /^([^`("]|`[^`]*`|\([^)]*\)|"[^"]*")*$/.test(clause));
   const within = (width: number): string | undefined => [...clauses, named].findLast(({ length }) => length <= width);
-  const cut = named.slice(0, most).toWellFormed();
-  return within(room) ?? within(most) ?? `${cut.includes(' ') ? cut.replace(/ \S*$/, '') : cut.slice(0, -1)}…`;
+  return within(room) ?? within(most) ?? cutOff(named, most, files);
 }
 
 /** What the subject has no room for goes in the body, so that no word of the task is lost. */
@@ -86,7 +94,7 @@ export function messageOf(work: Work, style: Style): string {
   const whole = (isLabelled ? own.text : line).replace(/(?<=[^.])[.:]$/, '');
   const taken = prefix.length + Number(style.hasFullStop);
   const room = (width: number): number => Math.max(width - taken, LEAST_CLAUSE);
-  const text = shortened(whole, room(style.width), room(Math.max(style.width, USUAL_WIDTH)));
+  const text = shortened(whole, room(style.width), room(Math.max(style.width, USUAL_WIDTH)), work.files);
   const stop = style.hasFullStop && !/[.!?…]$/.test(text) ? '.' : '';
   const body = (text === whole ? objective.slice(opening.length) : objective).trim();
   const wrapped = body.replace(/.+/g, (each) => each.replace(LINE_ENDS, '$1\n'));

@@ -4,6 +4,7 @@ import { type CheckResult, type Evidence, placeOf, SIDE_EFFECT } from '../../sha
 import { firstOf, formatCommand, plural } from '../../shared/format.ts';
 import { isUnproved, type Receipt } from '../../shared/receipt.ts';
 import { formatTests } from '../../shared/timeline.ts';
+import { ONLY_KNOWN } from '../judge/runs/known-findings.ts';
 import { code, prose } from './markdown.ts';
 
 export interface Delivered {
@@ -58,8 +59,12 @@ function section({ receipt, evidence }: Delivered): string {
   ].join('\n');
 }
 
-function checkText({ argv, passed, tests }: CheckResult): string {
-  const outcome = passed ? 'passes' : '**fails**, as it does without these commits';
+function checkText({ argv, passed, tests, output }: CheckResult): string {
+  const outcome = !passed
+    ? '**fails**, as it does without these commits'
+    : output.startsWith(ONLY_KNOWN)
+      ? '**fails**, only in files that these commits are not about'
+      : 'passes';
   return `- ${code(formatCommand(argv))} ${outcome}${tests ? ` (${formatTests(tests)})` : ''}`;
 }
 

@@ -16,13 +16,13 @@ test('makes a commit for each job, parents first, and touches neither the files 
   writeFiles(repo, { 'settings.py': raised('D'), 'staged.txt': 'mine\n' });
   git(repo, 'add', 'staged.txt');
   const [a, b, again] = [await raise(repo, 'A'), await raise(repo, 'B'), await raise(repo, 'B')];
-  const child = await raise(repo, 'A', { to: 2, after: [a.id] });
+  const child = await raise(repo, 'C', { after: [a.id] });
   const [{ refs, ...state }, index] = [gitState(repo), readFileSync(join(repo, '.git/index'))];
 
   await expect(branch('chores', [child])).rejects.toSatisfy(fault('parent-missing', a.id));
   const { jobs, base, pull_request } = await branch('chores', [b, child, a, again]);
-  expect(subjects(repo, 'chores')).toEqual(['Raise B to 1', 'Raise A to 1', 'Raise A to 2']);
-  expect(git(repo, 'show', 'chores:settings.py')).toBe(raised('B').replace('A = 0', 'A = 2'));
+  expect(subjects(repo, 'chores')).toEqual(['Raise B to 1', 'Raise A to 1', 'Raise C to 1']);
+  expect(git(repo, 'show', 'chores:settings.py')).toBe(raised('ABC'));
   expect(git(repo, 'diff', '--name-only', 'main', 'chores')).toBe('settings.py\n');
   expect(gitState(repo)).toMatchObject(state);
   expect(readFileSync(join(repo, '.git/index'))).toEqual(index);
@@ -30,7 +30,7 @@ test('makes a commit for each job, parents first, and touches neither the files 
   expect(jobs.map(({ id, branched }) => [id, branched.subject])).toEqual([
     [b.id, 'Raise B to 1'],
     [a.id, 'Raise A to 1'],
-    [child.id, 'Raise A to 2'],
+    [child.id, 'Raise C to 1'],
     [again.id, null],
   ]);
   expect(jobs[0]).toMatchObject({ integration: 'none', step: null, branched: { branch: 'chores' } });
@@ -95,7 +95,23 @@ test("a batch's id stands for its accepted jobs, and names the others", async ()
   ).map(({ id }) => id);
   const [a, b, c] = await call('wait', { ids });
   await review([a, c]);
+  await call('apply', { id: c.id, by });
+  await call('undo', { id: c.id, by });
   const { left_out } = await call('branch', { name: 'chores', ids: [a.batch.id], by, git_env });
-  expect(left_out).toEqual([{ id: b.id, why: expect.stringContaining('not accepted') }]);
-  expect(git(repo, 'show', 'chores:settings.py')).toBe(raised('AC'));
+  expect(left_out.map(({ id }) => id)).toEqual([b.id, c.id]);
+  expect(git(repo, 'show', 'chores:settings.py')).toBe(raised('A'));
+});
+
+test('one review that accepts a job and rejects the sibling under it says that the job is redone', async () => {
+  const { submitAll, call } = await startDeliveries();
+  const tasks = [1, 2].map((to) => ({ ...raiseTask('A', to), checks: ['grep -q "A = [1-9]" settings.py'] }));
+  tasks[1].checks = raiseTask('A', 2).checks;
+  const ids = (await submitAll(tasks, { repo: adaRepo() })).map(({ id }) => id);
+  const [lower, upper] = await call('wait', { ids });
+  expect(upper.on_top_of).toEqual([lower.id]);
+  const decisions = [
+    { id: upper.id, decision: 'accept', hash: upper.candidate.hash },
+    { id: lower.id, decision: 'reject' },
+  ];
+  expect(await call('review', { decisions, by })).toMatchObject([{ error: { code: 'being-redone' } }, { error: null }]);
 });

@@ -4,6 +4,7 @@ import { code, prose } from '../../main/deliver/markdown.ts';
 import { messageOf } from '../../main/deliver/message.ts';
 import { pullRequestOf } from '../../main/deliver/pull-request.ts';
 import { styleOf } from '../../main/deliver/style.ts';
+import { ONLY_KNOWN } from '../../main/judge/runs/known-findings.ts';
 
 const WORK = { objective: 'Timestamps without an offset are UTC.', kind: 'fix', files: ['src/clock/parse.py'] };
 const TEXT = 'imestamps without an offset are UTC';
@@ -38,27 +39,32 @@ test.each([
     { objective: 'Keep the zone of a timestamp that has one, so that invoices from abroad get the right day' },
     'fix: keep the zone of a timestamp that has one\n\nKeep the zone of a timestamp that has one, so that invoices from abroad\nget the right day',
   ],
-])('%j', (work, expected) => expect(message(['fix: mend one'], work)).toBe(expected));
+  [
+    { objective: 'Give type annotations and docstrings to each and every public function in src/clock/parse.py' },
+    expect.stringMatching(/^fix: give type annotations and docstrings to each and every… \(parse.py\)\n/),
+  ],
+])('%j', (work, expected) => expect(message(['fix: mend one'], work)).toEqual(expected));
 
 const PIECES = ['a', 'Zone', ' ', ' ', '\n', '. ', ', ', '`', '``', '*', '_', '[', '](', ')', '<b>', '&lt;', '\\', '|'];
 const anyText = fc
   .array(fc.constantFrom(...PIECES, '@ada', '#1', 'https://', 'www.', ':x:', '$', '~', 'fix: ', '😀'), {
-    size: 'large',
+    maxLength: 60,
+    size: 'max',
   })
   .map((pieces) => pieces.join(''));
 const letters = (text) => text.replace(/[^a-z]/gi, '').toLowerCase();
 
-test('any objective gives a subject of one short line, and loses no word', () => {
+test('any objective gives a subject of one short line, and loses no word', async () => {
   const property = fc.property(anyText, fc.constantFrom([], ['fix: mend one.']), (text, log) => {
     const objective = `Keep ${text}`;
     const written = message(log, { objective });
     expect(written).toMatch(/^[^\n]{1,72}(\n\n[\s\S]+)?$/u);
     expect(letters(written)).toContain(letters(objective));
   });
-  fc.assert(property, { seed: 17, numRuns: 300 });
+  await fc.assert(property, { seed: 17, numRuns: 300 });
 });
 
-test('any text stays text in Markdown', () => {
+test('any text stays text in Markdown', async () => {
   // CommonMark's rule for a code span.
   const outsideCode = (markdown) => markdown.replace(/(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)/g, '');
   const property = fc.property(anyText, (text) => {
@@ -66,7 +72,7 @@ test('any text stays text in Markdown', () => {
     expect(outsideCode(prose(text))).not.toMatch(/[\n\\`*_~[\]<>&|$@#]|:\/\/|www\.\S|:x:/);
     expect(letters(prose(text))).toBe(letters(text));
   });
-  fc.assert(property, { seed: 17, numRuns: 300 });
+  await fc.assert(property, { seed: 17, numRuns: 300 });
   expect(prose('Tell @ada of `a b`, then parse_date.')).toBe('Tell `@ada` of `a b`, then `parse_date`.');
 });
 
@@ -91,10 +97,13 @@ test('a pull request says first what is unproved or has side effects, and marks 
       { fixed, flags: [{ code: 'side-effect' }], behaviour: { side_effects: [effect], meant: [], unexecuted: [] } },
     ),
   ];
-  const { body } = pullRequestOf(jobs, 'ccccccc', [{ argv: ['pytest'], passed: false, tests: null }]);
+  const { body } = pullRequestOf(jobs, 'ccccccc', [
+    { argv: ['pytest'], passed: false, tests: null },
+    { argv: ['ruff'], passed: true, output: ONLY_KNOWN },
+  ]);
   const [top, checks, changes] = body.split(/^## .*/m);
   expect(top).toMatch(/1 of 2 changes verified.*Unproved.*aaaaaaa.*Side effects.*bbbbbbb/s);
-  expect(checks).toContain('`pytest` **fails**');
+  expect(checks).toMatch(/`pytest` \*\*fails.*`ruff` \*\*fails/s);
   expect(changes).toContain('**Unproved:** No test tells.\n\n- Task: Tidy `#` up');
   expect(changes).toContain('`fee(0)` was `2`, and is now `<b>0</b>`');
   expect(changes).toContain('`test_9`, and 3 more');

@@ -23,7 +23,7 @@ function summary({ name, base, jobs, left_out }: Branch): string {
     `${paint('green', 'branch')} ${paint('bold', name)}  ${plural(count, 'commit')} on ${base.slice(0, 7)}`,
     rows,
     ...left_out.map(({ id, why }) => paint('yellow', `  Left out: ${id}. ${why}`)),
-    paint('dim', `Nothing was pushed. To look at it: ${formatCommand(['git', 'switch', name])}`),
+    paint('dim', `Nothing was pushed, and no hook ran. To look at it: ${formatCommand(['git', 'switch', name])}`),
   ].join('\n');
 }
 

@@ -28,7 +28,8 @@ function nextCommand(receipt: Receipt): string | null {
   if (isReplaced(receipt) && receipt.revised_by) return `understudy show ${receipt.revised_by}`;
   if (review === 'pending')
     return `understudy accept ${id} --hash ${candidate?.hash.slice(0, SHORT_HASH)}${lane === 'advisory' ? '' : ' --apply'}`;
-  if (review === 'accepted' || review === 'repaired') return lane === 'advisory' ? null : `understudy apply ${id}`;
+  if (review === 'accepted' || review === 'repaired')
+    return lane === 'advisory' || receipt.branched ? null : `understudy apply ${id}`;
   return review === 'none' && lane !== 'handoff' ? `understudy log ${id}` : null;
 }
 

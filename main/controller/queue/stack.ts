@@ -7,6 +7,7 @@ import type { Services } from '../../job/services.ts';
 import { baseOf } from '../../job/workbench.ts';
 import type { Snapshot } from '../../platform/tree.ts';
 import type { Job, JobStore, Work } from '../../store/job-store.ts';
+import { lowerIds } from '../review/order.ts';
 
 export interface Stack {
   tree: Snapshot;
@@ -28,10 +29,6 @@ export async function layOn({ repos }: Services, tree: Snapshot, candidate?: Can
   if (laid.size >= MOST_REMEMBERED) laid.clear();
   if (result) laid.set(key, result.id);
   return result;
-}
-
-function lowerIds({ contract, receipt }: Job): string[] {
-  return [...contract.builds_on, ...(receipt.on_top_of ?? [])];
 }
 
 function siblingsOf(jobs: JobStore, { receipt: { batch }, contract }: Job): Job[] {

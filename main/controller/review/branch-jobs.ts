@@ -15,16 +15,19 @@ export interface Chosen {
   left_out: Branch['left_out'];
 }
 
-/** A batch stands for its accepted changes. */
+/** A batch stands for its accepted changes, one for each task, less those that were undone. */
 export function choose(store: JobStore, named: string[]): Chosen {
   const left_out: Branch['left_out'] = [];
   const acceptedIn = (batch: string): Job[] => {
     const all = store.inBatch(batch).filter(({ lane }) => lane !== 'advisory');
     if (all.length === 0) refuse('unknown-job', `There is no batch "${batch}".`, '`understudy jobs` lists the jobs.');
-    const accepted = all.filter(isAccepted);
+    const accepted = currentJobs(all.filter((job) => isAccepted(job) && job.integration !== 'undone'));
     for (const job of currentJobs(all)) {
       if (!accepted.some((other) => other.batch?.index === job.batch?.index))
-        left_out.push({ id: job.id, why: `It is not accepted (${standingOf(job).word.toLowerCase()}).` });
+        left_out.push({
+          id: job.id,
+          why: `It is ${isAccepted(job) ? 'undone' : `not accepted (${standingOf(job).word.toLowerCase()})`}.`,
+        });
     }
     return inLandingOrder(accepted.map(({ id }) => store.get(id)));
   };

@@ -158,6 +158,12 @@ async function decide(
   await dropRevisions(services, queue, id, by);
 }
 
+/** A rejection in the same call may have taken away the sibling that an accepted job stood on. */
+function beingRedone(id: string): Reason {
+  const message = `Job ${id} is being redone, since a sibling under it has changed.`;
+  return { code: 'being-redone', blame: 'user', message, remedy: 'Wait for it, and review it again.' };
+}
+
 export async function review(
   services: Services,
   queue: Queue,
@@ -172,6 +178,10 @@ export async function review(
       errors.set(decision.id, explain(error)),
     );
     if (decision.decision !== 'accept') queue.restack();
+  }
+  for (const { id, decision } of decisions) {
+    if (decision === 'accept' && jobs.has(id) && !hasEnded(jobs.receipt(id)) && jobs.get(id).work.redo)
+      errors.set(id, beingRedone(id));
   }
   const hasFiles = (id: string): boolean => isAccepted(jobs.receipt(id)) && jobs.receipt(id).lane === 'implementation';
   const toApply = decisions.filter(({ id, apply, commit }) => (apply || commit) && !errors.has(id) && hasFiles(id));

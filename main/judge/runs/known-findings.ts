@@ -6,6 +6,9 @@ import { type CheckRun, isFailure } from './results.ts';
 
 export type KnownFindings = NonNullable<FrozenTask['known_findings']>;
 
+/** Begins the output of a red check that counts as passed. */
+export const ONLY_KNOWN = 'Only known errors are left';
+
 /** What a tool prints when it has stopped early, or has not listed all that it found. */
 const INCOMPLETE =
   /^(?:error\b|panic:|Traceback|\[.+ bytes of output cut\]|\[Further findings)|prevented further checking|diagnostics not shown|too many errors|could not compile|INTERNAL ERROR/im;
@@ -26,7 +29,7 @@ export function withoutKnown(check: CheckRun, known: KnownFindings = {}): CheckR
   const own = [...errors].flatMap(([path, found]) => (found.length > (counts.get(path) ?? 0) ? found : []));
   const output =
     own.map(({ path, line, message }) => `${path}:${line}:1: ${message}\n`).join('') ||
-    `Only known errors are left, in ${plural(errors.size, 'other file')}.`;
+    `${ONLY_KNOWN}, in ${plural(errors.size, 'other file')}.`;
   return {
     report: check.report,
     result: { ...check.result, exit_code: own.length > 0 ? check.result.exit_code : 0, output },
