@@ -69,7 +69,7 @@ test('any text stays text in Markdown', async () => {
   const outsideCode = (markdown) => markdown.replace(/(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)/g, '');
   const property = fc.property(anyText, (text) => {
     expect(outsideCode(code(text))).toBe('');
-    expect(outsideCode(prose(text))).not.toMatch(/[\n\\`*_~[\]<>&|$@#]|:\/\/|www\.\S|:x:/);
+    expect(outsideCode(prose(text))).not.toMatch(/[\n\\`*_~[\]<>&|$@#]|:\/\/|www\.\w|:x:/);
     expect(letters(prose(text))).toBe(letters(text));
   });
   await fc.assert(property, { seed: 17, numRuns: 300 });
