@@ -1,0 +1,141 @@
+// Loaded by every Node of a recording run. The hooks that main/judge/behaviour/recorders/javascript.ts inserts call it.
+const { types } = require('node:util');
+const vm = require('node:vm');
+const { followTests, runningTest } = require('./follow-tests.cjs');
+const { MOST_YIELDS, outerCall, whenSettled, write } = require('./records.cjs');
+const { isGlobal, render, renderArguments } = require('./render.cjs');
+const { seedRandom } = require('./seed.cjs');
+const { checkDeadline, noteCall, tryNeighbours } = require('./trials.cjs');
+
+const MOST_IN_TEST = 20;
+/** Telling that a call is a repeat costs as much as writing it. */
+const MOST_REPEATS = 100;
+const MOST_IN_PROCESS = 2000;
+
+const { apply } = Reflect;
+let begun = 0;
+/** By test and id: the calls so far, and how many were repeats. */
+const tallies = new Map();
+/** The calls whose generators have not run out, and what writes each. */
+const yielding = new Map();
+const reached = new Set();
+
+/** A class, a module's functions called without one, and the global object are no object's state. */
+function stateOf(site) {
+  const self = site.self?.();
+  return self && typeof self === 'object' && !isGlobal(self) ? render(self) : undefined;
+}
+
+/** Null for a call that is not to be written. */
+function begin(site, args) {
+  const [test, { id }] = [runningTest(), site];
+  const tally = tallies.get(`${id} ${test}`) ?? { seen: new Set(), repeats: 0 };
+  tallies.set(`${id} ${test}`, tally);
+  if (begun >= MOST_IN_PROCESS || tally.seen.size >= MOST_IN_TEST || tally.repeats >= MOST_REPEATS) return null;
+  const record = { test, id, self: stateOf(site), args: renderArguments(args) };
+  const key = `${record.self}\n${record.args}`;
+  if (tally.seen.has(key)) {
+    tally.repeats++;
+    return null;
+  }
+  tally.seen.add(key);
+  begun++;
+  if (test && record.self === undefined) noteCall(site, test, args, record.args);
+  return record;
+}
+
+function writeEnded(record, site, args, ending, value) {
+  const [self, shown] = [stateOf(site), renderArguments(args)];
+  const altered = [self !== record.self && self, shown !== record.args && shown].filter(Boolean);
+  write({ ...record, ending, value: render(value), leaves: altered.join('; ') || undefined });
+}
+
+/** For code of ours that a test's values may trip. */
+function quietly(action) {
+  try {
+    return action();
+  } catch {
+    return null;
+  }
+}
+
+/** Has its steps run within the call, and `ended` told of what it yields. */
+function followGenerator(generator, call, ended) {
+  const values = [];
+  const stop = (ending, value) => yielding.delete(call) && ended(ending, value);
+  const raised = (error) => stop('raised', error);
+  const stepped = ({ done, value }) => {
+    if (yielding.has(call) && (done || values.push(value) >= MOST_YIELDS)) stop('returned', values);
+  };
+  yielding.set(call, () => stop('returned', values));
+  for (const name of ['next', 'return', 'throw']) {
+    const step = generator[name];
+    const value = (...args) => {
+      try {
+        const result = outerCall.run({ isOpen: true }, apply, step, generator, args);
+        if (!whenSettled(result, stepped, raised)) stepped(result);
+        return result;
+      } catch (error) {
+        raised(error);
+        throw error;
+      }
+    };
+    Reflect.defineProperty(generator, name, { value, configurable: true, writable: true });
+  }
+}
+
+/** Each frame between this and `func` takes the place of one in the stacks that tests see, so they are few. */
+function recordCall(site, func, self, given) {
+  const args = Array.from(site.args ?? given);
+  const record = quietly(() => begin(site, args));
+  const call = { isOpen: true, test: runningTest() };
+  const ended = (ending, value) => {
+    call.isOpen = false;
+    if (record) quietly(() => writeEnded(record, site, args, ending, value));
+  };
+  try {
+    const result = outerCall.run(call, apply, func, self, given);
+    const [returned, raised] = ['returned', 'raised'].map((ending) => (value) => ended(ending, value));
+    if (types.isGeneratorObject(result) && !Object.hasOwn(result, 'next')) followGenerator(result, call, ended);
+    else if (!whenSettled(result, returned, raised)) returned(result);
+    return result;
+  } catch (error) {
+    ended('raised', error);
+    throw error;
+  }
+}
+
+const isInner = () => outerCall.getStore()?.isOpen;
+
+const hooks = Object.freeze({
+  /** `func` is a whole arrow function, or else one call's body, whose arguments the site then has. */
+  watch(func, site) {
+    if (site.args) return isInner() ? func : new Proxy(func, { apply: recordCall.bind(null, site) });
+    const whole = { ...site, again: () => func };
+    return new Proxy(func, { apply: (...call) => (isInner() ? apply(...call) : recordCall(whole, ...call)) });
+  },
+  reach(id) {
+    if (reached.has(id) || outerCall.getStore()?.deadline) return;
+    reached.add(id);
+    write({ reached: id });
+  },
+  loop: checkDeadline,
+});
+
+function withHooks(realm) {
+  Reflect.defineProperty(realm, '__understudy', { value: hooks, configurable: true, writable: true });
+  return realm;
+}
+
+withHooks(globalThis);
+// Jest gives each test file a global object of its own.
+const { createContext } = vm;
+vm.createContext = (...args) => withHooks(createContext(...args));
+
+followTests({
+  begin: ({ id, realm }) => quietly(() => seedRandom(realm, id)),
+  end(test) {
+    for (const [call, stop] of yielding) if (call.test === test) stop();
+  },
+  finish: tryNeighbours,
+});

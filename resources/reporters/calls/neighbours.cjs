@@ -1,0 +1,85 @@
+// Arguments near those of a recorded call. They come from its values and the boundaries, so both versions get the same.
+const { types } = require('node:util');
+const { classOf, renderArguments } = require('./render.cjs');
+
+const MOST_NEIGHBOURS = 40;
+const MOST_BLANKS = 6;
+const MOST_PARTS = 200;
+const MOST_CHARACTERS = 10_000;
+/** Of an array or an object, whose values are replaced in turn. */
+const MOST_FIELDS = 8;
+
+function isPlain(value, budget = { left: MOST_PARTS }) {
+  if (budget.left-- <= 0 || typeof value === 'function' || typeof value === 'symbol') return false;
+  if (typeof value === 'string') return value.length <= MOST_CHARACTERS;
+  if (value === null || typeof value !== 'object') return true;
+  if (types.isProxy(value) || !/^(?:Object|Array|)$/.test(classOf(value))) return false;
+  if (Array.isArray(value) && value.length > MOST_PARTS) return false;
+  return Reflect.ownKeys(value).every((key) => {
+    const found = Object.getOwnPropertyDescriptor(value, key);
+    return typeof key === 'string' && 'value' in found && isPlain(found.value, budget);
+  });
+}
+
+/** With the prototype of `model`, which may be another realm's. */
+function like(model, entries) {
+  const made = Array.isArray(model) ? entries.map(([, item]) => item) : Object.fromEntries(entries);
+  return Object.setPrototypeOf(made, Object.getPrototypeOf(model));
+}
+
+const entriesOf = (object) => (Array.isArray(object) ? [...object.entries()] : Object.entries(object));
+
+/** Of plain data. */
+function copyOf(value) {
+  if (value === null || typeof value !== 'object') return value;
+  const entries = entriesOf(value).map(([key, item]) => [key, copyOf(item)]);
+  return like(value, entries);
+}
+
+function replaced(object, key, value) {
+  const entries = entriesOf(object).map(([other, item]) => [other, other === key ? value : item]);
+  return like(object, entries);
+}
+
+/** The first of each list, then the second of each, so that a limit leaves none out. */
+function inTurns(lists) {
+  const longest = Math.max(0, ...lists.map(({ length }) => length));
+  return Array.from({ length: longest }, (_, turn) => lists.flatMap((list) => list.slice(turn, turn + 1))).flat();
+}
+
+/** Other values of the same type. */
+function valuesNear(value, boundaries) {
+  const bounds = boundaries.filter((boundary) => typeof boundary === typeof value);
+  if (typeof value === 'boolean') return [!value];
+  if (typeof value === 'bigint') return [0n, -1n, value + 1n, value - 1n];
+  if (typeof value === 'number') return [0, -1, value + 1, value - 1, ...bounds.flatMap((at) => [at, at - 1, at + 1])];
+  if (typeof value === 'string') return ['', value.slice(0, -1), value + value.slice(-1), ...bounds];
+  if (value === null || value === undefined) return [];
+  const entries = entriesOf(value);
+  const shapes = Array.isArray(value) ? [[], entries.slice(0, -1), [...entries, ...entries.slice(-1)]] : [[]];
+  return shapes.map((shape) => like(value, shape));
+}
+
+function changesWithin(value, boundaries) {
+  if (value === null || typeof value !== 'object') return [];
+  const fields = entriesOf(value).slice(0, MOST_FIELDS);
+  return inTurns(fields.map(([key, item]) => valuesNear(item, boundaries).map((near) => replaced(value, key, near))));
+}
+
+/**
+ * Lists of arguments that each differ from `args` in one. `blanks` has, for each place, whichever of null and undefined
+ * may stand there.
+ */
+function neighboursOf(args, boundaries, blanks) {
+  const near = args.map((value, place) =>
+    inTurns([valuesNear(value, boundaries), changesWithin(value, boundaries)]).map((other) => replaced(args, place, other)),
+  );
+  const blanked = args.flatMap((_, place) => blanks[place].map((blank) => replaced(args, place, blank)));
+  const seen = new Set([renderArguments(args)]);
+  const isNew = (each) => seen.size < seen.add(renderArguments(each)).size;
+  // The versions may allow different blanks, so these must not decide how many of the others fit.
+  const others = inTurns(near).filter(isNew).slice(0, MOST_NEIGHBOURS - MOST_BLANKS);
+  return [...others, ...blanked.filter(isNew).slice(0, MOST_BLANKS)].map(copyOf);
+}
+
+module.exports = { copyOf, isPlain, neighboursOf };

@@ -1,0 +1,141 @@
+// Calls that no test makes. They wait until the tests of a file are over, since they may leave anything behind.
+const { createHook } = require('node:async_hooks');
+const { clearTimeout, setImmediate, setTimeout } = require('node:timers');
+const { types } = require('node:util');
+const { Script } = require('node:vm');
+const { copyOf, isPlain, neighboursOf } = require('./neighbours.cjs');
+const { MOST_YIELDS, outerCall, whenSettled, write } = require('./records.cjs');
+const { render, renderArguments } = require('./render.cjs');
+
+const MOST_ORIGINS = 3;
+const CALL_MS = 250;
+const KEY = 'understudy.trial';
+
+const { bigint: nanoseconds } = process.hrtime;
+const now = () => Number(nanoseconds()) / 1e6;
+const left = { ms: 2000, calls: 2000 };
+
+/** By id: the first calls of a function, and each place at which a test has passed null or undefined. */
+const noted = new Map();
+
+/** Keeps a call of a test, if it is one to make neighbours of. `shown` is its arguments as they are written. */
+exports.noteCall = function noteCall(site, test, args, shown) {
+  const { origins, passed } = noted.get(site.id) ?? { origins: new Map(), passed: new Set() };
+  noted.set(site.id, { origins, passed });
+  for (const [place, value] of args.entries()) if (value === null || value === undefined) passed.add(`${place} ${value}`);
+  if (origins.size >= MOST_ORIGINS || origins.has(shown) || args.length === 0 || !isPlain(args)) return;
+  origins.set(shown, { site, test, args: copyOf(args) });
+};
+
+/** Only a script's time-out ends a loop. After an `await` there is no script, so hooks in loops call this. */
+exports.checkDeadline = function checkDeadline() {
+  if (now() > outerCall.getStore()?.deadline) throw new Error('The call has run out of time.');
+};
+
+/** What a generator yields, in place of itself. */
+function drained(result) {
+  if (!types.isGeneratorObject(result)) return result;
+  const values = [];
+  const isEnough = (value) => values.push(value) >= MOST_YIELDS;
+  if (!result[Symbol.asyncIterator]) {
+    for (const value of result) if (isEnough(value)) break;
+    return values;
+  }
+  return (async () => {
+    for await (const value of result) if (isEnough(value)) break;
+    return values;
+  })();
+}
+
+const script = new Script(`globalThis[Symbol.for('${KEY}')]()`, { filename: __filename });
+
+function outcomeOf(func, args) {
+  return new Promise((resolve) => {
+    const deadline = now() + CALL_MS;
+    const timer = setTimeout(() => ended('hung')(), CALL_MS);
+    const ended = (ending) => (value) => {
+      clearTimeout(timer);
+      const hasHung = ending === 'hung' || now() > deadline || value?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
+      resolve(hasHung ? { ending: 'hung', value: '' } : { ending, value: render(value) });
+    };
+    globalThis[Symbol.for(KEY)] = () => drained(func(...args));
+    try {
+      const run = () => script.runInThisContext({ timeout: CALL_MS, displayErrors: false });
+      const result = outerCall.run({ isOpen: true, deadline }, run);
+      if (!whenSettled(result, ended('returned'), ended('raised'))) ended('returned')(result);
+    } catch (error) {
+      ended('raised')(error);
+    }
+  });
+}
+
+/** Keeps the calls from failing the process, ending it or holding it open. Returns what undoes this. */
+function shield(realm) {
+  const made = [];
+  const hook = createHook({
+    init(_id, type, _trigger, resource) {
+      if (type !== 'PROMISE' && outerCall.getStore()?.deadline) made.push([type, resource]);
+    },
+  }).enable();
+  const { emit, exitCode } = process;
+  const exits = [process, realm.process ?? process].map((owner) => [owner, owner.exit]);
+  process.emit = function (name, ...rest) {
+    return name === 'unhandledRejection' || name === 'uncaughtException' || emit.call(this, name, ...rest);
+  };
+  for (const [owner] of exits) {
+    owner.exit = () => {
+      throw new Error('process.exit was called.');
+    };
+  }
+  return () => {
+    hook.disable();
+    Object.assign(process, { emit, exitCode });
+    for (const [owner, exit] of exits) owner.exit = exit;
+    for (const [type, resource] of made) type === 'Timeout' ? clearTimeout(resource) : resource.unref?.();
+  };
+}
+
+/** The function as its callers know it, or nothing. */
+function functionOf(site) {
+  try {
+    const func = site.again?.();
+    return typeof func === 'function' ? func : null;
+  } catch {
+    return null;
+  }
+}
+
+async function tryAround({ site, test, args }, passed, seen) {
+  const func = functionOf(site);
+  const allows = (place, blank) => passed.has(`${place} ${blank}`) || site.blanks[place]?.includes(blank);
+  const blanks = args.map((_, place) => [undefined, null].filter((blank) => allows(place, blank)));
+  for (const neighbour of func ? neighboursOf(args, site.boundaries, blanks) : []) {
+    const [shown, start] = [renderArguments(neighbour), now()];
+    if (left.ms <= 0 || left.calls <= 0) return;
+    if (seen.has(shown)) continue;
+    seen.add(shown);
+    write({ test, id: site.id, args: shown, ...(await outcomeOf(func, neighbour)), neighbour: true });
+    left.ms -= now() - start;
+    left.calls--;
+  }
+}
+
+/** Never rejects. */
+exports.tryNeighbours = async function tryNeighbours(realm) {
+  const functions = [...noted.values()].filter(({ origins }) => origins.size > 0);
+  noted.clear();
+  if (functions.length === 0) return;
+  let restore;
+  try {
+    restore = shield(realm);
+    for (const { origins, passed } of functions) {
+      const seen = new Set();
+      for (const origin of origins.values()) await tryAround(origin, passed, seen);
+    }
+    // A rejection that nobody handles is told of by then.
+    await new Promise((resolve) => setImmediate(resolve));
+  } catch {
+    // The tests' own calls have been written.
+  }
+  restore?.();
+};
