@@ -9,6 +9,9 @@ const { render, renderArguments } = require('./render.cjs');
 
 const MOST_ORIGINS = 3;
 const CALL_MS = 250;
+/** Timers may be a little early. */
+const STOP_MS = CALL_MS + 10;
+const HUNG = { ending: 'hung', value: '' };
 const KEY = 'understudy.trial';
 
 const { bigint: nanoseconds } = process.hrtime;
@@ -52,15 +55,14 @@ const script = new Script(`globalThis[Symbol.for('${KEY}')]()`, { filename: __fi
 function outcomeOf(func, args) {
   return new Promise((resolve) => {
     const deadline = now() + CALL_MS;
-    const timer = setTimeout(() => ended('hung')(), CALL_MS);
+    const timer = setTimeout(resolve, STOP_MS, HUNG);
     const ended = (ending) => (value) => {
       clearTimeout(timer);
-      const hasHung = ending === 'hung' || now() > deadline || value?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
-      resolve(hasHung ? { ending: 'hung', value: '' } : { ending, value: render(value) });
+      resolve(now() > deadline ? HUNG : { ending, value: render(value) });
     };
     globalThis[Symbol.for(KEY)] = () => drained(func(...args));
     try {
-      const run = () => script.runInThisContext({ timeout: CALL_MS, displayErrors: false });
+      const run = () => script.runInThisContext({ timeout: STOP_MS, displayErrors: false });
       const result = outerCall.run({ isOpen: true, deadline }, run);
       if (!whenSettled(result, ended('returned'), ended('raised'))) ended('returned')(result);
     } catch (error) {

@@ -14,6 +14,12 @@ const RUNS = /^(?!empty_|import_|export_)\w+_statement$|^(?:lexical|variable|usi
 const isDirective = (node: Node): boolean => node.type === 'expression_statement' && node.firstChild?.type === 'string';
 const isSuperCall = (node: Node): boolean => node.type === 'call_expression' && fieldText(node, 'function') === 'super';
 
+/** A node may take in the comment after it. */
+function endOf(node: Node): number {
+  const last = node.children.findLast(({ isExtra }) => !isExtra);
+  return last ? endOf(last) : node.endIndex;
+}
+
 /** To be followed by a function in brackets, which it gives back watched. An assignment leaves its type as it is. */
 function watching(func: Node, { id, boundaries }: Watched, more: string[] = []): string {
   const site = [
@@ -30,7 +36,7 @@ function watching(func: Node, { id, boundaries }: Watched, more: string[] = []):
 function watchArrow(func: Node, watched: Watched): Splice[] {
   const name = JSON.stringify(givenName(func));
   const opening = `${watching(func, watched)}({ [${name}]: `;
-  return [insertion(func.startIndex, opening), insertion(func.endIndex, ` }[${name}])`)];
+  return [insertion(func.startIndex, opening), insertion(endOf(func), ` }[${name}])`)];
 }
 
 /** The body becomes a function within itself, after what has to come first. */
@@ -52,8 +58,8 @@ function watchBody(func: Node, body: Node, watched: Watched): Splice[] {
     : [isAsync ? 'await ' : '', `(${names}) =>`, `(${names})`];
   const opening = `;return ${give}${hook}(${isAsync ? 'async ' : ''}${inner} {`;
   // The last brace is replaced, so that whatever else is inserted before it comes first.
-  const closing = { start: body.endIndex - 1, end: body.endIndex, text: `})${call}}` };
-  return [insertion(lead?.endIndex ?? body.startIndex + 1, opening), closing];
+  const closing = { start: endOf(body) - 1, end: endOf(body), text: `})${call}}` };
+  return [insertion(lead ? endOf(lead) : body.startIndex + 1, opening), closing];
 }
 
 /** The comment for the type checker needs a line of its own. The next line end that can be spared makes up for it. */
