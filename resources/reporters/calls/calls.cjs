@@ -3,7 +3,7 @@ const { types } = require('node:util');
 const vm = require('node:vm');
 const { followTests, runningTest } = require('./follow-tests.cjs');
 const { MOST_YIELDS, outerCall, whenSettled, write } = require('./records.cjs');
-const { isGlobal, render, renderArguments } = require('./render.cjs');
+const { cut, isGlobal, render, renderArguments } = require('./render.cjs');
 const { seedRandom } = require('./seed.cjs');
 const { checkDeadline, noteCall, tryNeighbours } = require('./trials.cjs');
 
@@ -11,6 +11,8 @@ const MOST_IN_TEST = 20;
 /** Telling that a call is a repeat costs as much as writing it. */
 const MOST_REPEATS = 100;
 const MOST_IN_PROCESS = 2000;
+/** The arguments that are watched for changes. */
+const MOST_ALTERED = 10;
 
 const { apply } = Reflect;
 let begun = 0;
@@ -20,13 +22,18 @@ const tallies = new Map();
 const yielding = new Map();
 const reached = new Set();
 
+const isObject = (value) => value !== null && typeof value === 'object';
+
 /** A class, a module's functions called without one, and the global object are no object's state. */
 function stateOf(site) {
   const self = site.self?.();
-  return self && typeof self === 'object' && !isGlobal(self) ? render(self) : undefined;
+  return isObject(self) && !isGlobal(self) ? render(self) : undefined;
 }
 
-/** Null for a call that is not to be written. */
+/** The object and each argument, as they are now. */
+const picture = (site, args) => [stateOf(site), ...args.slice(0, MOST_ALTERED).map((each) => isObject(each) && render(each))];
+
+/** Returns what writes the call once it has ended. Null for a call that is not to be written. */
 function begin(site, args) {
   const [test, { id }] = [runningTest(), site];
   const tally = tallies.get(`${id} ${test}`) ?? { seen: new Set(), repeats: 0 };
@@ -41,13 +48,11 @@ function begin(site, args) {
   tally.seen.add(key);
   begun++;
   if (test && record.self === undefined) noteCall(site, test, args, record.args);
-  return record;
-}
-
-function writeEnded(record, site, args, ending, value) {
-  const [self, shown] = [stateOf(site), renderArguments(args)];
-  const altered = [self !== record.self && self, shown !== record.args && shown].filter(Boolean);
-  write({ ...record, ending, value: render(value), leaves: altered.join('; ') || undefined });
+  const before = picture(site, args);
+  return (ending, value) => {
+    const altered = ending === 'returned' ? picture(site, args).filter((now, index) => now !== before[index]) : [];
+    write({ ...record, ending, value, leaves: cut(altered.join(', ')) || undefined });
+  };
 }
 
 /** For code of ours that a test's values may trip. */
@@ -62,12 +67,12 @@ function quietly(action) {
 /** Has its steps run within the call, and `ended` told of what it yields. */
 function followGenerator(generator, call, ended) {
   const values = [];
-  const stop = (ending, value) => yielding.delete(call) && ended(ending, value);
-  const raised = (error) => stop('raised', error);
+  const stop = () => yielding.delete(call) && ended('returned', () => cut(`yields ${values.join(', ') || 'nothing'}`));
+  const raised = (error) => yielding.delete(call) && ended('raised', () => render(error));
   const stepped = ({ done, value }) => {
-    if (yielding.has(call) && (done || values.push(value) >= MOST_YIELDS)) stop('returned', values);
+    if (yielding.has(call) && (done || values.push(render(value)) >= MOST_YIELDS)) stop();
   };
-  yielding.set(call, () => stop('returned', values));
+  yielding.set(call, stop);
   for (const name of ['next', 'return', 'throw']) {
     const step = generator[name];
     const value = (...args) => {
@@ -87,20 +92,20 @@ function followGenerator(generator, call, ended) {
 /** Each frame between this and `func` takes the place of one in the stacks that tests see, so they are few. */
 function recordCall(site, func, self, given) {
   const args = Array.from(site.args ?? given);
-  const record = quietly(() => begin(site, args));
+  const writeCall = quietly(() => begin(site, args));
   const call = { isOpen: true, test: runningTest() };
-  const ended = (ending, value) => {
+  const ended = (ending, show) => {
     call.isOpen = false;
-    if (record) quietly(() => writeEnded(record, site, args, ending, value));
+    quietly(() => writeCall?.(ending, show()));
   };
+  const [returned, raised] = ['returned', 'raised'].map((ending) => (value) => ended(ending, () => render(value)));
   try {
     const result = outerCall.run(call, apply, func, self, given);
-    const [returned, raised] = ['returned', 'raised'].map((ending) => (value) => ended(ending, value));
     if (types.isGeneratorObject(result) && !Object.hasOwn(result, 'next')) followGenerator(result, call, ended);
     else if (!whenSettled(result, returned, raised)) returned(result);
     return result;
   } catch (error) {
-    ended('raised', error);
+    raised(error);
     throw error;
   }
 }

@@ -74,7 +74,7 @@ function neighboursOf(args, boundaries, blanks) {
   const near = args.map((value, place) =>
     inTurns([valuesNear(value, boundaries), changesWithin(value, boundaries)]).map((other) => replaced(args, place, other)),
   );
-  const blanked = args.flatMap((_, place) => blanks[place].map((blank) => replaced(args, place, blank)));
+  const blanked = args.flatMap((_, place) => (blanks[place] ?? []).map((blank) => replaced(args, place, blank)));
   const seen = new Set([renderArguments(args)]);
   const isNew = (each) => seen.size < seen.add(renderArguments(each)).size;
   // The versions may allow different blanks, so these must not decide how many of the others fit.

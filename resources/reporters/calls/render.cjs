@@ -123,4 +123,4 @@ function renderArguments(args) {
   return render(...args.slice(0, Math.min(MOST_ITEMS, args.findLastIndex((each) => each !== undefined) + 1)));
 }
 
-module.exports = { classOf, isGlobal, render, renderArguments };
+module.exports = { classOf, cut, isGlobal, render, renderArguments };

@@ -7,7 +7,8 @@ const { copyOf, isPlain, neighboursOf } = require('./neighbours.cjs');
 const { MOST_YIELDS, outerCall, whenSettled, write } = require('./records.cjs');
 const { render, renderArguments } = require('./render.cjs');
 
-const MOST_ORIGINS = 3;
+const MOST_ORIGINS = 6;
+const MOST_HANGS = 2;
 const CALL_MS = 250;
 /** Timers may be a little early. */
 const STOP_MS = CALL_MS + 10;
@@ -18,16 +19,14 @@ const { bigint: nanoseconds } = process.hrtime;
 const now = () => Number(nanoseconds()) / 1e6;
 const left = { ms: 2000, calls: 2000 };
 
-/** By id: the first calls of a function, and each place at which a test has passed null or undefined. */
+/** The first calls of each function, by its id and then by their arguments. */
 const noted = new Map();
 
 /** Keeps a call of a test, if it is one to make neighbours of. `shown` is its arguments as they are written. */
 exports.noteCall = function noteCall(site, test, args, shown) {
-  const { origins, passed } = noted.get(site.id) ?? { origins: new Map(), passed: new Set() };
-  noted.set(site.id, { origins, passed });
-  for (const [place, value] of args.entries()) if (value === null || value === undefined) passed.add(`${place} ${value}`);
+  const origins = noted.get(site.id) ?? new Map();
   if (origins.size >= MOST_ORIGINS || origins.has(shown) || args.length === 0 || !isPlain(args)) return;
-  origins.set(shown, { site, test, args: copyOf(args) });
+  noted.set(site.id, origins.set(shown, { site, test, args: copyOf(args) }));
 };
 
 /** Only a script's time-out ends a loop. After an `await` there is no script, so hooks in loops call this. */
@@ -107,33 +106,34 @@ function functionOf(site) {
   }
 }
 
-async function tryAround({ site, test, args }, passed, seen) {
-  const func = functionOf(site);
-  const allows = (place, blank) => passed.has(`${place} ${blank}`) || site.blanks[place]?.includes(blank);
-  const blanks = args.map((_, place) => [undefined, null].filter((blank) => allows(place, blank)));
-  for (const neighbour of func ? neighboursOf(args, site.boundaries, blanks) : []) {
-    const [shown, start] = [renderArguments(neighbour), now()];
-    if (left.ms <= 0 || left.calls <= 0) return;
-    if (seen.has(shown)) continue;
-    seen.add(shown);
-    write({ test, id: site.id, args: shown, ...(await outcomeOf(func, neighbour)), neighbour: true });
-    left.ms -= now() - start;
-    left.calls--;
+async function tryAround(origins) {
+  const seen = new Set(origins.keys());
+  let hangs = 0;
+  for (const { site, test, args } of origins.values()) {
+    const func = functionOf(site);
+    for (const neighbour of func ? neighboursOf(args, site.boundaries, site.blanks) : []) {
+      const [shown, start] = [renderArguments(neighbour), now()];
+      if (left.ms <= 0 || left.calls <= 0 || hangs >= MOST_HANGS) return;
+      if (seen.has(shown)) continue;
+      seen.add(shown);
+      const outcome = await outcomeOf(func, neighbour);
+      write({ test, id: site.id, args: shown, ...outcome, neighbour: true });
+      if (outcome === HUNG) hangs++;
+      left.ms -= now() - start;
+      left.calls--;
+    }
   }
 }
 
 /** Never rejects. */
 exports.tryNeighbours = async function tryNeighbours(realm) {
-  const functions = [...noted.values()].filter(({ origins }) => origins.size > 0);
+  const functions = [...noted.values()];
   noted.clear();
   if (functions.length === 0) return;
   let restore;
   try {
     restore = shield(realm);
-    for (const { origins, passed } of functions) {
-      const seen = new Set();
-      for (const origin of origins.values()) await tryAround(origin, passed, seen);
-    }
+    for (const origins of functions) await tryAround(origins);
     // A rejection that nobody handles is told of by then.
     await new Promise((resolve) => setImmediate(resolve));
   } catch {

@@ -48,18 +48,24 @@ export function hasSelf(func: Node): boolean {
 }
 
 function parametersOf(func: Node): Node[] {
+  const only = field(func, 'parameter');
+  if (only) return [only];
   return partsOf(field(func, 'parameters')).filter((parameter) => fieldText(parameter, 'pattern') !== 'this');
 }
 
-/** As code: for each parameter, a list of whichever of undefined and null its default or its type allows. */
-export function blanksOf(func: Node): string {
+/**
+ * As code: for each parameter, a list of whichever of undefined and null its default or its type allows. One with
+ * neither allows both if the function `takesNothing`.
+ */
+export function blanksOf(func: Node, takesNothing: boolean): string {
   const lists = parametersOf(func).map((parameter) => {
     const types = fieldText(parameter, 'type')
       .split(/^:|\|/)
       .map((type) => type.trim());
     const isOptional = /^(?:assignment_pattern|optional_parameter)$/.test(parameter.type) || field(parameter, 'value');
     const fallback = fieldText(parameter, 'value') || fieldText(parameter, 'right');
-    const allows = (blank: string): boolean => fallback === blank || types.includes(blank) || types.includes('unknown');
+    const isOpen = takesNothing && !fallback && /^(?:|any|unknown)$/.test(types.join(''));
+    const allows = (blank: string): boolean => isOpen || fallback === blank || types.includes(blank);
     return [...(isOptional || allows('undefined') ? ['void 0'] : []), ...(allows('null') ? ['null'] : [])];
   });
   return `[${lists.map((list) => `[${list.join(', ')}]`).join(', ')}]`;

@@ -25,7 +25,7 @@ function watching(func: Node, { id, boundaries }: Watched, more: string[] = []):
   const site = [
     `id: ${id}`,
     `boundaries: ${JSON.stringify(boundaries)}`,
-    `blanks: ${blanksOf(func)}`,
+    `blanks: ${blanksOf(func, boundaries.some((boundary) => boundary === null))}`,
     ...(hasSelf(func) ? ['self: () => this'] : []),
     ...more,
   ];
