@@ -12,8 +12,8 @@ export async function withHooks(path: string, source: string, boundaries: (numbe
   const statements = parsed.root.descendantsOfType(javascript.blocks).flatMap((block) => block.namedChildren);
   const text = spliced(source, [
     ...javascript.prepare(parsed.root, source),
-    ...functions.flatMap(({ content }, id) => javascript.watch(content, { id, boundaries }, source)),
     ...statements.flatMap((statement) => javascript.mark(statement, statement.startPosition.row + 1, source)),
+    ...functions.flatMap(({ content }, id) => javascript.watch(content, { id, boundaries }, source)),
   ]);
   return { text, names: functions.map(({ name }) => name) };
 }

@@ -141,7 +141,6 @@ describe.each([
         'fee(-1) raised RangeError: below zero',
         'fee(101) returned 303',
         'fee(1, { rate: 0 }) returned 0',
-        'fee(1) returned 3',
         "later('') returned [ 0 ]",
         'upTo(3) returned [ 3, 6, 9 ]',
         'halves(0) hung',
@@ -169,7 +168,7 @@ describe('values and limits', () => {
     '[function named() {}, , Symbol("s")]': '[ [Function named], <empty>, Symbol(s) ]',
     'new (class Refusal extends Error {})("no\\nway")': 'Refusal: no\\nway',
     '[new Date(0), /a/g, Buffer.from("a"), new URL("file:///a")]':
-      "[ 1970-01-01T00:00:00.000Z, /a/g, Buffer <61>, URL 'file:///a' ]",
+      "[ 1970-01-01T00:00:00.000Z, /a/g, Buffer 'a', URL 'file:///a' ]",
     '((loop) => (loop.self = loop))({})': '{ self: [Circular] }',
     'require("node:vm").runInNewContext("[new Map(), new TypeError(1), globalThis.Math.max]")':
       '[ Map {}, TypeError: 1, [Function max] ]',
@@ -179,7 +178,7 @@ describe('values and limits', () => {
     'same.js': 'exports.same = (value) => value;\nexports.roll = () => Math.random();\n',
     'same.test.js': `${NODE_TEST} const { same, roll } = require('./same.js');
 test('values', () => { ${Object.keys(VALUES).map((value) => `same(${value})`)} });
-test('long', () => { for (const end of 'ab') same('word '.repeat(500) + end); });
+test('long', () => { for (const end of 'ab') { same('x'.repeat(5000) + end); same([...Array(150).fill('one, two'), end]); } });
 test('many', () => { for (let each = 0; each < 50; each++) same(each); });
 test('rolls', () => { roll(); });
 test('parent', async (t) => { await t.test('child', () => { same('inner'); }); same('outer'); });
@@ -198,10 +197,11 @@ for (let round = 0; round < 110; round++) test('round ' + round, () => { for (le
     expect(run.callsOf('values')).toEqual(Object.values(VALUES).map((value) => `same(${value}) returned ${value}`));
   });
 
-  test('long values are cut, and still differ', () => {
+  test('long values are cut between their items, and still differ', () => {
     const values = run.callsOf('long').map((call) => call.split(' returned ')[1]);
-    expect(new Set(values).size).toBe(2);
-    for (const value of values) expect(value).toMatch(/^.{900,991}…#\w{8}'?$/);
+    expect(new Set(values).size).toBe(4);
+    expect(values[0]).toMatch(/^<string of length 5001, sum \w{8}>$/);
+    expect(values[1]).toMatch(/^\[ (?:'one, two', ){80,82}… sum \w{8}$/);
   });
 
   test('a test and a process write only so many calls', () => {

@@ -3,6 +3,7 @@ const { createHash } = require('node:crypto');
 const { inspect, types } = require('node:util');
 
 const MOST_CHARACTERS = 1000;
+const LONGEST_TEXT = 800;
 const MOST_DEPTH = 6;
 const MOST_ITEMS = 200;
 /** In one value, however deep. */
@@ -12,12 +13,22 @@ const MOST_PARTS = 1000;
 const { getTime } = Date.prototype;
 const NativeDate = Date;
 
-/** Ends in a hash of the rest, so that a difference there still shows. */
+const sumOf = (text) => createHash('sha256').update(text).digest('hex').slice(0, 8);
+
+/** A part of a secret would escape its mask, so a text is given whole or not at all. */
+function whole(text, write = (short) => inspect(short, { breakLength: Infinity, colors: false })) {
+  return text.length <= LONGEST_TEXT ? write(text) : `<string of length ${text.length}, sum ${sumOf(text)}>`;
+}
+
+/** Between two items, and with a sum of the rest, so that a difference there still shows. */
 function cut(text) {
   if (text.length <= MOST_CHARACTERS) return text;
-  // A part of a secret would not be known for one, and so not be masked.
-  const kept = text.slice(0, MOST_CHARACTERS - 12).replace(/[\w+/=.\ud800-\udbff-]{1,200}$/, '');
-  return `${kept}…#${createHash('sha256').update(text.slice(kept.length)).digest('hex').slice(0, 8)}`;
+  let end = 0;
+  for (const { 1: quote, index } of text.matchAll(/(['"`])(?:\\.|(?!\1).)*\1|, /g)) {
+    if (index > MOST_CHARACTERS - 20) break;
+    if (!quote) end = index + 2;
+  }
+  return `${text.slice(0, end)}… sum ${sumOf(text.slice(end))}`;
 }
 
 /** A property that is data, own or inherited. */
@@ -40,33 +51,33 @@ const isGlobal = (object) => !types.isProxy(object) && Object.hasOwn(object, 'pa
 function describeError(error) {
   const [name, message] = [dataOf(error, 'name'), dataOf(error, 'message')];
   const type = typeof name === 'string' && name !== 'Error' ? name : classOf(error) || 'Error';
-  return message && typeof message === 'string' ? `${type}: ${message.replace(/\r?\n/g, '\\n')}` : type;
+  if (!message || typeof message !== 'string') return type;
+  return `${type}: ${whole(message, (short) => short.replace(/\r?\n/g, '\\n'))}`;
 }
 
 /** An object whose fields say nothing of it. Null for any other. */
-function describeWhole(object, kind) {
+function describeOpaque(object, kind) {
   if (types.isNativeError(object) || /Error$/.test(kind)) return describeError(object);
   if (types.isDate(object)) return new NativeDate(getTime.call(object)).toJSON() ?? 'Invalid Date';
   if (types.isRegExp(object)) return RegExp.prototype.toString.call(object);
   if (types.isBoxedPrimitive(object)) return inspect(object, { customInspect: false, depth: 0 });
   if (types.isGeneratorObject(object)) return 'Generator {}';
   const isBytes = types.isAnyArrayBuffer(object) || types.isUint8Array(object);
-  if (isBytes) return `${kind} <${Buffer.from(object).toString('hex')}>`;
-  if (kind === 'URL' || kind === 'URLSearchParams') return `${kind} ${inspect(String(object))}`;
+  if (isBytes) return `${kind} ${whole(Buffer.from(object).toString('latin1'))}`;
+  if (kind === 'URL' || kind === 'URLSearchParams') return `${kind} ${whole(String(object))}`;
   return isGlobal(object) ? '[global]' : null;
 }
 
 /** `around` holds the objects that it lies within, and `budget.left` counts down the parts of the whole. */
 function describe(value, around, budget) {
   if (typeof value === 'function') return `[Function ${nameOf(value) || '(anonymous)'}]`;
-  if (value === null || typeof value !== 'object') {
-    return inspect(typeof value === 'string' ? cut(value) : value, { breakLength: Infinity, colors: false });
-  }
+  if (typeof value === 'string') return whole(value);
+  if (value === null || typeof value !== 'object') return inspect(value, { colors: false });
   if (types.isProxy(value)) return '[Proxy]';
   if (around.includes(value)) return '[Circular]';
   const kind = classOf(value) || 'Object';
-  const whole = describeWhole(value, kind);
-  if (whole !== null) return whole;
+  const opaque = describeOpaque(value, kind);
+  if (opaque !== null) return opaque;
   if (around.length >= MOST_DEPTH) return `[${kind}]`;
 
   const within = [...around, value];
@@ -97,7 +108,7 @@ function describe(value, around, budget) {
     return enclosed('{', list(entries, entry), '}');
   }
   const keys = Object.keys(value).filter((key) => !key.startsWith('_'));
-  const pair = (key) => `${/^[A-Za-z$][\w$]*$/.test(key) ? key : inspect(key)}: ${field(key)}`;
+  const pair = (key) => `${/^[A-Za-z$][\w$]*$/.test(key) ? key : whole(key)}: ${field(key)}`;
   return enclosed(
     '{',
     list(keys, (index) => pair(keys[index])),

@@ -53,20 +53,14 @@ function parametersOf(func: Node): Node[] {
   return partsOf(field(func, 'parameters')).filter((parameter) => fieldText(parameter, 'pattern') !== 'this');
 }
 
-/**
- * As code: for each parameter, a list of whichever of undefined and null its default or its type allows. One with
- * neither allows both if the function `takesNothing`.
- */
-export function blanksOf(func: Node, takesNothing: boolean): string {
+/** As code: for each parameter, a list of whichever of undefined and null its default or its type allows. */
+export function blanksOf(func: Node): string {
   const lists = parametersOf(func).map((parameter) => {
-    const types = fieldText(parameter, 'type')
-      .split(/^:|\|/)
-      .map((type) => type.trim());
-    const isOptional = /^(?:assignment_pattern|optional_parameter)$/.test(parameter.type) || field(parameter, 'value');
     const fallback = fieldText(parameter, 'value') || fieldText(parameter, 'right');
-    const isOpen = takesNothing && !fallback && /^(?:|any|unknown)$/.test(types.join(''));
-    const allows = (blank: string): boolean => isOpen || fallback === blank || types.includes(blank);
-    return [...(isOptional || allows('undefined') ? ['void 0'] : []), ...(allows('null') ? ['null'] : [])];
+    const type = fieldText(parameter, 'type').replace(/^:\s*/, '') || fallback || 'any';
+    const allows = (blank: string): boolean => new RegExp(`(?:^|\\|)\\s*(?:${blank}|any|unknown)\\s*(?:\\||$)`).test(type);
+    const isOptional = fallback !== '' || parameter.type === 'optional_parameter' || allows('undefined');
+    return [...(isOptional ? ['void 0'] : []), ...(allows('null') ? ['null'] : [])];
   });
   return `[${lists.map((list) => `[${list.join(', ')}]`).join(', ')}]`;
 }

@@ -25,7 +25,7 @@ function watching(func: Node, { id, boundaries }: Watched, more: string[] = []):
   const site = [
     `id: ${id}`,
     `boundaries: ${JSON.stringify(boundaries)}`,
-    `blanks: ${blanksOf(func, boundaries.some((boundary) => boundary === null))}`,
+    `blanks: ${boundaries.includes(null) ? blanksOf(func) : '[]'}`,
     ...(hasSelf(func) ? ['self: () => this'] : []),
     ...more,
   ];
