@@ -1,9 +1,10 @@
 import type { Grammar } from '../../../syntax/grammar.ts';
 import { grammarOf } from '../../../syntax/parse.ts';
+import { javascript } from './javascript.ts';
 import { python } from './python.ts';
 import type { Recorder } from './recorder.ts';
 
-const RECORDERS: Record<Grammar['family'], Recorder | null> = { python, javascript: null, go: null, rust: null };
+const RECORDERS: Record<Grammar['family'], Recorder | null> = { python, javascript, go: null, rust: null };
 
 export function recorderOf(path: string): Recorder | null {
   const grammar = grammarOf(path);
