@@ -101,7 +101,7 @@ test('a program does the same with hooks, whether or not anything listens to the
     const results = JSON.parse(execFileSync(process.execPath, [...options, '-e', DRIVER], { input, env }).toString());
     return results.map((result: unknown, index: number) => [plain[index], result]);
   };
-  const plain = fc.sample(programs, { seed: 15, numRuns: 400 });
+  const plain = [...fc.sample(programs, { seed: 15, numRuns: 400 })];
   const hooked = await Promise.all(
     plain.map(async (source, index) => (await withHooks(index % 2 ? 'a.js' : 'a.ts', source)).text),
   );

@@ -82,7 +82,7 @@ const JAVASCRIPT = TYPESCRIPT.replace(/ {2}items: .*\n|: (number|string|\{ rate\
 );
 const TESTS = `
 describe('shop', () => {
-  test('fees', () => { fee(2); fee(2); fee(1, { rate: 2 }); });
+  test('fees', () => { for (const _ of 'four') fee(2); fee(1, { rate: 2 }); });
   test('waits', async () => { await later('ab'); await steps(1); });
   test('yields', () => { [...upTo(2)]; upTo(9).next(); halves(6); });
   test('carts', () => { const cart = new Cart('a'); cart.add('b'); cart.size; });
@@ -119,13 +119,13 @@ describe.each([
     run = await record();
   });
 
-  test('writes each outermost call once, under the name that the reporter gives its test', () => {
+  test('writes the outermost calls, under the name that the reporter gives its test', () => {
     expect(run.tests).toEqual(run.reported.map(({ id }) => id));
     expect(['fees', 'waits', 'yields', 'carts'].flatMap(run.callsOf)).toEqual([
-      'fee(2) returned 6',
+      ...Array(3).fill('fee(2) returned 6'),
       'fee(1, { rate: 2 }) returned 6',
-      "later('ab') returned [ 6 ]",
-      'steps(1) returned undefined',
+      "later('ab') returned resolves to [ 6 ]",
+      'steps(1) returned resolves to undefined',
       'upTo(2) returned yields 3, 6',
       'halves(6) returned 3',
       'upTo(9) returned yields 3',
@@ -141,6 +141,7 @@ describe.each([
         'fee(-1) raised RangeError: below zero',
         'fee(101) returned 303',
         'fee(1, { rate: 0 }) returned 0',
+        'fee(1, {}) returned 3',
         "later('') returned [ 0 ]",
         'upTo(3) returned [ 3, 6, 9 ]',
         'halves(0) hung',
@@ -162,13 +163,16 @@ describe.each([
 describe('values and limits', () => {
   const VALUES = {
     'new Set(["b", "a"])': "Set { 'a', 'b' }",
-    'new Map([[{ b: 1, a: 2n }, -0]])': 'Map { { b: 1, a: 2n } => -0 }',
-    '({ _hidden: 1, "a b": "x\\ny", get trap() { process.exit(1); } })': "{ 'a b': 'x\\ny', trap: [Getter] }",
+    'new Map([[{ b: 1, a: 2n }, -0]])': 'Map { { a: 2n, b: 1 } => -0 }',
+    '({ _id: 1, "a b": "x\\ny", get trap() { process.exit(1); } })': "{ _id: 1, 'a b': 'x\\ny', trap: [Getter] }",
     'new Proxy({}, { ownKeys: () => process.exit(1), get: () => undefined })': '[Proxy]',
     '[function named() {}, , Symbol("s")]': '[ [Function named], <empty>, Symbol(s) ]',
     'new (class Refusal extends Error {})("no\\nway")': 'Refusal: no\\nway',
     '[new Date(0), /a/g, Buffer.from("a"), new URL("file:///a")]':
       "[ 1970-01-01T00:00:00.000Z, /a/g, Buffer 'a', URL 'file:///a' ]",
+    'new (class Cache { _hits = 1; size = 2 })()': 'Cache { size: 2 }',
+    'Object.assign(new Error("gone"), { status: 404 })': 'Error: gone { status: 404 }',
+    'new TypeError("list.map is not a function")': 'TypeError',
     '((loop) => (loop.self = loop))({})': '{ self: [Circular] }',
     'require("node:vm").runInNewContext("[new Map(), new TypeError(1), globalThis.Math.max]")':
       '[ Map {}, TypeError: 1, [Function max] ]',
@@ -178,7 +182,7 @@ describe('values and limits', () => {
     'same.js': 'exports.same = (value) => value;\nexports.roll = () => Math.random();\n',
     'same.test.js': `${NODE_TEST} const { same, roll } = require('./same.js');
 test('values', () => { ${Object.keys(VALUES).map((value) => `same(${value})`)} });
-test('long', () => { for (const end of 'ab') { same('x'.repeat(5000) + end); same([...Array(150).fill('one, two'), end]); } });
+test('long', () => { for (const end of 'ab') { same('x'.repeat(9000) + end); same([...Array(150).fill('one, two'.repeat(9)), end]); } });
 test('many', () => { for (let each = 0; each < 50; each++) same(each); });
 test('rolls', () => { roll(); });
 test('parent', async (t) => { await t.test('child', () => { same('inner'); }); same('outer'); });
@@ -200,8 +204,8 @@ for (let round = 0; round < 110; round++) test('round ' + round, () => { for (le
   test('long values are cut between their items, and still differ', () => {
     const values = run.callsOf('long').map((call) => call.split(' returned ')[1]);
     expect(new Set(values).size).toBe(4);
-    expect(values[0]).toMatch(/^<string of length 5001, sum \w{8}>$/);
-    expect(values[1]).toMatch(/^\[ (?:'one, two', ){80,82}… sum \w{8}$/);
+    expect(values[0]).toMatch(/^<string of length 9001, sum \w{8}>$/);
+    expect(values[1]).toMatch(/^\[ (?:'(?:one, two){9}', ){100,105}… sum \w{8}$/);
   });
 
   test('a test and a process write only so many calls', () => {

@@ -8,6 +8,10 @@ const { seedRandom } = require('./seed.cjs');
 const { checkDeadline, noteCall, tryNeighbours } = require('./trials.cjs');
 
 const MOST_IN_TEST = 20;
+/** Under a runner that does not name its tests, they all count as one. */
+const MOST_OUTSIDE_TESTS = 500;
+/** The same call may give something else the next time, by state that does not show. */
+const MOST_ALIKE = 3;
 /** Telling that a call is a repeat costs as much as writing it. */
 const MOST_REPEATS = 100;
 const MOST_IN_PROCESS = 2000;
@@ -36,22 +40,24 @@ const picture = (site, args) => [stateOf(site), ...args.slice(0, MOST_ALTERED).m
 /** Returns what writes the call once it has ended. Null for a call that is not to be written. */
 function begin(site, args) {
   const [test, { id }] = [runningTest(), site];
-  const tally = tallies.get(`${id} ${test}`) ?? { seen: new Set(), repeats: 0 };
+  const tally = tallies.get(`${id} ${test}`) ?? { counts: new Map(), written: 0, repeats: 0 };
   tallies.set(`${id} ${test}`, tally);
-  if (begun >= MOST_IN_PROCESS || tally.seen.size >= MOST_IN_TEST || tally.repeats >= MOST_REPEATS) return null;
+  const most = test ? MOST_IN_TEST : MOST_OUTSIDE_TESTS;
+  if (begun >= MOST_IN_PROCESS || tally.written >= most || tally.repeats >= MOST_REPEATS) return null;
   const record = { test, id, self: stateOf(site), args: renderArguments(args) };
   const key = `${record.self}\n${record.args}`;
-  if (tally.seen.has(key)) {
+  tally.counts.set(key, (tally.counts.get(key) ?? 0) + 1);
+  if (tally.counts.get(key) > MOST_ALIKE) {
     tally.repeats++;
     return null;
   }
-  tally.seen.add(key);
+  tally.written++;
   begun++;
-  if (test && record.self === undefined) noteCall(site, test, args, record.args);
+  if (test && record.self === undefined) noteCall(site, args, record);
   const before = picture(site, args);
   return (ending, value) => {
     const altered = ending === 'returned' ? picture(site, args).filter((now, index) => now !== before[index]) : [];
-    write({ ...record, ending, value, leaves: cut(altered.join(', ')) || undefined });
+    write(Object.assign(record, { ending, value, leaves: cut(altered.join(', ')) || undefined }));
   };
 }
 
@@ -99,10 +105,11 @@ function recordCall(site, func, self, given) {
     quietly(() => writeCall?.(ending, show()));
   };
   const [returned, raised] = ['returned', 'raised'].map((ending) => (value) => ended(ending, () => render(value)));
+  const resolved = (value) => ended('returned', () => `resolves to ${render(value)}`);
   try {
     const result = outerCall.run(call, apply, func, self, given);
     if (types.isGeneratorObject(result) && !Object.hasOwn(result, 'next')) followGenerator(result, call, ended);
-    else if (!whenSettled(result, returned, raised)) returned(result);
+    else if (!whenSettled(result, resolved, raised)) returned(result);
     return result;
   } catch (error) {
     raised(error);

@@ -3,7 +3,8 @@ const { types } = require('node:util');
 const { classOf, renderArguments } = require('./render.cjs');
 
 const MOST_NEIGHBOURS = 40;
-const MOST_BLANKS = 6;
+/** Of those that depend on a function's parameters. */
+const MOST_ALLOWED = 10;
 const MOST_PARTS = 200;
 const MOST_CHARACTERS = 10_000;
 /** Of an array or an object, whose values are replaced in turn. */
@@ -54,10 +55,9 @@ function valuesNear(value, boundaries) {
   if (typeof value === 'bigint') return [0n, -1n, value + 1n, value - 1n];
   if (typeof value === 'number') return [0, -1, value + 1, value - 1, ...bounds.flatMap((at) => [at, at - 1, at + 1])];
   if (typeof value === 'string') return ['', value.slice(0, -1), value + value.slice(-1), ...bounds];
-  if (value === null || value === undefined) return [];
+  if (!Array.isArray(value)) return [];
   const entries = entriesOf(value);
-  const shapes = Array.isArray(value) ? [[], entries.slice(0, -1), [...entries, ...entries.slice(-1)]] : [[]];
-  return shapes.map((shape) => like(value, shape));
+  return [[], entries.slice(0, -1), [...entries, ...entries.slice(-1)]].map((shape) => like(value, shape));
 }
 
 function changesWithin(value, boundaries) {
@@ -66,20 +66,30 @@ function changesWithin(value, boundaries) {
   return inTurns(fields.map(([key, item]) => valuesNear(item, boundaries).map((near) => replaced(value, key, near))));
 }
 
-/**
- * Lists of arguments that each differ from `args` in one. `blanks` has, for each place, whichever of null and undefined
- * may stand there.
- */
-function neighboursOf(args, boundaries, blanks) {
+/** What only a parameter's declaration allows in its place. */
+function valuesAllowed(value, { blanks, isOptional, fallback }) {
+  const isOptions = isOptional && value !== null && typeof value === 'object' && !Array.isArray(value);
+  const entries = isOptions ? entriesOf(value) : [];
+  const fewer = entries.slice(0, MOST_FIELDS).map((left) => entries.filter((entry) => entry !== left));
+  return [
+    ...blanks.map((blank) => (blank === 'null' ? null : undefined)),
+    ...(value === undefined ? valuesNear(fallback, []) : []),
+    ...(isOptions ? [[], ...fewer].map((shape) => like(value, shape)) : []),
+  ];
+}
+
+/** Lists of arguments that each differ from `args` in one. */
+function neighboursOf(args, { boundaries, parameters }) {
+  const withEach = (place, values) => values.map((value) => Array.from(Object.assign([...args], { [place]: value })));
   const near = args.map((value, place) =>
-    inTurns([valuesNear(value, boundaries), changesWithin(value, boundaries)]).map((other) => replaced(args, place, other)),
+    withEach(place, inTurns([valuesNear(value, boundaries), changesWithin(value, boundaries)])),
   );
-  const blanked = args.flatMap((_, place) => (blanks[place] ?? []).map((blank) => replaced(args, place, blank)));
+  const allowed = parameters.map((parameter, place) => withEach(place, valuesAllowed(args[place], parameter)));
   const seen = new Set([renderArguments(args)]);
   const isNew = (each) => seen.size < seen.add(renderArguments(each)).size;
-  // The versions may allow different blanks, so these must not decide how many of the others fit.
-  const others = inTurns(near).filter(isNew).slice(0, MOST_NEIGHBOURS - MOST_BLANKS);
-  return [...others, ...blanked.filter(isNew).slice(0, MOST_BLANKS)].map(copyOf);
+  const firstOf = (lists, most) => inTurns(lists).filter(isNew).slice(0, most).map(copyOf);
+  // The versions may declare different parameters, which must not decide how many of the others fit.
+  return [...firstOf(near, MOST_NEIGHBOURS - MOST_ALLOWED), ...firstOf(allowed, MOST_ALLOWED)];
 }
 
 module.exports = { copyOf, isPlain, neighboursOf };

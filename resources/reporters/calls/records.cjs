@@ -1,8 +1,11 @@
 // What the hooks and the trials share: the file `calls`, and the watched call within which code runs.
 const { AsyncLocalStorage } = require('node:async_hooks');
-const { openSync, writeSync } = require('node:fs');
+const { fstatSync, openSync, writeSync } = require('node:fs');
 const { types } = require('node:util');
 const { classOf } = require('./render.cjs');
+
+/** For all the processes of a run. */
+const MOST_BYTES = 8 * 2 ** 20;
 
 const { stringify } = JSON;
 const { then } = Promise.prototype;
@@ -17,6 +20,7 @@ exports.MOST_YIELDS = 50;
 exports.write = function write(record) {
   try {
     file ??= openSync(`${__dirname}/calls`, 'a');
+    if (!('reached' in record) && fstatSync(file).size > MOST_BYTES) return;
     writeSync(file, `${stringify(record)}\n`);
   } catch {
     // A test may have replaced the file system.

@@ -2,12 +2,15 @@
 const { createHash } = require('node:crypto');
 const { inspect, types } = require('node:util');
 
-const MOST_CHARACTERS = 1000;
-const LONGEST_TEXT = 800;
+const MOST_CHARACTERS = 8000;
+const LONGEST_TEXT = 7000;
 const MOST_DEPTH = 6;
 const MOST_ITEMS = 200;
 /** In one value, however deep. */
 const MOST_PARTS = 1000;
+
+/** The engine's own messages, which change when a variable is renamed. */
+const QUOTES_CODE = /is not (?:a function|(?:async )?iterable|a constructor)|^Cannot (?:read|set|destructure|use 'in')/;
 
 // Tests replace these.
 const { getTime } = Date.prototype;
@@ -24,7 +27,7 @@ function whole(text, write = (short) => inspect(short, { breakLength: Infinity, 
 function cut(text) {
   if (text.length <= MOST_CHARACTERS) return text;
   let end = 0;
-  for (const { 1: quote, index } of text.matchAll(/(['"`])(?:\\.|(?!\1).)*\1|, /g)) {
+  for (const { 1: quote, index } of text.matchAll(/(['"`])(?:\\.|(?!\1)[^\\])*\1|, /g)) {
     if (index > MOST_CHARACTERS - 20) break;
     if (!quote) end = index + 2;
   }
@@ -51,13 +54,12 @@ const isGlobal = (object) => !types.isProxy(object) && Object.hasOwn(object, 'pa
 function describeError(error) {
   const [name, message] = [dataOf(error, 'name'), dataOf(error, 'message')];
   const type = typeof name === 'string' && name !== 'Error' ? name : classOf(error) || 'Error';
-  if (!message || typeof message !== 'string') return type;
+  if (!message || typeof message !== 'string' || (type === 'TypeError' && QUOTES_CODE.test(message))) return type;
   return `${type}: ${whole(message, (short) => short.replace(/\r?\n/g, '\\n'))}`;
 }
 
 /** An object whose fields say nothing of it. Null for any other. */
 function describeOpaque(object, kind) {
-  if (types.isNativeError(object) || /Error$/.test(kind)) return describeError(object);
   if (types.isDate(object)) return new NativeDate(getTime.call(object)).toJSON() ?? 'Invalid Date';
   if (types.isRegExp(object)) return RegExp.prototype.toString.call(object);
   if (types.isBoxedPrimitive(object)) return inspect(object, { customInspect: false, depth: 0 });
@@ -107,13 +109,15 @@ function describe(value, around, budget) {
     const entry = (index) => entries[index].map(inner).join(' => ');
     return enclosed('{', list(entries, entry), '}');
   }
-  const keys = Object.keys(value).filter((key) => !key.startsWith('_'));
-  const pair = (key) => `${/^[A-Za-z$][\w$]*$/.test(key) ? key : whole(key)}: ${field(key)}`;
-  return enclosed(
-    '{',
-    list(keys, (index) => pair(keys[index])),
-    '}',
-  );
+  const isError = types.isNativeError(value) || /Error$/.test(kind);
+  // All of plain data is public, unless it is an element of React's.
+  const isData = kind === 'Object' && !Object.hasOwn(value, '$$typeof');
+  const isShown = (key) => isData || !(isError ? /^_|^(?:name|message|stack)$/ : /^_/).test(key);
+  const keys = Object.keys(value).filter(isShown).sort();
+  const pair = (key) => `${/^[A-Za-z$_][\w$]*$/.test(key) ? key : whole(key)}: ${field(key)}`;
+  const pairs = list(keys, (index) => pair(keys[index]));
+  if (isError) return describeError(value) + (pairs.length > 0 ? ` { ${pairs.join(', ')} }` : '');
+  return enclosed('{', pairs, '}');
 }
 
 /** The values, with commas between them. */

@@ -13,20 +13,22 @@ const CALL_MS = 250;
 /** Timers may be a little early. */
 const STOP_MS = CALL_MS + 10;
 const HUNG = { ending: 'hung', value: '' };
+/** Such a result shows that the function was not made for the call, and is worth no protection. */
+const NONSENSE = /NaN|'[^']*undefined[^']*'/;
 const KEY = 'understudy.trial';
 
 const { bigint: nanoseconds } = process.hrtime;
 const now = () => Number(nanoseconds()) / 1e6;
-const left = { ms: 2000, calls: 2000 };
+let msLeft = 2000;
 
 /** The first calls of each function, by its id and then by their arguments. */
 const noted = new Map();
 
-/** Keeps a call of a test, if it is one to make neighbours of. `shown` is its arguments as they are written. */
-exports.noteCall = function noteCall(site, test, args, shown) {
+/** Keeps a call of a test, if it is one to make neighbours of. Its `record` will have its ending by then. */
+exports.noteCall = function noteCall(site, args, record) {
   const origins = noted.get(site.id) ?? new Map();
-  if (origins.size >= MOST_ORIGINS || origins.has(shown) || args.length === 0 || !isPlain(args)) return;
-  noted.set(site.id, origins.set(shown, { site, test, args: copyOf(args) }));
+  if (origins.size >= MOST_ORIGINS || origins.has(record.args) || !isPlain(args)) return;
+  noted.set(site.id, origins.set(record.args, { site, record, args: copyOf(args) }));
 };
 
 /** Only a script's time-out ends a loop. After an `await` there is no script, so hooks in loops call this. */
@@ -106,21 +108,22 @@ function functionOf(site) {
   }
 }
 
-async function tryAround(origins) {
+async function tryAround(origins, deadline) {
   const seen = new Set(origins.keys());
   let hangs = 0;
-  for (const { site, test, args } of origins.values()) {
+  for (const { site, record, args } of origins.values()) {
     const func = functionOf(site);
-    for (const neighbour of func ? neighboursOf(args, site.boundaries, site.blanks) : []) {
-      const [shown, start] = [renderArguments(neighbour), now()];
-      if (left.ms <= 0 || left.calls <= 0 || hangs >= MOST_HANGS) return;
+    // Without its test's mocks and timers, even the recorded call may end otherwise.
+    if (!func || now() > deadline || (await outcomeOf(func, copyOf(args))).ending !== record.ending) continue;
+    for (const neighbour of neighboursOf(args, site)) {
+      const shown = renderArguments(neighbour);
+      if (now() > deadline || hangs >= MOST_HANGS) return;
       if (seen.has(shown)) continue;
       seen.add(shown);
       const outcome = await outcomeOf(func, neighbour);
-      write({ test, id: site.id, args: shown, ...outcome, neighbour: true });
       if (outcome === HUNG) hangs++;
-      left.ms -= now() - start;
-      left.calls--;
+      if (outcome.ending === 'returned' && NONSENSE.test(outcome.value)) continue;
+      write({ test: record.test, id: site.id, args: shown, ...outcome, neighbour: true });
     }
   }
 }
@@ -129,11 +132,15 @@ async function tryAround(origins) {
 exports.tryNeighbours = async function tryNeighbours(realm) {
   const functions = [...noted.values()];
   noted.clear();
-  if (functions.length === 0) return;
+  if (functions.length === 0 || msLeft <= 0) return;
   let restore;
   try {
     restore = shield(realm);
-    for (const origins of functions) await tryAround(origins);
+    for (const [index, origins] of functions.entries()) {
+      const start = now();
+      await tryAround(origins, start + msLeft / (functions.length - index));
+      msLeft -= now() - start;
+    }
     // A rejection that nobody handles is told of by then.
     await new Promise((resolve) => setImmediate(resolve));
   } catch {

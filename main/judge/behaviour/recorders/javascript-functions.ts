@@ -53,16 +53,28 @@ function parametersOf(func: Node): Node[] {
   return partsOf(field(func, 'parameters')).filter((parameter) => fieldText(parameter, 'pattern') !== 'this');
 }
 
-/** As code: for each parameter, a list of whichever of undefined and null its default or its type allows. */
-export function blanksOf(func: Node): string {
-  const lists = parametersOf(func).map((parameter) => {
+/** What may be passed for a parameter in a call that no test makes. */
+interface Parameter {
+  blanks: string[];
+  /** It may be left out, and so presumably may each of its keys. */
+  isOptional: boolean;
+  /** Its default, where that is a truth value or a number. */
+  fallback?: unknown;
+}
+
+/** Those named in `optional` get whichever of undefined and null their types allow. */
+export function describeParameters(func: Node, optional: string[]): Parameter[] {
+  return parametersOf(func).map((parameter) => {
     const fallback = fieldText(parameter, 'value') || fieldText(parameter, 'right');
-    const type = fieldText(parameter, 'type').replace(/^:\s*/, '') || fallback || 'any';
-    const allows = (blank: string): boolean => new RegExp(`(?:^|\\|)\\s*(?:${blank}|any|unknown)\\s*(?:\\||$)`).test(type);
-    const isOptional = fallback !== '' || parameter.type === 'optional_parameter' || allows('undefined');
-    return [...(isOptional ? ['void 0'] : []), ...(allows('null') ? ['null'] : [])];
+    const types = fieldText(parameter, 'type').match(/\w+/g) ?? ['any'];
+    const mayBeLeftOut = fallback !== '' || parameter.type === 'optional_parameter';
+    const isTested = optional.includes(/^\w*/.exec(parameter.text)?.[0] ?? '');
+    const allows = (blank: string): boolean =>
+      (blank === 'undefined' && mayBeLeftOut) || types.some((type) => [blank, 'any', 'unknown'].includes(type));
+    const blanks = isTested ? ['undefined', 'null'].filter(allows) : [];
+    const isLiteral = /^(?:true|false|0|-?[1-9]\d*)$/.test(fallback);
+    return { blanks, isOptional: mayBeLeftOut || blanks.length > 0, fallback: isLiteral ? JSON.parse(fallback) : undefined };
   });
-  return `[${lists.map((list) => `[${list.join(', ')}]`).join(', ')}]`;
 }
 
 function boundBy(pattern: Node | null): string[] {

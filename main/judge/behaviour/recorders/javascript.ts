@@ -3,10 +3,12 @@
 import type { Node } from 'web-tree-sitter';
 import { closest, field, fieldText, partsOf } from '../../../syntax/grammar.ts';
 import { insertion, type Splice } from '../../../syntax/spans.ts';
-import { blanksOf, FUNCTIONS, givenName, hasSelf, isA, redeclared, referenceTo } from './javascript-functions.ts';
+import { describeParameters, FUNCTIONS, givenName, hasSelf, isA, redeclared, referenceTo } from './javascript-functions.ts';
 import type { Recorder, Watched } from './recorder.ts';
 
 const HOOKS = 'globalThis.__understudy';
+/** The hooks are neither linted, nor covered, nor checked. */
+const EXEMPTIONS = '/* c8 ignore start */ /* istanbul ignore file */ /* eslint-disable */ // @ts-nocheck\n';
 const LOOPS = ['for_statement', 'for_in_statement', 'while_statement', 'do_statement'];
 /** The statements that do something when they are reached. */
 const RUNS = /^(?!empty_|import_|export_)\w+_statement$|^(?:lexical|variable|using|class|abstract_class)_declaration$/;
@@ -21,11 +23,11 @@ function endOf(node: Node): number {
 }
 
 /** To be followed by a function in brackets, which it gives back watched. An assignment leaves its type as it is. */
-function watching(func: Node, { id, boundaries }: Watched, more: string[] = []): string {
+function watching(func: Node, { id, boundaries, optional = [] }: Watched, more: string[] = []): string {
   const site = [
     `id: ${id}`,
     `boundaries: ${JSON.stringify(boundaries)}`,
-    `blanks: ${boundaries.includes(null) ? blanksOf(func) : '[]'}`,
+    `parameters: ${JSON.stringify(describeParameters(func, optional))}`,
     ...(hasSelf(func) ? ['self: () => this'] : []),
     ...more,
   ];
@@ -66,7 +68,7 @@ function watchBody(func: Node, body: Node, watched: Watched): Splice[] {
 function exempt(root: Node, text: string): Splice[] {
   const first = partsOf(root).find(({ type }) => type !== 'hash_bang_line');
   if (!first) return [];
-  const comments = insertion(first.startIndex, '/* eslint-disable */ // @ts-nocheck\n');
+  const comments = insertion(first.startIndex, EXEMPTIONS);
   for (const { 1: end = '', index } of text.matchAll(/(?<=[;{,\n])(\r?\n)/g)) {
     const before = root.descendantForIndex(index - 1, index);
     if (!/^(?:[;{,]|program|statement_block)$/.test(before?.type ?? '')) continue;
