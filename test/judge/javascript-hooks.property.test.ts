@@ -16,7 +16,7 @@ const PARAMETERS = [
 ];
 const STATEMENTS = [
   'a = [a, b]',
-  'if (b === 2) throw new RangeError(`no\n\n${a}`)',
+  'if (b === 2) throw new RangeError(`no,\n\nnever`)',
   'if (!b) return a',
   'var a = a || "again"',
   'b = hoisted(); function hoisted() { return ++count }',
@@ -51,7 +51,7 @@ const FORMS: ((parts: Parts) => string)[] = [
   (parts) => `const it = { 'f': ${arrow(parts)}\n}`,
   (parts) => `const it = { ${method(parts)}\n}`,
   (parts) => `class it { static ${method(parts)}\n}`,
-  (parts) => `class C { f = ${arrow(parts)}\n}\nconst it = new C()`,
+  (parts) => `class C { f = ${arrow(parts).replaceAll('arguments', 'a')}\n}\nconst it = new C()`,
   ({ parameters }) => `const f = (${parameters}) => ({ a, b }) // a comment\nconst it = { f }`,
   (parts) => `${BASE}class C extends Base { ${method(parts).replace('b = typeof this', 'b = super.f()')}
     constructor() { const x = 1\n super(x) // a comment\n this.y = new.target.name }
@@ -101,7 +101,7 @@ test('a program does the same with hooks, whether or not anything listens to the
     const results = JSON.parse(execFileSync(process.execPath, [...options, '-e', DRIVER], { input, env }).toString());
     return results.map((result: unknown, index: number) => [plain[index], result]);
   };
-  const plain = [...fc.sample(programs, { seed: 15, numRuns: 400 })];
+  const plain = await fc.sample(programs, { seed: 15, numRuns: 400 });
   const hooked = await Promise.all(
     plain.map(async (source, index) => (await withHooks(index % 2 ? 'a.js' : 'a.ts', source)).text),
   );

@@ -64,7 +64,7 @@ export async function steps(step: number) {
 }
 export const roll = () => Math.random();
 export class Cart {
-  items: string[];
+  declare items: string[];
   constructor(first: string) {
     this.items = [first];
   }
@@ -77,7 +77,7 @@ export class Cart {
 }
 `;
 const NAMES = '{ Cart, fee, halves, later, roll, steps, upTo }';
-const JAVASCRIPT = TYPESCRIPT.replace(/ {2}items: .*\n|: (number|string|\{ rate\?.*?\})|export /g, '').concat(
+const JAVASCRIPT = TYPESCRIPT.replace(/ {2}declare items: .*\n|: (number|string|\{ rate\?.*?\})|export /g, '').concat(
   `module.exports = ${NAMES};\n`,
 );
 const TESTS = `

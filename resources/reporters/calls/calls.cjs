@@ -35,7 +35,10 @@ function stateOf(site) {
 }
 
 /** The object and each argument, as they are now. */
-const picture = (site, args) => [stateOf(site), ...args.slice(0, MOST_ALTERED).map((each) => isObject(each) && render(each))];
+const picture = (site, args) => [
+  stateOf(site),
+  ...args.slice(0, MOST_ALTERED).map((each) => isObject(each) && render(each)),
+];
 
 /** Returns what writes the call once it has ended. Null for a call that is not to be written. */
 function begin(site, args) {

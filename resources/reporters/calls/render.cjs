@@ -49,7 +49,8 @@ function nameOf(func) {
 }
 
 const classOf = (object) => nameOf(dataOf(Object.getPrototypeOf(object), 'constructor'));
-const isGlobal = (object) => !types.isProxy(object) && Object.hasOwn(object, 'parseFloat') && Object.hasOwn(object, 'Math');
+const isGlobal = (object) =>
+  !types.isProxy(object) && Object.hasOwn(object, 'parseFloat') && Object.hasOwn(object, 'Math');
 
 function describeError(error) {
   const [name, message] = [dataOf(error, 'name'), dataOf(error, 'message')];

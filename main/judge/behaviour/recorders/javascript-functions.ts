@@ -73,7 +73,11 @@ export function describeParameters(func: Node, optional: string[]): Parameter[] 
       (blank === 'undefined' && mayBeLeftOut) || types.some((type) => [blank, 'any', 'unknown'].includes(type));
     const blanks = isTested ? ['undefined', 'null'].filter(allows) : [];
     const isLiteral = /^(?:true|false|0|-?[1-9]\d*)$/.test(fallback);
-    return { blanks, isOptional: mayBeLeftOut || blanks.length > 0, fallback: isLiteral ? JSON.parse(fallback) : undefined };
+    return {
+      blanks,
+      isOptional: mayBeLeftOut || blanks.length > 0,
+      fallback: isLiteral ? JSON.parse(fallback) : undefined,
+    };
   });
 }
 

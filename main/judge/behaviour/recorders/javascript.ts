@@ -3,7 +3,15 @@
 import type { Node } from 'web-tree-sitter';
 import { closest, field, fieldText, partsOf } from '../../../syntax/grammar.ts';
 import { insertion, type Splice } from '../../../syntax/spans.ts';
-import { describeParameters, FUNCTIONS, givenName, hasSelf, isA, redeclared, referenceTo } from './javascript-functions.ts';
+import {
+  describeParameters,
+  FUNCTIONS,
+  givenName,
+  hasSelf,
+  isA,
+  redeclared,
+  referenceTo,
+} from './javascript-functions.ts';
 import type { Recorder, Watched } from './recorder.ts';
 
 const HOOKS = 'globalThis.__understudy';
