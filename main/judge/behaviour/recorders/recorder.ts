@@ -8,6 +8,8 @@ export interface Watched {
   id: number;
   /** Values at which either version branches, for trying calls that no test makes. Null is the language's own. */
   boundaries: (number | string | null)[];
+  /** The parameters that null is meant for. */
+  optional?: string[];
 }
 
 /**
