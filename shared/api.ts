@@ -86,7 +86,7 @@ export const requests = {
   samples: nothing,
   /** With `repo`, also runs its checks. */
   doctor: z.object({ repo: text.optional(), search_path }),
-  /** The repository around a folder, and a check command for it. */
+  /** The repository around a folder, which may start with `~`, and the checks for it. `check` is the first. */
   inspectRepo: z.object({ dir: text }),
   ...batchRequests,
   ...reviewingRequests,
@@ -150,7 +150,7 @@ export interface Results extends BatchResults, ReviewingResults, DeliveryResults
   cancelDownload: null;
   samples: Sample[];
   doctor: Finding[];
-  inspectRepo: { root: string; check: string | null };
+  inspectRepo: { root: string; check: string | null; checks: string[] };
 }
 
 export type Method = keyof typeof requests;

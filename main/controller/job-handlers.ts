@@ -3,6 +3,7 @@ import type { Handlers, Results } from '../../shared/api.ts';
 import type { Change } from '../../shared/candidate.ts';
 import { Fault, refuse } from '../../shared/fault.ts';
 import { formatCommand } from '../../shared/format.ts';
+import { expandHome } from '../platform/home.ts';
 import { deleteJobs } from './deletion.ts';
 import type { Desk } from './desk.ts';
 import { makeExample } from './intake/example.ts';
@@ -54,10 +55,10 @@ export function jobHandlers({ services, queue, writes, stopping }: Desk): Handle
       return (await repos.patch(candidateOf(id).changes, maskedAs)).toString('base64');
     },
     async inspectRepo({ dir }) {
-      const project = await openProject(services, dir);
-      const [check = null] = await checksOf(services, project).catch(() => []);
-      const root = join(project.snapshot.root, project.folder);
-      return { root, check: Array.isArray(check) ? formatCommand(check) : check };
+      const project = await openProject(services, expandHome(dir));
+      const commands = await checksOf(services, project).catch(() => []);
+      const checks = commands.map((check) => (Array.isArray(check) ? formatCommand(check) : check));
+      return { root: join(project.snapshot.root, project.folder), check: checks[0] ?? null, checks };
     },
     cancel: ({ id }) => queue.cancel(id),
     async retry(request) {

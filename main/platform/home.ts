@@ -1,4 +1,5 @@
 import { chmodSync, mkdirSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { Fault } from '../../shared/fault.ts';
@@ -21,4 +22,9 @@ export function openHome(named: string | undefined = process.env.UNDERSTUDY_HOME
     throw new Fault('bad-home', 'user', cause, 'Set UNDERSTUDY_HOME to a folder that you own.');
   }
   return { dir, configFile: join(named ? dir : usual.config, 'config.toml') };
+}
+
+/** A path as a person types it where no shell reads it first: `~` is their own folder. */
+export function expandHome(path: string): string {
+  return path.replace(/^~(?=$|[/\\])/, () => homedir());
 }

@@ -1,10 +1,9 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { Fault } from '../../../shared/fault.ts';
 import { formatBytes } from '../../../shared/format.ts';
 import { sha256 } from '../../platform/hash.ts';
-import type { Home } from '../../platform/home.ts';
+import { expandHome, type Home } from '../../platform/home.ts';
 import { type Description, thinkingIn } from '../backend.ts';
 import { fileDigest, fileVersion } from '../file-digest.ts';
 import { describeHeader } from '../fit.ts';
@@ -52,7 +51,7 @@ export class Shelf {
   /** Where a catalogue name or a path leads, whether or not a file is there. */
   pathOf(model: string): string {
     if (catalogued(model)) return join(this.#home.dir, 'models', `${model}.gguf`);
-    return resolve(dirname(this.#home.configFile), model.replace(/^~(?=[/\\])/, homedir()));
+    return resolve(dirname(this.#home.configFile), expandHome(model));
   }
 
   has(model: string): boolean {

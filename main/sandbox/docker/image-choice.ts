@@ -1,7 +1,7 @@
-import { homedir } from 'node:os';
 import { posix } from 'node:path';
 import { Fault } from '../../../shared/fault.ts';
 import { sha256 } from '../../platform/hash.ts';
+import { expandHome } from '../../platform/home.ts';
 import type { Snapshot } from '../../platform/tree.ts';
 import { type Content, contentOf } from '../cell/files.ts';
 import { Project } from '../environment/project.ts';
@@ -19,7 +19,7 @@ export type ImageChoice =
 export async function chooseImage(request: SandboxRequest, programs: string[]): Promise<ImageChoice> {
   const { settings, environment, snapshot } = request;
   const consented = (settings.dockerfiles ?? []).some(
-    (path) => realPath(path.replace(/^~(?=[/\\])/, homedir())) === realPath(snapshot.root),
+    (path) => realPath(expandHome(path)) === realPath(snapshot.root),
   );
   if (environment.image) return { kind: 'named', name: environment.image };
   if (environment.dockerfile) {
