@@ -20,7 +20,8 @@ export type ShellRequest =
   | { type: 'quit' }
   | { type: 'finish-first-run' }
   | { type: 'start-at-login'; on: boolean }
-  | { type: 'shortcut'; action: ShortcutAction; accelerator: string };
+  | { type: 'shortcut'; action: ShortcutAction; accelerator: string }
+  | { type: 'copy'; text: string };
 
 export const AGENT_NAMES = ['codex', 'claude', 'cursor', 'opencode'] as const;
 export type AgentName = (typeof AGENT_NAMES)[number];

@@ -21,6 +21,7 @@ const shellSchema: z.ZodType<ShellRequest> = z.discriminatedUnion('type', [
   z.object({ type: z.literal('resize'), size: z.enum(['strip', 'panel', 'wide']) }),
   z.object({ type: z.literal('start-at-login'), on: z.boolean() }),
   z.object({ type: z.literal('shortcut'), action: z.enum(['toggle', 'cancel']), accelerator: z.string().max(80) }),
+  z.object({ type: z.literal('copy'), text: z.string() }),
 ]);
 
 const agentsSchema: z.ZodType<AgentsRequest> = z.discriminatedUnion('type', [

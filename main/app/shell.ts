@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { clipboard } from 'electron';
 import type { ShellRequest, ShellState } from '../../shared/bridge.ts';
 import { reasonOf } from '../../shared/fault.ts';
 import type { Activity } from './activity.ts';
@@ -70,6 +71,9 @@ export class Shell extends EventEmitter<{ change: [] }> {
         return this.state;
       case 'quit':
         void quitOnRequest(activity.status, window);
+        return this.state;
+      case 'copy':
+        clipboard.writeText(request.text);
         return this.state;
       case 'finish-first-run':
         preferences.update({ firstRun: false });
