@@ -8,6 +8,7 @@ import type { LoggedEvent } from './events.ts';
 import type { Evidence } from './evidence.ts';
 import type { Reason } from './fault.ts';
 import { glob } from './fields.ts';
+import { type ListingResults, listingRequests } from './listing.ts';
 import type { Finding, Progress, Sample } from './machine.ts';
 import type { ModelInfo } from './models.ts';
 import type { StoredPrompt } from './prompts.ts';
@@ -88,6 +89,7 @@ export const requests = {
   doctor: z.object({ repo: text.optional(), search_path }),
   /** The repository around a folder, which may start with `~`, and the checks for it. `check` is the first. */
   inspectRepo: z.object({ dir: text }),
+  ...listingRequests,
   ...batchRequests,
   ...reviewingRequests,
   ...deliveryRequests,
@@ -112,6 +114,10 @@ export interface Status {
   awaiting_review: number;
   /** How many of those are unproved. */
   unproved: number;
+  /** Accepted changes that are neither in the files nor on a branch, apart from `conflicts`. */
+  to_apply: number;
+  /** Accepted changes that did not go with the files, and that the user has yet to settle. */
+  conflicts: Receipt[];
   /** The job that ended last. */
   latest: Receipt | null;
   /** Sums of what is known; `unknown_requests` says how many requests they lack. */
@@ -123,7 +129,7 @@ export interface Totals extends Usage {
   unknown_requests: number;
 }
 
-export interface Results extends BatchResults, ReviewingResults, DeliveryResults, UsageResults, EvaluationResults {
+export interface Results extends ListingResults, BatchResults, ReviewingResults, DeliveryResults, UsageResults, EvaluationResults {
   submit: Receipt[];
   withdraw: null;
   example: { repo: string; task: { objective: string; checks: string[] } };

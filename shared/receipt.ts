@@ -100,6 +100,8 @@ export interface Receipt {
   on_top_of?: string[];
   after: string[];
   retry_of: string | null;
+  /** The retry that has taken over from it after a conflict. */
+  redone_as?: string;
   /** The job whose candidate this one revises. */
   revises?: string;
   /** The newest job that revises this one. */

@@ -20,6 +20,7 @@ import { doctor } from './doctor.ts';
 import { evaluationHandlers } from './evaluation-handlers.ts';
 import { Housekeeping } from './housekeeping.ts';
 import { jobHandlers } from './job-handlers.ts';
+import { listingHandlers } from './listing-handlers.ts';
 import { modelHandlers } from './model-handlers.ts';
 import { Queue } from './queue/queue.ts';
 import { recoverDeliveries } from './review/delivery.ts';
@@ -66,6 +67,7 @@ export class Controller {
     const desk = { services, queue: this.#queue, writes: new Turns(), stopping: signal };
     this.#handlers = {
       ...jobHandlers(desk),
+      ...listingHandlers(desk),
       ...batchHandlers(desk),
       ...reviewingHandlers(desk),
       ...deliveryHandlers(desk),
@@ -155,7 +157,7 @@ export class Controller {
   }
 
   #status(): Status {
-    const { jobs, requests } = this.#services.store;
+    const { jobs, listing, requests } = this.#services.store;
     return {
       pid: process.pid,
       host: this.#kind,
@@ -164,6 +166,8 @@ export class Controller {
       queued: this.#queue.length,
       awaiting_review: jobs.countAwaitingReview(),
       unproved: jobs.countUnproved(),
+      to_apply: listing.count('apply'),
+      conflicts: listing.receipts('conflict'),
       latest: jobs.latest(),
       today: requests.totalsSince(new Date().setHours(0, 0, 0, 0)),
       total: requests.totalsSince(0),

@@ -49,12 +49,15 @@ export class Journal {
     return (event) => this.log(id, event);
   }
 
-  /** Stores a new job, whose receipt is the reducer's first. */
+  /** Stores a new job, whose receipt is the reducer's first. A retry settles the conflict that it was made for. */
   add(job: Job, twin: string, event: JobEvent): Receipt {
     return this.commit(() => {
       this.#store.jobs.add(job, twin);
       this.log(job.receipt.id, event);
       this.push({ type: 'job', receipt: job.receipt });
+      const { id, retry_of } = job.receipt;
+      if (retry_of && this.#store.jobs.receipt(retry_of).integration === 'conflict')
+        this.move(retry_of, { type: 'pass-on', retry: id });
       return job.receipt;
     });
   }

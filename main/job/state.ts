@@ -49,6 +49,7 @@ export type Transition =
   /** With no `decision`, it is another try at a revision that was asked for before. */
   | { type: 'revise'; revision: string; decision?: Decision }
   | { type: 'forget-revision' }
+  | { type: 'pass-on'; retry: string }
   | { type: 'withdraw-note' }
   | { type: 'apply' | 'undo'; written: Written }
   | { type: 'committed' | 'branched'; made: Committed }
@@ -78,6 +79,7 @@ const ALLOWED: Record<Transition['type'], (receipt: Receipt) => boolean> = {
   reopen: isTurnedDown,
   revise: hasEnded,
   'forget-revision': ({ revised_by }) => revised_by !== undefined,
+  'pass-on': ({ integration }) => integration === 'conflict',
   'withdraw-note': ({ sent_back }) => sent_back !== undefined,
   apply: (receipt) => isAccepted(receipt) && receipt.lane !== 'advisory',
   undo: ({ integration }) => integration === 'applied',
@@ -182,6 +184,8 @@ function changesOf(receipt: Receipt, move: Transition): Partial<Receipt> {
       return { revised_by: move.revision, sent_back: move.decision ?? receipt.sent_back };
     case 'forget-revision':
       return { revised_by: undefined };
+    case 'pass-on':
+      return { redone_as: move.retry };
     case 'withdraw-note':
       return { sent_back: undefined };
     case 'apply':
@@ -191,7 +195,7 @@ function changesOf(receipt: Receipt, move: Transition): Partial<Receipt> {
     case 'branched':
       return { [move.type]: move.made };
     case 'conflict':
-      return { integration: 'conflict', reason: move.reason };
+      return { integration: 'conflict', reason: move.reason, redone_as: undefined };
   }
 }
 

@@ -6,6 +6,7 @@ import { Fault } from '../../shared/fault.ts';
 import type { Profile } from '../../shared/models.ts';
 import type { Receipt } from '../../shared/receipt.ts';
 import type { Database } from './database.ts';
+import { type ListingStore, MATCHES, termsOf } from './listing-store.ts';
 
 /** What a job has produced, beyond what its receipt says. */
 export interface Work {
@@ -67,9 +68,11 @@ function toJob({ receipt, contract, batch, work }: Row): Job {
 
 export class JobStore {
   readonly #db: Database;
+  readonly #listing: ListingStore;
 
-  constructor(db: Database) {
+  constructor(db: Database, listing: ListingStore) {
     this.#db = db;
+    this.#listing = listing;
   }
 
   /** `twin` is the same for jobs that ask for the same thing. */
@@ -77,6 +80,7 @@ export class JobStore {
     this.#db
       .sql('INSERT INTO jobs (id, batch, twin, receipt, contract, work) VALUES (?, ?, ?, ?, ?, ?)')
       .run(receipt.id, batch, twin, JSON.stringify(receipt), JSON.stringify(contract), JSON.stringify(work));
+    this.#listing.update(receipt);
   }
 
   has(id: string): boolean {
@@ -95,7 +99,10 @@ export class JobStore {
 
   /** For the journal alone, which gets each new receipt from the reducer. */
   replace(receipt: Receipt): void {
-    this.#db.sql('UPDATE jobs SET receipt = ? WHERE id = ?').run(JSON.stringify(receipt), receipt.id);
+    this.#db.transaction(() => {
+      this.#db.sql('UPDATE jobs SET receipt = ? WHERE id = ?').run(JSON.stringify(receipt), receipt.id);
+      this.#listing.update(receipt);
+    });
   }
 
   keep(id: string, work: Work): void {
@@ -108,11 +115,11 @@ export class JobStore {
   }
 
   list({ filter, search, offset, limit }: Parsed<'jobs'>): Results['jobs'] {
-    const where = `${FILTERS[filter]} AND words LIKE ? ESCAPE '\\'`;
-    const pattern = `%${search.trim().replace(/[%_\\]/g, '\\$&')}%`;
+    const found = search.trim() && `AND +seq IN (SELECT seq FROM listing WHERE ${MATCHES})`;
+    const [where, terms] = [`${FILTERS[filter]} ${found}`, termsOf(search)];
     return {
-      jobs: this.#receipts(`${where} ORDER BY rank, seq DESC LIMIT ? OFFSET ?`, pattern, limit ?? -1, offset),
-      total: this.#count(where, pattern),
+      jobs: this.#receipts(`${where} ORDER BY rank, seq DESC LIMIT ? OFFSET ?`, { terms }, limit ?? -1, offset),
+      total: this.#count(where, { terms }),
     };
   }
 
@@ -138,7 +145,7 @@ export class JobStore {
   }
 
   inBatch(id: string): Receipt[] {
-    return this.#receipts("receipt ->> '$.batch.id' = ? ORDER BY seq", id);
+    return this.#receipts('seq IN (SELECT seq FROM listing WHERE batch_or_job = :id) AND id != :id ORDER BY seq', { id });
   }
 
   /** Results that were redone on top of siblings, and are not in the user's files. A repair is the reviewer's own. */

@@ -90,4 +90,19 @@ export const migrations = [
     ended_at IS NOT NULL AND receipt ->> 'verification' NOT IN ('passed', 'unproved') AND receipt ->> 'answer' IS NULL);
   CREATE INDEX jobs_in_order ON jobs (rank, seq DESC, failed, words);
   `,
+  `
+  -- Made from the receipts, and filled in again on opening wherever it lacks a job.
+  CREATE TABLE listing (
+    seq          INTEGER PRIMARY KEY REFERENCES jobs (seq) ON DELETE CASCADE,
+    batch_or_job TEXT NOT NULL,
+    stage        INTEGER NOT NULL,
+    words        TEXT NOT NULL
+  );
+  CREATE INDEX listing_by_batch ON listing (batch_or_job, stage);
+  CREATE INDEX listing_by_stage ON listing (stage);
+
+  DROP INDEX jobs_in_order;
+  ALTER TABLE jobs DROP COLUMN words;
+  CREATE INDEX jobs_in_order ON jobs (rank, seq DESC, failed);
+  `,
 ];

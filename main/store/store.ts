@@ -5,6 +5,7 @@ import { BatchStore } from './batch-store.ts';
 import { type Database, openDatabase } from './database.ts';
 import { EventStore } from './event-store.ts';
 import { JobStore } from './job-store.ts';
+import { ListingStore } from './listing-store.ts';
 import { PromptStore } from './prompt-store.ts';
 import { RequestStore } from './request-store.ts';
 import { migrations } from './schema.ts';
@@ -27,6 +28,7 @@ interface Settings {
 export class Store {
   readonly db: Database;
   readonly jobs: JobStore;
+  readonly listing: ListingStore;
   readonly events: EventStore;
   readonly requests: RequestStore;
   readonly prompts: PromptStore;
@@ -34,7 +36,8 @@ export class Store {
 
   constructor(home: Home) {
     this.db = openDatabase(join(home.dir, 'store.db'), migrations);
-    this.jobs = new JobStore(this.db);
+    this.listing = new ListingStore(this.db);
+    this.jobs = new JobStore(this.db, this.listing);
     this.events = new EventStore(this.db);
     this.requests = new RequestStore(this.db);
     this.prompts = new PromptStore(this.db);
