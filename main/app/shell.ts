@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { clipboard } from 'electron';
 import type { ShellRequest, ShellState } from '../../shared/bridge.ts';
+import { inDock } from '../../shared/dock-words.ts';
 import { reasonOf } from '../../shared/fault.ts';
 import type { Activity } from './activity.ts';
 import type { Link } from './link.ts';
@@ -96,7 +97,7 @@ export class Shell extends EventEmitter<{ change: [] }> {
         await action(...args);
       } catch (error) {
         const { message, remedy } = reasonOf(error);
-        await this.#parts.window.ask({ type: 'error', title: 'Understudy', message, detail: remedy });
+        await this.#parts.window.ask({ type: 'error', title: 'Understudy', message, detail: inDock(remedy) });
       }
     };
   }

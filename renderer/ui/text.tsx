@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
+import { inDock } from '../../shared/dock-words.ts';
 import { reveal } from '../../shared/format.ts';
 
 /** One of Understudy's own messages, in which backquotes mark what to type. */
 export function Prose({ text }: { text: string }): ReactNode {
-  return reveal(text)
+  return reveal(inDock(text))
     .split(/`([^`\n]+)`/)
     .map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
 }
