@@ -92,7 +92,7 @@ test('pages through a thousand jobs, filters and searches them, and comes back t
 
   await jobs.search('job 777.');
   await expect(jobs.rows).toHaveText([/Old job 777\./]);
-  await jobs.choose('To review');
+  await jobs.choose('Needs you');
   await expect(jobs.content).toContainText('No job matches');
   await jobs.search('');
   await expect(jobs.rows).toHaveText([new RegExp(OBJECTIVE)]);

@@ -3,6 +3,7 @@ import './ui/controls.css';
 import { type ReactNode, useEffect } from 'react';
 import { createRoot } from 'react-dom/client';
 import { Panel } from './frame/panel.tsx';
+import { forgetListOnCollapse } from './jobs/list-state.ts';
 import { listenToKeys } from './keys/keyboard.ts';
 import { connectDock, useDock } from './state/dock.ts';
 import { Strip } from './strip/strip.tsx';
@@ -18,4 +19,5 @@ function Dock(): ReactNode {
 
 connectDock();
 listenToKeys();
+forgetListOnCollapse();
 createRoot(document.getElementById('dock') as HTMLElement).render(<Dock />);

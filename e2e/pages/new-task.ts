@@ -2,7 +2,7 @@ import { ReviewPage } from './review.ts';
 import { View } from './view.ts';
 
 export class NewTaskPage extends View {
-  field(name: 'Repository' | 'Objective' | 'Question' | 'Check') {
+  field(name: string) {
     return this.page.getByRole('textbox', { name, exact: true });
   }
 

@@ -1,9 +1,10 @@
 import { exampleRepo, FIX, OBJECTIVE, STALL } from '../../test/support/example.ts';
+import { BatchPage } from '../pages/batch.ts';
 import { JobsPage } from '../pages/jobs.ts';
 import { Strip } from '../pages/strip.ts';
 import type { Dock } from '../support/dock.ts';
 import { storeHistory } from './history.ts';
-import { awkwardJob, hopelessJob, invoiceJob, named, unprovedJob } from './work.ts';
+import { awkwardJob, conversionChores, hopelessJob, invoiceJob, named, unprovedJob } from './work.ts';
 
 /** Takes a dock on its first run through every state, and yields the name of each once it is on screen. */
 export async function* tour(dock: Dock): AsyncGenerator<string> {
@@ -89,6 +90,17 @@ export async function* tour(dock: Dock): AsyncGenerator<string> {
   await review.shown();
   yield 'sent-back';
   await dock.call('cancel', { id: revision });
+  await jobs.comeBack();
+
+  const { repo, chores } = conversionChores();
+  for (const { objective, reply } of chores) dock.teach(objective, reply);
+  const tasks = chores.map(({ objective }) => ({ objective }));
+  await dock.call('submit', { repo, tasks, title: 'Mend the conversions', by: { via: 'terminal' } });
+  await jobs.row('Mend the conversions').click();
+  await jobs.settleAt('wide');
+  await shown('3 of 3 done');
+  await new BatchPage(page).selectVerified();
+  yield 'batch';
   await jobs.comeBack();
 
   for (const [tab, text] of [

@@ -136,3 +136,25 @@ export function hopelessJob() {
 export function unprovedJob() {
   return { ...RAISE, checks: undefined, repo: named('library', libraryRepo(ALREADY_RED)) };
 }
+
+const UNITS = { metres: ['kilometres', 1000], minutes: ['hours', 60], grams: ['kilograms', 1000] };
+
+/** A repository with three failing tests, each about a file of its own, and a task for each. */
+export function conversionChores() {
+  const units = Object.entries(UNITS);
+  const files = units.flatMap(([unit, [from, factor]]) => [
+    [`${unit}.py`, `def ${unit}(${from}):\n    return ${from} * 100\n`],
+    [
+      `test_${unit}.py`,
+      `import unittest\nfrom ${unit} import ${unit}\n\nclass Test(unittest.TestCase):\n    def test_${unit}(self):\n        self.assertEqual(${unit}(2), 2 * ${factor})\n`,
+    ],
+  ]);
+  const settings = { '.understudy.toml': 'checks = ["python3 -m unittest -q"]\n' };
+  return {
+    repo: named('units', gitRepo({ ...Object.fromEntries(files), ...settings })),
+    chores: units.map(([unit, [from, factor]]) => ({
+      objective: `Convert ${from} to ${unit} so that test_${unit} passes`,
+      reply: `${block(`${unit}.py`, `    return ${from} * 100`, `    return ${from} * ${factor}`)}\nDONE`,
+    })),
+  };
+}

@@ -3,7 +3,7 @@ import type { Status } from '../../shared/api.ts';
 import type { Reason } from '../../shared/fault.ts';
 import { oneLine, plural } from '../../shared/format.ts';
 import { isReviewable } from '../../shared/receipt.ts';
-import { unprovedPart } from '../../shared/standing.ts';
+import { needsOf, needsText } from '../../shared/standing.ts';
 
 export type TrayState = 'idle' | 'working' | 'review' | 'unproved' | 'paused' | 'error';
 
@@ -19,11 +19,9 @@ export interface Facts {
 export function summarise({ status, trouble, seenAt }: Facts): { state: TrayState; line: string } {
   if (trouble) return { state: 'error', line: oneLine(trouble.message) };
   if (!status) return { state: 'idle', line: 'Starting' };
-  const { awaiting_review, paused, running, queued, latest } = status;
-  if (awaiting_review > 0) {
-    const line = `${plural(awaiting_review, 'job')} to review${unprovedPart(status)}`;
-    return { state: status.unproved > 0 ? 'unproved' : 'review', line };
-  }
+  const { conflicts, unproved, paused, running, queued, latest } = status;
+  const needs = needsText(needsOf(status));
+  if (needs) return { state: conflicts.length > 0 ? 'error' : unproved > 0 ? 'unproved' : 'review', line: needs };
   if (running[0]) return { state: 'working', line: oneLine(`Working: ${running[0].objective}`) };
   if (paused) return { state: 'paused', line: queued > 0 ? `Paused, ${plural(queued, 'job')} queued` : 'Paused' };
   if (queued > 0) return { state: 'working', line: `${plural(queued, 'job')} waiting` };

@@ -1,15 +1,17 @@
 import './panel.css';
 import { ChevronLeft, ChevronUp, Keyboard, Pause, Play, Plus, X } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { BranchDialog } from '../batch/branch-dialog.tsx';
 import { WriteQuestion } from '../job/write-files.tsx';
 import { KeyHelp } from '../keys/key-help.tsx';
 import { DownloadOffer } from '../models/download-offer.tsx';
 import { useFolderDrop } from '../new-task/use-folder-drop.ts';
 import { call } from '../state/bridge.ts';
-import { dismissNotice, open, perform, resize, useDock } from '../state/dock.ts';
+import { dismissNotice, goBack, open, perform, resize, useDock } from '../state/dock.ts';
 import { ActionButton, Button } from '../ui/button.tsx';
 import { Problem } from '../ui/problem.tsx';
 import { ProgressBar } from '../ui/progress-bar.tsx';
+import { ConflictBanner } from './conflict-banner.tsx';
 import { TABS, VIEWS } from './views.ts';
 
 /** The expanded dock: a title bar, one view, and the tabs. */
@@ -19,17 +21,17 @@ export function Panel(): ReactNode {
   const [helping, setHelping] = useState(false);
   const dropping = useFolderDrop();
   const { title, Page, icon } = VIEWS[route.view];
-  const id = route.view === 'job' ? route.id : '';
+  const id = 'id' in route ? route.id : '';
 
   // A job's page chooses its own width.
   useEffect(() => {
-    if (route.view !== 'job') void perform(() => resize('panel'));
+    if (route.view !== 'job') void perform(() => resize(route.view === 'batch' ? 'wide' : 'panel'));
   }, [route.view]);
 
   return (
     <>
       <header className="title-bar">
-        {!icon && <ActionButton action="back" look="icon" icon={ChevronLeft} onPress={() => open({ view: 'jobs' })} />}
+        {!icon && <ActionButton action="back" look="icon" icon={ChevronLeft} onPress={goBack} />}
         <h1 className="grow truncate">
           {title} {id && <code className="muted">{id}</code>}
         </h1>
@@ -47,6 +49,7 @@ export function Panel(): ReactNode {
           </Problem>
         </aside>
       )}
+      <ConflictBanner />
       <Main key={route.view + id} dropping={dropping}>
         <Page />
       </Main>
@@ -55,6 +58,7 @@ export function Panel(): ReactNode {
       <Preparation topic="store" name="Store" label="Waiting to write to the store" />
       {icon && <Tabs current={route.view} />}
       {helping && <KeyHelp tabs={TABS} onClose={() => setHelping(false)} />}
+      <BranchDialog />
       <DownloadOffer />
       <WriteQuestion />
     </>

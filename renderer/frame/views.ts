@@ -1,5 +1,6 @@
 import { Award, Boxes, ChartColumn, Gauge, ListChecks, type LucideIcon, Settings } from 'lucide-react';
 import type { ComponentType } from 'react';
+import { BatchPage } from '../batch/batch-page.tsx';
 import { JobPage } from '../job/job-page.tsx';
 import { JobsPage } from '../jobs/jobs-page.tsx';
 import { MachinePage } from '../machine/machine-page.tsx';
@@ -27,6 +28,7 @@ export const VIEWS: Record<Route['view'], View> = {
   scorecards: { title: 'Scores', Page: ScorecardsPage, icon: Award },
   settings: { title: 'Settings', Page: SettingsPage, icon: Settings },
   job: { title: 'Job', Page: JobPage },
+  batch: { title: 'Batch', Page: BatchPage },
   'new-task': { title: 'New task', Page: NewTaskPage },
   setup: { title: 'Setup check', Page: SetupPage },
 };

@@ -1,69 +1,38 @@
-import { Square } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import { dotted, reveal } from '../../shared/format.ts';
-import type { Receipt } from '../../shared/receipt.ts';
+import { dotted } from '../../shared/format.ts';
+import { needsUser, stageOf } from '../../shared/listing.ts';
+import { hasEnded, type Receipt } from '../../shared/receipt.ts';
 import { standingOf } from '../../shared/standing.ts';
-import { call } from '../state/bridge.ts';
-import { open, useDock } from '../state/dock.ts';
-import { ActionButton } from '../ui/button.tsx';
-import { Link } from '../ui/link.tsx';
 import { lastName } from '../ui/text.tsx';
 import { Elapsed } from './figures.tsx';
-import { useListState } from './list-state.ts';
+import { type Place, RowFrame } from './row-frame.tsx';
 import { StandingIcon } from './standing-icon.tsx';
 import { formatMoment, tokensText } from './wording.ts';
 
-export const ROW_HEIGHT = 54;
-
-interface Props {
+interface Props extends Place {
   job: Receipt;
-  index: number;
-  total: number;
-  isTabStop: boolean;
+  /** In a batch, the checkbox. Such a row shows what is decided on, its evidence and hash, and not its repository. */
+  tick?: ReactNode;
 }
 
-export const JobRow = memo(({ job, index, total, isTabStop }: Props): ReactNode => {
-  // Only the job that the strip shows has the button, so that its name and its key mean one job.
-  const isCurrent = useDock((dock) => dock.status?.running[0]?.id === job.id);
+export const JobRow = memo(({ job, tick, ...place }: Props): ReactNode => {
   const { word, detail } = standingOf(job);
-  const objective = reveal(job.objective.slice(0, 400));
-  const line = reveal(dotted(word, detail, lastName(job.repo)));
+  const why = job.execution === 'queued' && job.step === null && 'waits its turn';
+  const hash = hasEnded(job) && job.candidate && <code>{job.candidate.hash.slice(0, 8)}</code>;
   return (
-    <li
-      className={job.review === 'pending' ? 'job-row needs-you' : 'job-row'}
-      style={{ top: index * ROW_HEIGHT, height: ROW_HEIGHT }}
-      aria-posinset={index + 1}
-      aria-setsize={total}
-    >
-      <Link
-        to={job.id}
-        tabIndex={isTabStop ? 0 : -1}
-        onFocus={() => useListState.setState({ cursor: job.id })}
-        onFollow={() => open({ view: 'job', id: job.id })}
-      >
-        <StandingIcon job={job} />
-        <span className="row">
-          <span className="objective truncate grow" title={objective}>
-            {objective}
-          </span>
-          <span className="figure fixed">
-            {job.execution === 'running' ? (
-              <Elapsed job={job} />
-            ) : (
-              formatMoment(job.ended_at ?? job.created_at, Date.now())
-            )}
-          </span>
-        </span>
-        <span className="row muted small">
-          <span className="truncate grow" title={line}>
-            {line}
-          </span>
-          <span className="figure fixed">{job.reason && detail ? null : tokensText(job)}</span>
-        </span>
-      </Link>
-      {isCurrent && (
-        <ActionButton action="cancel" look="icon" icon={Square} onPress={() => call('cancel', { id: job.id })} />
-      )}
-    </li>
+    <RowFrame
+      {...place}
+      opens="job"
+      needsUser={needsUser(stageOf(job))}
+      tick={tick}
+      icon={<StandingIcon job={job} />}
+      title={job.objective}
+      figure={
+        job.execution === 'running' ? <Elapsed job={job} /> : formatMoment(job.ended_at ?? job.created_at, Date.now())
+      }
+      line={dotted(word, why, detail, tick ? job.evidence : lastName(job.repo))}
+      aside={tick ? hash : !(job.reason && detail) && tokensText(job)}
+      cancels={hasEnded(job) ? undefined : job.id}
+    />
   );
 });

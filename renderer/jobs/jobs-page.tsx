@@ -1,35 +1,43 @@
 import './jobs.css';
-import { CirclePause, Inbox, Search, X } from 'lucide-react';
+import { CirclePause, GitBranch, Inbox, Search, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatDuration, formatTokens, plural } from '../../shared/format.ts';
+import type { Filter, Row } from '../../shared/listing.ts';
+import { BatchRow } from '../batch/batch-row.tsx';
+import { offerBranch } from '../batch/branch.ts';
 import { ACTIONS } from '../keys/actions.ts';
 import { finishFirstRun } from '../new-task/submit.ts';
 import { ExampleButton } from '../setup/example-button.tsx';
 import { SetupPage } from '../setup/setup-page.tsx';
+import { call } from '../state/bridge.ts';
 import { open, useDock } from '../state/dock.ts';
 import { useQuery } from '../state/use-query.ts';
-import { Button } from '../ui/button.tsx';
+import { ActionButton, Button } from '../ui/button.tsx';
 import { Choice } from '../ui/choice.tsx';
 import { Problem } from '../ui/problem.tsx';
-import { JobList } from './job-list.tsx';
-import { type Filter, narrow, useListState, WINDOW } from './list-state.ts';
+import { JobRow } from './job-row.tsx';
+import { narrow, useListState, useNarrowing, WINDOW } from './list-state.ts';
+import { RowList } from './row-list.tsx';
 
 const FILTERS: Record<Filter, string> = {
   all: 'All',
-  review: 'To review',
+  attention: 'Needs you',
   active: 'Active',
   done: 'Done',
   failed: 'Failed',
 };
 
+function idOf({ job, isBatch }: Row): string {
+  return (isBatch && job.batch?.id) || job.id;
+}
+
 export function JobsPage(): ReactNode {
-  const filter = useListState((list) => list.filter);
-  const search = useListState((list) => list.search);
+  const { filter, search } = useNarrowing();
   const offset = useListState((list) => list.offset);
   const firstRun = useDock((dock) => dock.shell?.firstRun);
   const paused = useDock((dock) => dock.status?.paused);
   const { data, asked, problem } = useQuery(
-    'jobs',
+    'listing',
     { filter, search, offset, limit: WINDOW },
     (push) => push.type === 'job' || push.type === 'deleted' || (push.type === 'changed' && push.what === 'queue'),
   );
@@ -43,7 +51,7 @@ export function JobsPage(): ReactNode {
   return (
     <>
       {paused && (
-        <p className="banner paused" role="status">
+        <p className="banner warn" role="status">
           <CirclePause className="tone-warn" /> Paused: no queued job will start.
         </p>
       )}
@@ -55,11 +63,29 @@ export function JobsPage(): ReactNode {
           <Toolbar filter={filter} search={search} />
           {failure}
           {data.total === 0 ? (
-            <p className="empty muted">No job matches.</p>
+            <p className="empty muted">
+              {asked.filter === 'attention' && !asked.search ? 'Nothing needs you.' : 'No job matches.'}
+            </p>
           ) : (
-            <JobList key={`${asked.filter} ${asked.search}`} offset={asked.offset ?? 0} {...data} />
+            <RowList
+              key={`${asked.filter} ${asked.search}`}
+              state={useListState}
+              rows={data.rows}
+              offset={asked.offset ?? 0}
+              total={data.total}
+              idOf={idOf}
+            >
+              {(row, place) =>
+                row.isBatch ? (
+                  <BatchRow key={place.id} row={row} {...place} />
+                ) : (
+                  <JobRow key={place.id} job={row.job} {...place} />
+                )
+              }
+            </RowList>
           )}
-          <Tally total={data.total} />
+          <ToApply />
+          <Tally total={data.jobs} />
         </>
       )}
     </>
@@ -106,6 +132,22 @@ function FirstRunBanner(): ReactNode {
       <span className="grow">New here?</span>
       <Button look="quiet" label="See what was found" onPress={() => open({ view: 'setup' })} />
       <Button look="icon" icon={X} label="Skip the welcome" onPress={finishFirstRun} />
+    </div>
+  );
+}
+
+async function branchAccepted(): Promise<void> {
+  const { rows } = await call('listing', { filter: 'attention' });
+  offerBranch(rows.map(({ job }) => job));
+}
+
+function ToApply(): ReactNode {
+  const count = useDock((dock) => dock.status?.to_apply);
+  if (!count) return null;
+  return (
+    <div className="to-apply row muted">
+      <span className="grow truncate">{plural(count, 'accepted job')} not applied</span>
+      <ActionButton action="branch" look="quiet" icon={GitBranch} onPress={branchAccepted} />
     </div>
   );
 }

@@ -20,6 +20,8 @@ export const ACTIONS = {
   resume: { label: 'Resume queue', key: 'P', group: 'Jobs' },
   cancel: { label: 'Cancel job', key: 'Mod+.', group: 'Jobs', decisive: true },
   retry: { label: 'Retry', key: 'Shift+R', group: 'Jobs', decisive: true },
+  edit: { label: 'Edit and resubmit', key: 'Shift+E', group: 'Jobs' },
+  branch: { label: 'Make a branch…', key: 'Shift+M', group: 'Jobs' },
   acceptAndApply: { label: 'Accept and apply', key: 'Mod+Enter', group: 'Review', decisive: true },
   acceptOnly: { label: 'Accept only', key: 'Mod+Shift+Enter', group: 'Review', decisive: true },
   reject: { label: 'Reject', key: 'Mod+Backspace', group: 'Review', decisive: true },

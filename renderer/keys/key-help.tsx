@@ -12,6 +12,7 @@ const MOVES: Line[] = [
   { label: 'Hide, from the job list', key: 'Escape', group: 'Dock' },
   { label: 'Move between jobs', key: '↑+↓', group: 'Jobs' },
   { label: 'Open a job', key: 'Enter', group: 'Jobs' },
+  { label: 'Select a job of a batch', key: 'Space', group: 'Jobs' },
 ];
 
 export function KeyHelp({ tabs, onClose }: { tabs: Pick<Line, 'label' | 'key'>[]; onClose(): void }): ReactNode {

@@ -1,4 +1,4 @@
-import { askShell, dismissNotice, open, perform, useDock } from '../state/dock.ts';
+import { askShell, dismissNotice, goBack, perform, useDock } from '../state/dock.ts';
 import { chordOf } from './chords.ts';
 
 function isTyping(target: EventTarget | null): target is HTMLElement {
@@ -12,7 +12,7 @@ export function isDialogOpen(): boolean {
 function backOut(): void {
   const { notice, route } = useDock.getState();
   if (notice) dismissNotice();
-  else if (route.view !== 'jobs') open({ view: 'jobs' });
+  else if (route.view !== 'jobs') goBack();
   else void perform(() => askShell({ type: 'hide' }));
 }
 

@@ -1,35 +1,100 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
-import type { Executor } from '../../shared/executors.ts';
+import type { JobDetail } from '../../shared/api.ts';
+import { hasEnded, type Receipt } from '../../shared/receipt.ts';
 import { call } from '../state/bridge.ts';
+import { open } from '../state/dock.ts';
+import { areOwn, BLANK, type Fields, fieldsOf, NO_REPO_FIELDS } from './task-form.ts';
 
-interface Draft {
+interface Draft extends Fields {
+  /** As it stands in its field. */
   repo: string;
-  objective: string;
-  check: string;
-  /** What was suggested for `repo`; a check that differs is the user's own. */
-  suggestion: string | null;
-  model: string | undefined;
-  executor?: Executor;
-  updateTests?: boolean;
-  lane: 'implementation' | 'advisory';
+  /** The repository that was last looked at, and the checks that it suggests. */
+  root: string;
+  suggested: string[];
+  /** The fields were filled in for `root` in an earlier task, so they do not go along to another repository. */
+  isInherited: boolean;
+  /** The job that the fields come from. */
+  source: Receipt | null;
+  /** The job that this form made last. */
+  lastJob: string | null;
 }
 
-/** The task being written. Its repository and check are remembered for the next one, even after a restart. */
+type Remembered = Pick<Draft, 'repo' | 'root' | 'suggested' | 'checks'>;
+
+/** The task being written. Its repository and checks are remembered for the next one, even after a restart. */
 export const useDraft = create(
-  persist<Draft, [], [], Partial<Draft>>(
-    () => ({ repo: '', objective: '', check: '', suggestion: null, model: undefined, lane: 'implementation' }),
-    { name: 'draft', partialize: ({ repo, check, suggestion }) => ({ repo, check, suggestion }) },
+  persist<Draft, [], [], Remembered>(
+    () => ({ ...BLANK, repo: '', root: '', suggested: [], isInherited: true, source: null, lastJob: null }),
+    {
+      name: 'draft',
+      version: 1,
+      partialize: ({ root, suggested, checks }) => ({ repo: root, root, suggested, checks }),
+      migrate(stored) {
+        const { repo, check, suggestion } = stored as { repo: string; check: string; suggestion: string | null };
+        return { repo, root: repo, checks: [check], suggested: suggestion ? [suggestion] : [] };
+      },
+    },
   ),
 );
 
-/** Takes the repository around `dir`, and its suggested check. */
+export function typeChecks(checks: string[]): void {
+  useDraft.setState({ checks, isInherited: false });
+}
+
+/** Takes the repository around `dir`, and its suggested checks unless the user has others for it. */
 export async function chooseRepo(dir: string): Promise<void> {
   useDraft.setState({ repo: dir });
-  const { root, check: suggestion } = await call('inspectRepo', { dir });
+  const { root, checks: suggested } = await call('inspectRepo', { dir: dir.trim() });
   useDraft.setState((draft) => {
     if (draft.repo !== dir) return draft;
-    const isOwn = draft.check !== '' && draft.check !== draft.suggestion;
-    return { repo: root, suggestion, check: isOwn ? draft.check : (suggestion ?? '') };
+    const found = { repo: root, root, suggested };
+    const isMoved = root !== draft.root;
+    const isOwn = areOwn(draft.checks, draft.suggested) && !(isMoved && draft.isInherited);
+    const left = isMoved && draft.source !== null && { ...NO_REPO_FIELDS, source: null };
+    return { ...found, ...left, checks: isOwn ? draft.checks : suggested };
   });
+}
+
+/** Looks at a repository that was typed, unless that has been done. */
+export async function settleRepo(): Promise<void> {
+  const { repo, root } = useDraft.getState();
+  if (repo !== root && repo.trim()) await chooseRepo(repo);
+}
+
+/** Leaves the repository, its checks and the lane for the next task. */
+export function clearTask(lastJob: string | null): void {
+  useDraft.setState(({ lane, checks }) => ({ ...BLANK, lane, checks, isInherited: true, source: null, lastJob }));
+}
+
+export function startAfresh(): void {
+  clearTask(null);
+  useDraft.setState(({ suggested }) => ({ checks: suggested }));
+}
+
+async function draftOf({ receipt, contract }: JobDetail): Promise<Draft> {
+  const dir = contract.folder ? `${contract.repo}/${contract.folder}` : contract.repo;
+  // A repository that has gone is reported on submitting; the rest of the task is still worth having.
+  const { root, checks: suggested } = await call('inspectRepo', { dir }).catch(() => ({ root: dir, checks: [] }));
+  const fields = fieldsOf(contract, suggested);
+  return { ...fields, repo: root, root, suggested, isInherited: true, source: receipt, lastJob: null };
+}
+
+/** Opens New task, filled from a job. */
+export async function editTask(id: string): Promise<void> {
+  useDraft.setState(await draftOf(await call('job', { id })));
+  open({ view: 'new-task' });
+}
+
+/** Brings back the last task if it was turned away before any model saw it, as for a mistyped check. */
+export async function recallRefusedTask(): Promise<void> {
+  const before = useDraft.getState();
+  if (before.lastJob === null || before.objective !== '') return;
+  // It may have been deleted.
+  const detail = await call('job', { id: before.lastJob }).catch(() => null);
+  if (!detail) return;
+  const { receipt } = detail;
+  if (!hasEnded(receipt) || receipt.execution === 'cancelled' || receipt.usage.requests > 0) return;
+  const draft = await draftOf(detail);
+  if (useDraft.getState() === before) useDraft.setState(draft);
 }

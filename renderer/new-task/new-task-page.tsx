@@ -1,148 +1,144 @@
 import './new-task.css';
-import { FolderOpen } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
+import { ChevronRight } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
+import { FIELDS } from '../../shared/dock-words.ts';
+import { EXECUTOR_TITLES } from '../../shared/executors.ts';
+import { oneLine, plural, reveal } from '../../shared/format.ts';
+import type { Receipt } from '../../shared/receipt.ts';
+import type { Kind } from '../../shared/task.ts';
 import { ModelSelect } from '../models/model-select.tsx';
-import { dismissNotice, perform } from '../state/dock.ts';
+import { perform } from '../state/dock.ts';
 import { Button } from '../ui/button.tsx';
 import { Choice } from '../ui/choice.tsx';
+import { Prose } from '../ui/text.tsx';
 import { ForecastLine } from '../usage/forecast-line.tsx';
-import { chooseRepo, useDraft } from './draft.ts';
-import { ExecutorSelect } from './executor-select.tsx';
-import { submitTask } from './submit.ts';
+import { ChoreActions, ChoreList, lookForChores } from './chores.tsx';
+import { clearTask, recallRefusedTask, settleRepo, startAfresh, useDraft } from './draft.ts';
+import { CheckFields, LinesField, ObjectiveField, RepoField, SelectField } from './fields.tsx';
+import { submitTasks } from './submit.ts';
+import { keptParts, objectivesOf, tasksOf } from './task-form.ts';
 
-const LANES = { implementation: 'Change the code', advisory: 'Ask about it' };
-
-async function pickRepo(): Promise<void> {
-  const dir = await window.understudy.pickFolder();
-  if (dir === null) return;
-  dismissNotice();
-  await chooseRepo(dir);
-}
+const MODES = { implementation: 'Change the code', advisory: 'Ask about it', chores: 'Find chores' };
+const KINDS: Record<Kind, string> = { fix: 'Fix', change: 'Change', refactor: 'Refactor', tests: 'Tests' };
 
 export function NewTaskPage(): ReactNode {
-  const { repo, objective, check, suggestion, model, lane, updateTests = false } = useDraft();
+  const draft = useDraft();
+  const [wantsChores, setWantsChores] = useState(false);
+  const mode = wantsChores ? 'chores' : draft.lane;
   const form = useRef<HTMLFormElement>(null);
-  const submitButton = useRef<HTMLButtonElement>(null);
-  const repoWasTyped = useRef(false);
-  const isQuestion = lane === 'advisory';
-  useEffect(() => form.current?.querySelector<HTMLElement>(':invalid')?.focus(), []);
+  const footer = useRef<HTMLDivElement>(null);
+  const count = objectivesOf(draft).length;
+  useEffect(() => {
+    (form.current?.querySelector<HTMLElement>(':invalid') ?? document.getElementById('objective'))?.focus();
+    void perform(recallRefusedTask);
+  }, []);
 
-  async function settleRepo(): Promise<void> {
-    if (!repoWasTyped.current || !repo.trim()) return;
-    repoWasTyped.current = false;
-    dismissNotice();
-    await chooseRepo(repo.trim());
+  function choose(next: keyof typeof MODES): void {
+    setWantsChores(next === 'chores');
+    if (next !== 'chores') useDraft.setState({ lane: next });
   }
 
   async function submit(): Promise<void> {
     await settleRepo();
     if (!form.current?.reportValidity()) return;
-    const draft = useDraft.getState();
-    // A check that a task names must pass whole. The repository's own may have failures that are not the task's.
-    const isNamed = draft.check.trim() !== '' && draft.check !== draft.suggestion;
-    const change = {
-      executor: draft.executor,
-      update_tests: draft.updateTests || undefined,
-      ...(isNamed && { checks: [draft.check] }),
-    };
-    const task = { objective, lane, ...(!isQuestion && change) };
-    await submitTask(draft.repo, task, model, () =>
-      useDraft.setState({ objective: '', model: undefined, executor: undefined, updateTests: false }),
+    const now = useDraft.getState();
+    await submitTasks({ repo: now.repo, tasks: tasksOf(now, now.suggested) }, now.model, ({ id, batch }) =>
+      clearTask(batch ? null : id),
     );
   }
 
   function submitOnEnter(event: KeyboardEvent): void {
     if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
     event.preventDefault();
-    if (!event.repeat) submitButton.current?.click();
+    if (!event.repeat) footer.current?.querySelector<HTMLElement>('.primary')?.click();
   }
 
   return (
     <>
       <form ref={form} className="scroller page new-task" aria-label="New task">
-        <Choice
-          label="Kind of task"
-          options={LANES}
-          value={lane}
-          onChange={(next) => useDraft.setState({ lane: next })}
-        />
-        <div>
-          <label htmlFor="repo">Repository</label>
-          <div className="row">
-            <input
-              id="repo"
-              className="field"
-              placeholder="Choose a folder, or drop one here"
-              required
-              spellCheck={false}
-              value={repo}
-              onChange={({ target }) => {
-                repoWasTyped.current = true;
-                useDraft.setState({ repo: target.value });
-              }}
-              onBlur={() => perform(settleRepo)}
-              onKeyDown={submitOnEnter}
+        {draft.source && !wantsChores && <Source job={draft.source} />}
+        <Choice label="Kind of task" options={MODES} value={mode} onChange={choose} />
+        <RepoField onKeyDown={submitOnEnter} />
+        {mode === 'chores' ? <ChoreList /> : <ObjectiveField onKeyDown={submitOnEnter} />}
+        {mode === 'implementation' && <CheckFields onKeyDown={submitOnEnter} />}
+        {mode === 'implementation' && <Scope key={draft.source?.id} />}
+        {mode === 'advisory' && <LinesField name="context" label={FIELDS.context} hint="src/clock.py" />}
+        <div className="pair">
+          <div className="labelled">
+            <span className="label">{FIELDS.model}</span>
+            <ModelSelect
+              label={FIELDS.model}
+              unset="The usual model"
+              value={draft.model}
+              onChange={(model) => useDraft.setState({ model })}
             />
-            <Button icon={FolderOpen} label="Choose…" onPress={pickRepo} />
           </div>
+          {mode === 'implementation' && <SelectField name="executor" unset="The profile's own" options={EXECUTOR_TITLES} />}
         </div>
-        <div>
-          <label htmlFor="objective">{isQuestion ? 'Question' : 'Objective'}</label>
-          <textarea
-            id="objective"
-            className="field"
-            placeholder={isQuestion ? 'Where are timestamps parsed?' : 'What should be true afterwards?'}
-            required
-            value={objective}
-            onChange={({ target }) => useDraft.setState({ objective: target.value })}
-            onKeyDown={submitOnEnter}
-          />
-        </div>
-        {!isQuestion && (
-          <div>
-            <label htmlFor="check">Check</label>
-            <input
-              id="check"
-              className="field mono"
-              placeholder="npm test"
-              aria-describedby="check-hint"
-              spellCheck={false}
-              value={check}
-              onChange={({ target }) => useDraft.setState({ check: target.value })}
-              onKeyDown={submitOnEnter}
-            />
-            <p id="check-hint" className="muted small">
-              {check === suggestion ? 'Suggested for this repository.' : 'The command that proves the change.'} It runs
-              in a sandbox with no network.
-            </p>
-          </div>
-        )}
-        {!isQuestion && (
-          <label className="row">
-            <input
-              type="checkbox"
-              checked={updateTests}
-              onChange={({ target }) => useDraft.setState({ updateTests: target.checked })}
-            />
-            Existing tests may change what they expect
-          </label>
-        )}
-        <div>
-          <span className="label">Model</span>
-          <ModelSelect
-            label="Model"
-            unset="The usual model"
-            value={model}
-            onChange={(next) => useDraft.setState({ model: next })}
-          />
-        </div>
-        {!isQuestion && <ExecutorSelect />}
-        {!isQuestion && <ForecastLine model={model} repo={repo} />}
+        {mode === 'implementation' && <ForecastLine model={draft.model} repo={draft.root} />}
       </form>
-      <div className="footer">
+      <div ref={footer} className="footer">
         <p className="grow muted small">Your files stay as they are until you accept.</p>
-        <Button ref={submitButton} look="primary" label="Submit" onPress={submit} />
+        {mode === 'chores' ? (
+          <ChoreActions onLook={() => form.current?.reportValidity() && lookForChores()} />
+        ) : (
+          <Button
+            look="primary"
+            label={count > 1 ? `Submit ${plural(count, mode === 'advisory' ? 'question' : 'task')}` : 'Submit'}
+            onPress={submit}
+          />
+        )}
       </div>
+    </>
+  );
+}
+
+/** Says where the fields come from, what comes along that has no field, and what went wrong. */
+function Source({ job: { id, reason, execution } }: { job: Receipt }): ReactNode {
+  const kept = keptParts(useDraft((draft) => draft.kept) ?? {});
+  return (
+    <div className="source small">
+      <div className="row">
+        <p className="grow strong">
+          From job {id}
+          {kept.length > 0 && reveal(`, with ${kept.join(', ')}`)}
+        </p>
+        <Button look="quiet" label="Start afresh" onPress={startAfresh} />
+      </div>
+      {reason && execution !== 'cancelled' && (
+        <p>
+          <Prose text={`${oneLine(reason.message, 160)} ${reason.remedy}`} />
+        </p>
+      )}
+    </div>
+  );
+}
+
+/** What most tasks leave as it is. It is open whenever it holds anything. */
+function Scope(): ReactNode {
+  const { source, write, context, targets, kind, updateTests } = useDraft();
+  const [startsOpen] = useState(Boolean(source || write || context || targets || kind));
+  return (
+    <>
+      <label className="row">
+        <input
+          type="checkbox"
+          checked={updateTests}
+          onChange={({ target }) => useDraft.setState({ updateTests: target.checked })}
+        />
+        {FIELDS['update-tests']}
+      </label>
+      <details open={startsOpen}>
+        <summary>
+          <ChevronRight /> Scope and tests
+        </summary>
+        <div className="scope">
+          <LinesField name="write" label={FIELDS.write} hint="Any. Or paths and globs, one a line" />
+          <LinesField name="context" label={FIELDS.context} hint="Paths and globs, one a line" />
+          <LinesField name="targets" label={FIELDS.target} hint="Names of failing tests, one a line" />
+          <SelectField name="kind" unset="Judged by what it turns out to do" options={KINDS} />
+        </div>
+      </details>
     </>
   );
 }

@@ -1,3 +1,5 @@
+import type { Params } from '../../shared/api.ts';
+import type { Receipt } from '../../shared/receipt.ts';
 import { withModel } from '../models/with-model.ts';
 import { BY_DOCK, call } from '../state/bridge.ts';
 import { askShell, open, useDock } from '../state/dock.ts';
@@ -6,12 +8,18 @@ export async function finishFirstRun(): Promise<void> {
   if (useDock.getState().shell?.firstRun) await askShell({ type: 'finish-first-run' });
 }
 
-/** Submits one task and opens its job. `onSubmitted` may come much later, after a model's download. */
-export function submitTask(repo: string, task: object, override?: string, onSubmitted?: () => void): Promise<void> {
+/** Submits tasks and opens their job or batch. `onSubmitted` may come much later, after a model's download. */
+export function submitTasks(
+  { tasks, ...submission }: Pick<Params<'submit'>, 'repo' | 'title'> & { tasks: object[] },
+  override?: string,
+  onSubmitted?: (first: Receipt) => void,
+): Promise<void> {
   return withModel(override, async (model) => {
-    const [job] = await call('submit', { repo, tasks: [{ ...task, ...(model && { model }) }], by: BY_DOCK });
-    onSubmitted?.();
-    if (job) open({ view: 'job', id: job.id });
+    const named = tasks.map((task) => ({ ...task, ...(model && { model }) }));
+    const [job] = await call('submit', { ...submission, tasks: named, by: BY_DOCK });
+    if (!job) return;
+    onSubmitted?.(job);
+    open(job.batch ? { view: 'batch', id: job.batch.id } : { view: 'job', id: job.id });
     await finishFirstRun();
   });
 }

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
-import { submitTask } from '../new-task/submit.ts';
+import { submitTasks } from '../new-task/submit.ts';
 import { call } from '../state/bridge.ts';
 import { Button } from '../ui/button.tsx';
 
 async function runExample(): Promise<void> {
   const { repo, task } = await call('example', {});
-  await submitTask(repo, task);
+  await submitTasks({ repo, tasks: [task] });
 }
 
 export function ExampleButton({ look }: { look: 'plain' | 'primary' }): ReactNode {

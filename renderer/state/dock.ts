@@ -7,13 +7,16 @@ import type { Progress } from '../../shared/machine.ts';
 import { hasEnded } from '../../shared/receipt.ts';
 import { call, unwrap } from './bridge.ts';
 
-export type Route = Destination | { view: 'machine' | 'usage' | 'scorecards' | 'setup' };
+export type Route =
+  Destination | { view: 'machine' | 'usage' | 'scorecards' | 'setup' } | { view: 'batch'; id: string };
 export type Stream = Extract<Push, { type: 'text' }>;
 
 interface Dock {
   shell: ShellState | null;
   status: Status | null;
   route: Route;
+  /** Where Back leads: a job that was opened from its batch returns there. */
+  parent: Route;
   /** The reply that each running job is receiving. */
   streams: Record<string, Stream | undefined>;
   /** Downloads and preparations under way, by topic. */
@@ -28,6 +31,7 @@ export const useDock = create<Dock>(() => ({
   shell: null,
   status: null,
   route: HOME,
+  parent: HOME,
   streams: {},
   progress: {},
   notice: null,
@@ -55,8 +59,14 @@ export async function resize(size: ShellState['size']): Promise<void> {
 }
 
 export function open(route: Route): void {
-  useDock.setState({ route, notice: null });
-  if (useDock.getState().shell?.size === 'strip') void perform(() => resize('panel'));
+  const { route: from, parent: above, shell } = useDock.getState();
+  const parent = route.view !== 'job' ? HOME : from.view === 'batch' ? from : from.view === 'job' ? above : HOME;
+  useDock.setState({ route, parent, notice: null });
+  if (shell?.size === 'strip') void perform(() => resize('panel'));
+}
+
+export function goBack(): void {
+  open(useDock.getState().parent);
 }
 
 /** Like a menu, the dock opens at the top again after it was collapsed. */

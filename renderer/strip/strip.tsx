@@ -1,11 +1,13 @@
 import './strip.css';
-import { ChevronDown, CircleAlert, CircleDashed, CirclePause, Clock, Eye, Square } from 'lucide-react';
+import { ChevronDown, CircleAlert, CircleDashed, CirclePause, Clock, Eye, Square, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Status } from '../../shared/api.ts';
+import { inDock } from '../../shared/dock-words.ts';
 import { dotted, formatCount, plural, reveal } from '../../shared/format.ts';
 import type { Receipt } from '../../shared/receipt.ts';
-import { standingOf, unprovedPart } from '../../shared/standing.ts';
+import { needsOf, needsText, standingOf } from '../../shared/standing.ts';
 import { Elapsed, Speed } from '../jobs/figures.tsx';
+import { narrow, WINDOW } from '../jobs/list-state.ts';
 import { StandingIcon } from '../jobs/standing-icon.tsx';
 import { call } from '../state/bridge.ts';
 import { open, resize, useDock } from '../state/dock.ts';
@@ -27,7 +29,7 @@ export function Strip(): ReactNode {
       ) : (
         <Resting status={status} />
       )}
-      {status && status.awaiting_review > 0 && <AwaitingReview status={status} />}
+      {status && <NeedsYou status={status} />}
       {running && (
         <ActionButton action="cancel" look="icon" icon={Square} onPress={() => call('cancel', { id: running.id })} />
       )}
@@ -43,7 +45,7 @@ function Lines(props: { icon: ReactNode; title: string; detail: string; children
       <div className="strip-text grow">
         <p className="truncate strong">{reveal(props.title)}</p>
         <p className="row muted">
-          <span className="truncate grow">{reveal(props.detail)}</span>
+          <span className="truncate grow">{reveal(inDock(props.detail))}</span>
           {props.children}
         </p>
       </div>
@@ -81,16 +83,32 @@ function Waiting({ count }: { count: number }): ReactNode {
   return <Lines icon={<Clock className="tone-warn" />} title={job?.objective ?? 'Waiting'} detail={detail} />;
 }
 
-function AwaitingReview({ status }: { status: Status }): ReactNode {
-  const count = status.awaiting_review;
-  async function show(): Promise<void> {
-    const [only] = count === 1 ? (await call('jobs', { filter: 'review', limit: 1 })).jobs : [];
-    open(only ? { view: 'job', id: only.id } : { view: 'jobs' });
+/** Opens what needs the user: the one job, the batch that holds them all, or the list of them. */
+async function openNeeded(): Promise<void> {
+  const { rows, total } = await call('listing', { filter: 'attention', limit: WINDOW });
+  const first = rows[0]?.job;
+  const batch = total <= WINDOW && rows.every(({ job }) => job.batch?.id === first?.batch?.id) && first?.batch;
+  if (first && total === 1) open({ view: 'job', id: first.id });
+  else if (batch) open({ view: 'batch', id: batch.id });
+  else {
+    narrow({ filter: 'attention', search: '' });
+    open({ view: 'jobs' });
   }
-  const label = `${formatCount(count)} to review${unprovedPart(status)}`;
+}
+
+function NeedsYou({ status }: { status: Status }): ReactNode {
+  const needs = needsOf(status);
+  const [label, hasConflict] = [needsText(needs), needs.conflicts > 0];
+  if (!label) return null;
   return (
-    <Button className="button strip-count" icon={Eye} label={label} title={label} onPress={show}>
-      {formatCount(count)}
+    <Button
+      className={hasConflict ? 'button strip-count conflicted' : 'button strip-count'}
+      icon={hasConflict ? TriangleAlert : Eye}
+      label={label}
+      title={label}
+      onPress={openNeeded}
+    >
+      {formatCount(needs.conflicts + needs.awaiting_review + needs.to_apply)}
     </Button>
   );
 }

@@ -7,7 +7,7 @@ import type { Receipt } from '../../shared/receipt.ts';
 
 const job = (fields: Partial<Receipt> = {}) =>
   ({ objective: 'Fix it', execution: 'failed', verification: 'failed', ended_at: 101, ...fields }) as Receipt;
-const calm = { paused: false, running: [], queued: 0, awaiting_review: 0, latest: null } as unknown as Status;
+const calm = { paused: false, running: [], queued: 0, awaiting_review: 0, conflicts: [], latest: null } as unknown as Status;
 
 describe('the tray', () => {
   it.each<[Partial<Status>, string, string]>([
@@ -17,8 +17,10 @@ describe('the tray', () => {
     [{ paused: true }, 'paused', 'Paused'],
     [{ paused: true, queued: 1 }, 'paused', 'Paused, 1 job queued'],
     [{ paused: true, running: [job()] }, 'working', 'Working: Fix it'],
-    [{ awaiting_review: 3, paused: true, running: [job()] }, 'review', '3 jobs to review'],
-    [{ awaiting_review: 3, unproved: 1 }, 'unproved', '3 jobs to review, 1 unproved'],
+    [{ awaiting_review: 3, paused: true, running: [job()] }, 'review', '3 to review'],
+    [{ awaiting_review: 3, unproved: 1 }, 'unproved', '3 to review, 1 unproved'],
+    [{ to_apply: 2 }, 'review', '2 to apply'],
+    [{ conflicts: [job()], awaiting_review: 3, to_apply: 2 }, 'error', '1 conflict, 3 to review, 2 to apply'],
     [{ latest: job({ execution: 'finished', verification: 'unproved' }) }, 'idle', 'Idle'],
     [{ latest: job() }, 'error', 'Failed: Fix it'],
     [{ latest: job({ execution: 'refused' }) }, 'error', 'Failed: Fix it'],

@@ -1,34 +1,37 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef } from 'react';
-import type { Receipt } from '../../shared/receipt.ts';
+import { useStore } from 'zustand';
 import { isDialogOpen } from '../keys/keyboard.ts';
-import { JobRow, ROW_HEIGHT } from './job-row.tsx';
-import { offsetAround, useListState } from './list-state.ts';
+import { type ListState, offsetAround, useFocusedRow } from './list-state.ts';
+import { type Place, ROW_HEIGHT } from './row-frame.tsx';
 
-interface Props {
+interface Props<Row> {
+  state: ListState;
   /** The rows from `offset` on, out of `total`. */
-  jobs: Receipt[];
+  rows: Row[];
   offset: number;
   total: number;
+  idOf(row: Row): string;
+  children(row: Row, place: Place): ReactNode;
 }
 
 /** Draws only the rows in view, and asks for others as they come near. */
-export function JobList({ jobs, offset, total }: Props): ReactNode {
+export function RowList<Row>({ state, rows, offset, total, idOf, children }: Props<Row>): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
-  const cursor = useListState((list) => list.cursor);
-  const rows = useVirtualizer({
+  const cursor = useStore(state, (list) => list.cursor);
+  const view = useVirtualizer({
     count: total,
     getScrollElement: () => scroller.current,
     estimateSize: () => ROW_HEIGHT,
-    initialOffset: () => useListState.getState().scrollTop,
+    initialOffset: () => state.getState().scrollTop,
     overscan: 4,
     onChange: ({ range, scrollOffset }) => {
-      if (range) useListState.setState({ offset: offsetAround(range.startIndex), scrollTop: scrollOffset ?? 0 });
+      if (range) state.setState({ offset: offsetAround(range.startIndex), scrollTop: scrollOffset ?? 0 });
     },
   });
 
   // The row that is to take the focus may not have been drawn, or even fetched, yet.
-  const cursorAt = jobs.findIndex((job) => job.id === cursor);
+  const cursorAt = rows.findIndex((row) => idOf(row) === cursor);
   const wanted = useRef(cursorAt < 0 ? null : offset + cursorAt);
   function focusWanted(): void {
     const link = scroller.current?.querySelector<HTMLElement>(`[aria-posinset="${(wanted.current ?? -1) + 1}"] a`);
@@ -37,6 +40,18 @@ export function JobList({ jobs, offset, total }: Props): ReactNode {
     link.focus({ preventScroll: true });
   }
   useLayoutEffect(focusWanted);
+
+  // A row that moves out of view keeps its claim, so that a second press of a key does not meet another job.
+  useEffect(() => {
+    function follow(): void {
+      const id = document.activeElement?.closest<HTMLElement>('[data-row]')?.dataset.row ?? null;
+      useFocusedRow.setState({ id });
+      if (id) state.setState({ cursor: id });
+    }
+    follow();
+    document.addEventListener('focusin', follow);
+    return () => document.removeEventListener('focusin', follow);
+  }, [state]);
 
   // Coming back from a review, the window shrinks after the list is drawn.
   useEffect(() => {
@@ -50,11 +65,11 @@ export function JobList({ jobs, offset, total }: Props): ReactNode {
     const target = event.target as Element;
     const position = target.closest('[aria-posinset]')?.getAttribute('aria-posinset');
     const from = wanted.current ?? (position ? Number(position) - 1 : null);
-    const to = destinationOf(event.key, from, rows.range?.startIndex ?? 0, total);
+    const to = destinationOf(event.key, from, view.range?.startIndex ?? 0, total);
     if (to === null || isDialogOpen() || target.matches('[type=radio]')) return;
     event.preventDefault();
     wanted.current = to;
-    rows.scrollToIndex(to);
+    view.scrollToIndex(to);
     focusWanted();
   });
   useEffect(() => {
@@ -62,19 +77,17 @@ export function JobList({ jobs, offset, total }: Props): ReactNode {
     return () => window.removeEventListener('keydown', onKeyDown);
   }, []);
 
-  const drawn = rows.getVirtualItems().flatMap(({ index }) => {
-    const job = jobs[index - offset];
-    return job ? [{ job, index }] : [];
+  const drawn = view.getVirtualItems().flatMap(({ index }) => {
+    const row = rows[index - offset];
+    return row ? [{ row, id: idOf(row), index }] : [];
   });
   const tabStop =
-    drawn.find(({ job }) => job.id === cursor) ?? drawn.find(({ index }) => index === rows.range?.startIndex);
+    drawn.find(({ id }) => id === cursor) ?? drawn.find(({ index }) => index === view.range?.startIndex);
 
   return (
     <div ref={scroller} className="scroller">
-      <ul className="job-list" aria-label="Jobs" style={{ height: rows.getTotalSize() }}>
-        {drawn.map(({ job, index }) => (
-          <JobRow key={job.id} job={job} index={index} total={total} isTabStop={job === tabStop?.job} />
-        ))}
+      <ul className="job-list" aria-label="Jobs" style={{ height: view.getTotalSize() }}>
+        {drawn.map(({ row, id, index }) => children(row, { id, index, total, isTabStop: id === tabStop?.id }))}
       </ul>
     </div>
   );
