@@ -1,5 +1,6 @@
 // The jobs of one submission, and the work that a repository has waiting.
 import * as z from 'zod';
+import { type Evidence, isMark } from './evidence.ts';
 import { dotted, formatCount, formatDuration } from './format.ts';
 import { hasEnded, isReviewable, isTurnedDown, type Receipt } from './receipt.ts';
 import { search_path, text } from './request-parts.ts';
@@ -31,6 +32,8 @@ export interface Batch {
   progress: BatchProgress;
   /** With their retries and revisions, in `landingOrder`. */
   jobs: Receipt[];
+  /** The ids of those that are `isPlain`. */
+  plain: string[];
 }
 
 /** Counts tasks, each by its `currentJobs`. */
@@ -65,6 +68,12 @@ export function isBatchId(id: string): boolean {
 /** It has a result of its own that does not go with a sibling's, and it could not be redone on top of that. */
 export function clashes({ reason }: Receipt): boolean {
   return reason?.code === 'clash';
+}
+
+/** It awaits review, verified, and has nothing that must be read first. Only such jobs are offered all at once. */
+export function isPlain({ review, verification, reason, sent_back }: Receipt, evidence?: Evidence | null): boolean {
+  if (review !== 'pending' || verification !== 'passed' || reason || sent_back || !evidence) return false;
+  return evidence.flags.every(isMark) && !evidence.changed_expectations?.length;
 }
 
 /** The order in which jobs are known to merge. Each ended after all that it builds on or was redone on top of. */

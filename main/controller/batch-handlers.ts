@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
 import type { Handlers } from '../../shared/api.ts';
-import { type Batch, type batchRequests, landingOrder, progressOf } from '../../shared/batches.ts';
+import { type Batch, type batchRequests, isPlain, landingOrder, progressOf } from '../../shared/batches.ts';
 import { refuse } from '../../shared/fault.ts';
 import { formatCount } from '../../shared/format.ts';
 import { hasEnded } from '../../shared/receipt.ts';
@@ -18,7 +18,9 @@ export function batchHandlers({ services, queue, stopping }: Desk): Handlers<key
     const title = jobs[0]?.batch?.title;
     if (title === undefined)
       refuse('unknown-batch', `There is no batch "${id}".`, "`understudy show ID` names a job's batch.");
-    return { id, title, progress: progressOf(jobs, Date.now()), jobs };
+    const pending = jobs.filter(({ review }) => review === 'pending');
+    const plain = pending.filter((job) => isPlain(job, services.store.jobs.get(job.id).work.evidence));
+    return { id, title, progress: progressOf(jobs, Date.now()), jobs, plain: plain.map((job) => job.id) };
   }
 
   return {

@@ -2,8 +2,7 @@
 import { sep } from 'node:path';
 import type { Command } from 'commander';
 import type { Params } from '../../../shared/api.ts';
-import { isBatchId, landingOrder } from '../../../shared/batches.ts';
-import { isMark } from '../../../shared/evidence.ts';
+import { isBatchId, isPlain, landingOrder } from '../../../shared/batches.ts';
 import { reasonOf, refuse } from '../../../shared/fault.ts';
 import { oneLine, plural } from '../../../shared/format.ts';
 import { hasEnded, type Receipt } from '../../../shared/receipt.ts';
@@ -67,10 +66,7 @@ async function acceptAll(context: Context<Options>, bound: string[]): Promise<vo
 /** Those that are verified with nothing to read first. The person sees each with its hash, and is asked once. */
 async function acceptVerified(context: Context<Options>, jobs: Receipt[]): Promise<void> {
   const details = await Promise.all(jobs.map(({ id }) => context.call('job', { id })));
-  const plain = details.flatMap(({ receipt, evidence }) => {
-    const isPlain = evidence?.flags.every(isMark) && !evidence.changed_expectations?.length;
-    return isPending(receipt) && receipt.verification === 'passed' && !receipt.reason && isPlain ? receipt : [];
-  });
+  const plain = details.flatMap(({ receipt, evidence }) => (isPlain(receipt, evidence) ? receipt : []));
   if (plain.length === 0) return console.log('Each that is left is unproved, or has a flag to read.');
   console.log(jobLines(plain));
   if (await confirm(`Accept ${plural(plain.length, 'job')} without reading the diffs?`, false))
