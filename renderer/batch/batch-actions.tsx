@@ -10,10 +10,17 @@ import { BY_DOCK, call } from '../state/bridge.ts';
 import { ActionButton, Button } from '../ui/button.tsx';
 import { Problem } from '../ui/problem.tsx';
 import { canGoOnBranch, offerBranch } from './branch.ts';
-import { isPlain, isSelected, select, useSelection } from './selection.ts';
+import { isSelected, select, useSelection } from './selection.ts';
+
+interface How {
+  apply?: boolean;
+  commit?: boolean;
+  anyway?: boolean;
+}
 
 interface Refusal {
   reason: Reason;
+  how: How;
   /** All that were refused, as they were shown. */
   jobs: Receipt[];
 }
@@ -23,11 +30,11 @@ export function BatchActions({ batch, jobs }: { batch: Batch; jobs: Receipt[] })
   const selection = useSelection();
   const [refusal, setRefusal] = useState<Refusal | null>(null);
   const selected = jobs.filter((job) => isSelected(job, selection));
-  const plain = jobs.filter(isPlain);
+  const plain = jobs.filter(({ id }) => batch.plain.includes(id));
   const toApply = jobs.filter((job) => stageOf(job) === 'apply');
   const count = formatCount(selected.length);
 
-  async function accept(shown: Receipt[], how: { apply?: boolean; anyway?: boolean }): Promise<void> {
+  async function accept(shown: Receipt[], how: How): Promise<void> {
     setRefusal(null);
     const decisions = shown.map(({ id, candidate }) => ({ id, decision: 'accept' as const, hash: candidate?.hash, ...how }));
     const results = await call('review', { decisions, by: BY_DOCK });
@@ -35,7 +42,7 @@ export function BatchActions({ batch, jobs }: { batch: Batch; jobs: Receipt[] })
     // A conflict stands on its own row, and asks for attention by itself.
     const refused = results.filter(({ error }) => error && error.code !== 'conflict');
     const reason = refused[0]?.error;
-    if (reason) setRefusal({ reason, jobs: shown.filter((job) => refused.some(({ id }) => id === job.id)) });
+    if (reason) setRefusal({ reason, how, jobs: shown.filter((job) => refused.some(({ id }) => id === job.id)) });
   }
 
   return (
@@ -47,7 +54,7 @@ export function BatchActions({ batch, jobs }: { batch: Batch; jobs: Receipt[] })
             footnote={refusal.jobs.length > 1 ? `${plural(refusal.jobs.length, 'job')} were refused.` : undefined}
           >
             {QUESTIONS[refusal.reason.code] && (
-              <Button decisive label="Go ahead anyway" onPress={() => accept(refusal.jobs, { apply: true, anyway: true })} />
+              <Button decisive label="Go ahead anyway" onPress={() => accept(refusal.jobs, { ...refusal.how, anyway: true })} />
             )}
             <Button look="icon" icon={X} label="Dismiss the refusal" onPress={() => setRefusal(null)} />
           </Problem>
@@ -82,6 +89,7 @@ export function BatchActions({ batch, jobs }: { batch: Batch; jobs: Receipt[] })
           </label>
         )}
         <Button decisive label={`Accept ${count}`} disabled={selected.length === 0} onPress={() => accept(selected, {})} />
+        <Button decisive label={`Accept ${count} and commit`} disabled={selected.length === 0} onPress={() => accept(selected, { commit: true })} />
         <Button
           decisive
           look="primary"

@@ -97,7 +97,7 @@ function Planning({ plan }: { plan: Plan }): ReactNode {
 }
 
 function PullRequest({ branch: { name, base, jobs, pull_request } }: { branch: Branch }): ReactNode {
-  const commits = jobs.filter(({ branched }) => branched?.branch === name).length;
+  const commits = jobs.filter(({ branched }) => branched?.subject).length;
   return (
     <div className="branch">
       <p>

@@ -1,8 +1,7 @@
 import { create } from 'zustand';
-import { landingOrder } from '../../shared/batches.ts';
+import { clashes, landingOrder } from '../../shared/batches.ts';
 import type { Branch } from '../../shared/delivery.ts';
 import { type Reason, reasonOf } from '../../shared/fault.ts';
-import { stageOf } from '../../shared/listing.ts';
 import { isAccepted, type Receipt } from '../../shared/receipt.ts';
 import { BY_DOCK, call } from '../state/bridge.ts';
 
@@ -32,13 +31,14 @@ export function canGoOnBranch(job: Receipt): boolean {
 }
 
 /** A name that git takes, from the first words of a title. */
-export function branchName(title: string): string {
+function branchName(title: string): string {
   const words = title.toLowerCase().match(/[\p{L}\p{N}]{1,30}/gu) ?? ['changes'];
   return `understudy/${words.slice(0, 5).join('-')}`;
 }
 
 function isDue(job: Receipt): boolean {
-  return stageOf(job) !== 'done' || (job.integration === 'applied' && !job.committed && !job.branched);
+  const isSettled = job.committed || job.branched || job.redone_as || job.integration === 'undone';
+  return !isSettled && !job.step && !clashes(job);
 }
 
 /** Opens the dialog, with those of these jobs ticked that are accepted and not yet in git. */

@@ -16,8 +16,3 @@ export function isSelected(job: Receipt, selection: Record<string, string | unde
 export function select(jobs: Receipt[], isOn: boolean): void {
   useSelection.setState(Object.fromEntries(jobs.map((job) => [job.id, isOn ? job.candidate?.hash : undefined])));
 }
-
-/** Verified, with nothing said against it. Any other job is ticked by hand. */
-export function isPlain(job: Receipt): boolean {
-  return isSelectable(job) && job.verification === 'passed' && !job.reason && !job.sent_back;
-}

@@ -18,6 +18,8 @@ interface Draft extends Fields {
   source: Receipt | null;
   /** The job that this form made last. */
   lastJob: string | null;
+  /** A half-written task that made way for an edit. It comes back afterwards. */
+  setAside: Draft | null;
 }
 
 type Remembered = Pick<Draft, 'repo' | 'root' | 'suggested' | 'checks'>;
@@ -25,7 +27,7 @@ type Remembered = Pick<Draft, 'repo' | 'root' | 'suggested' | 'checks'>;
 /** The task being written. Its repository and checks are remembered for the next one, even after a restart. */
 export const useDraft = create(
   persist<Draft, [], [], Remembered>(
-    () => ({ ...BLANK, repo: '', root: '', suggested: [], isInherited: true, source: null, lastJob: null }),
+    () => ({ ...BLANK, repo: '', root: '', suggested: [], isInherited: true, source: null, lastJob: null, setAside: null }),
     {
       name: 'draft',
       version: 1,
@@ -64,12 +66,14 @@ export async function settleRepo(): Promise<void> {
 
 /** Leaves the repository, its checks and the lane for the next task. */
 export function clearTask(lastJob: string | null): void {
-  useDraft.setState(({ lane, checks }) => ({ ...BLANK, lane, checks, isInherited: true, source: null, lastJob }));
+  useDraft.setState(
+    ({ lane, checks, setAside }) => setAside ?? { ...BLANK, lane, checks, isInherited: true, source: null, lastJob },
+  );
 }
 
 export function startAfresh(): void {
-  clearTask(null);
   useDraft.setState(({ suggested }) => ({ checks: suggested }));
+  clearTask(null);
 }
 
 async function draftOf({ receipt, contract }: JobDetail): Promise<Draft> {
@@ -77,12 +81,13 @@ async function draftOf({ receipt, contract }: JobDetail): Promise<Draft> {
   // A repository that has gone is reported on submitting; the rest of the task is still worth having.
   const { root, checks: suggested } = await call('inspectRepo', { dir }).catch(() => ({ root: dir, checks: [] }));
   const fields = fieldsOf(contract, suggested);
-  return { ...fields, repo: root, root, suggested, isInherited: true, source: receipt, lastJob: null };
+  return { ...fields, repo: root, root, suggested, isInherited: true, source: receipt, lastJob: null, setAside: null };
 }
 
 /** Opens New task, filled from a job. */
 export async function editTask(id: string): Promise<void> {
-  useDraft.setState(await draftOf(await call('job', { id })));
+  const edited = await draftOf(await call('job', { id }));
+  useDraft.setState((was) => ({ ...edited, setAside: was.objective.trim() && !was.source ? was : was.setAside }));
   open({ view: 'new-task' });
 }
 

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { isPlain, isSelected, select, useSelection } from '../../renderer/batch/selection.ts';
+import { isSelected, select, useSelection } from '../../renderer/batch/selection.ts';
+import { isPlain } from '../../shared/batches.ts';
 
 const job = { id: 'a', review: 'pending', verification: 'passed', reason: null, candidate: { hash: 'shown' } };
 
@@ -10,8 +11,13 @@ test('a tick holds for the hash that was shown, and for no other candidate', () 
 });
 
 test.each([
-  [{}, true],
-  [{ verification: 'unproved' }, false],
-  [{ reason: { code: 'clash' } }, false],
-  [{ sent_back: {} }, false],
-])('%j is ticked with the verified: %s', (change, isTicked) => expect(isPlain({ ...job, ...change })).toBe(isTicked));
+  [{}, {}, true],
+  [{}, { flags: [{ code: 'untested-change' }] }, true],
+  [{}, { flags: [{ code: 'side-effect' }] }, false],
+  [{}, { changed_expectations: ['test_fee'] }, false],
+  [{ verification: 'unproved' }, {}, false],
+  [{ reason: { code: 'clash' } }, {}, false],
+  [{ sent_back: {} }, {}, false],
+])('%j with %j is ticked with the verified: %s', (receipt, evidence, isTicked) => {
+  expect(isPlain({ ...job, ...receipt }, { flags: [], ...evidence })).toBe(isTicked);
+});
