@@ -12,7 +12,9 @@ test('the list and the strip show all that needs the user, and keys act on the f
   const { page } = dock;
   const repo = exampleRepo();
   const objectives = [TRANSFER, 'To be accepted', 'To clash'];
-  const [, accepted, clashing] = await Promise.all(objectives.map((objective) => dock.finishedJob({ objective, repo })));
+  const [, accepted, clashing] = await Promise.all(
+    objectives.map((objective) => dock.finishedJob({ objective, repo })),
+  );
   const accept = ({ id, candidate }, apply: boolean) =>
     dock.call('review', { decisions: [{ id, decision: 'accept', hash: candidate.hash, apply }], by: { via: 'dock' } });
   const jobs = await openJobs(dock);

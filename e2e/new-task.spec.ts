@@ -29,7 +29,9 @@ test('a dropped repository, one line and the suggested check make a job, with a 
   await expect(await review.details()).toContainText(/NameotherWhynamed by the task/);
 });
 
-test('a task with a mistyped check comes back to be edited, and the check stays with its repository', async ({ dock }) => {
+test('a task with a mistyped check comes back to be edited, and the check stays with its repository', async ({
+  dock,
+}) => {
   test.slow();
   const repo = exampleRepo();
   symlinkSync(repo, join(dock.installation.env.HOME, 'app'));

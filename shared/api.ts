@@ -129,7 +129,13 @@ export interface Totals extends Usage {
   unknown_requests: number;
 }
 
-export interface Results extends ListingResults, BatchResults, ReviewingResults, DeliveryResults, UsageResults, EvaluationResults {
+export interface Results
+  extends ListingResults,
+    BatchResults,
+    ReviewingResults,
+    DeliveryResults,
+    UsageResults,
+    EvaluationResults {
   submit: Receipt[];
   withdraw: null;
   example: { repo: string; task: { objective: string; checks: string[] } };

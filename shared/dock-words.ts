@@ -29,7 +29,10 @@ const RULES: Rule[] = [
   [/Retry it without --note/, 'Press Retry instead'],
   [/Accept it without --apply/, 'Press Accept only'],
   [/add --anyway/, 'go ahead anyway'],
-  [/Connect without --guidance, and paste the text that is printed/, 'Connect without the guidance, and paste its text'],
+  [
+    /Connect without --guidance, and paste the text that is printed/,
+    'Connect without the guidance, and paste its text',
+  ],
   [/Read the candidate with `understudy show \w+`, and give the hash .*--hash/, 'Open the job, and read its candidate'],
   [/Try again with `understudy retry \w+`, or finish it with `understudy repair [^`]+`/, 'Press Retry to try again'],
   [/(Accept and apply) that first: understudy accept (\w+) --hash HASH --apply/, '$1 job $2 first'],
@@ -56,7 +59,10 @@ const RULES: Rule[] = [
   // Options that are fields of New task.
   [/pass --update-tests/, `tick ${field('update-tests')}`],
   [/--update-tests allows/, `${field('update-tests')} allows`],
-  [/(?:pass|with) --kind (fix|change|refactor|tests)/, (whole, kind) => `${whole.startsWith('with') ? 'and ' : ''}set ${field('kind')} to ${kind}`],
+  [
+    /(?:pass|with) --kind (fix|change|refactor|tests)/,
+    (whole, kind) => `${whole.startsWith('with') ? 'and ' : ''}set ${field('kind')} to ${kind}`,
+  ],
   [
     new RegExp(`([Ll]eave|narrow) ${OPTION}(?: and ${OPTION})?( out)?`),
     (_whole, verb, first, second, out) =>

@@ -54,6 +54,6 @@ export interface Row {
 }
 
 export interface ListingResults {
-  listing: { rows: Row[]; total: number; /** How many jobs all of the rows stand for. */ jobs: number };
+  listing: { rows: Row[]; total: number /** How many jobs all of the rows stand for. */; jobs: number };
   batchSummary: { progress: BatchProgress; to_apply: number; conflicts: number };
 }

@@ -145,7 +145,9 @@ export class JobStore {
   }
 
   inBatch(id: string): Receipt[] {
-    return this.#receipts('seq IN (SELECT seq FROM listing WHERE batch_or_job = :id) AND id != :id ORDER BY seq', { id });
+    return this.#receipts('seq IN (SELECT seq FROM listing WHERE batch_or_job = :id) AND id != :id ORDER BY seq', {
+      id,
+    });
   }
 
   /** Results that were redone on top of siblings, and are not in the user's files. A repair is the reviewer's own. */

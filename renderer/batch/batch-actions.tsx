@@ -36,7 +36,12 @@ export function BatchActions({ batch, jobs }: { batch: Batch; jobs: Receipt[] })
 
   async function accept(shown: Receipt[], how: How): Promise<void> {
     setRefusal(null);
-    const decisions = shown.map(({ id, candidate }) => ({ id, decision: 'accept' as const, hash: candidate?.hash, ...how }));
+    const decisions = shown.map(({ id, candidate }) => ({
+      id,
+      decision: 'accept' as const,
+      hash: candidate?.hash,
+      ...how,
+    }));
     const results = await call('review', { decisions, by: BY_DOCK });
     select(shown, false);
     // A conflict stands on its own row, and asks for attention by itself.
@@ -54,7 +59,11 @@ export function BatchActions({ batch, jobs }: { batch: Batch; jobs: Receipt[] })
             footnote={refusal.jobs.length > 1 ? `${plural(refusal.jobs.length, 'job')} were refused.` : undefined}
           >
             {QUESTIONS[refusal.reason.code] && (
-              <Button decisive label="Go ahead anyway" onPress={() => accept(refusal.jobs, { ...refusal.how, anyway: true })} />
+              <Button
+                decisive
+                label="Go ahead anyway"
+                onPress={() => accept(refusal.jobs, { ...refusal.how, anyway: true })}
+              />
             )}
             <Button look="icon" icon={X} label="Dismiss the refusal" onPress={() => setRefusal(null)} />
           </Problem>
@@ -88,8 +97,18 @@ export function BatchActions({ batch, jobs }: { batch: Batch; jobs: Receipt[] })
             Select the {formatCount(plain.length)} verified
           </label>
         )}
-        <Button decisive label={`Accept ${count}`} disabled={selected.length === 0} onPress={() => accept(selected, {})} />
-        <Button decisive label={`Accept ${count} and commit`} disabled={selected.length === 0} onPress={() => accept(selected, { commit: true })} />
+        <Button
+          decisive
+          label={`Accept ${count}`}
+          disabled={selected.length === 0}
+          onPress={() => accept(selected, {})}
+        />
+        <Button
+          decisive
+          label={`Accept ${count} and commit`}
+          disabled={selected.length === 0}
+          onPress={() => accept(selected, { commit: true })}
+        />
         <Button
           decisive
           look="primary"

@@ -42,7 +42,9 @@ function Planning({ plan }: { plan: Plan }): ReactNode {
           readOnly={isMaking}
           value={name}
           onChange={({ target }) => change({ name: target.value })}
-          onKeyDown={({ key, nativeEvent }) => key === 'Enter' && !nativeEvent.isComposing && isReady && makeBranch(plan)}
+          onKeyDown={({ key, nativeEvent }) =>
+            key === 'Enter' && !nativeEvent.isComposing && isReady && makeBranch(plan)
+          }
         />
       </label>
       {repos.length > 1 && (

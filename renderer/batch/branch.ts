@@ -24,7 +24,13 @@ interface State {
   made: Branch | null;
 }
 
-export const useBranch = create<State>(() => ({ plan: null, isOpen: false, isMaking: false, problem: null, made: null }));
+export const useBranch = create<State>(() => ({
+  plan: null,
+  isOpen: false,
+  isMaking: false,
+  problem: null,
+  made: null,
+}));
 
 export function canGoOnBranch(job: Receipt): boolean {
   return isAccepted(job) && job.lane === 'implementation';
@@ -48,7 +54,9 @@ export function offerBranch(given: Receipt[], title?: string): void {
   if (!newest) return;
   const name = branchName(title ?? newest.batch?.title ?? newest.objective);
   const plan = { jobs, name, repo: newest.repo, chosen: jobs.filter(isDue).map(({ id }) => id) };
-  useBranch.setState(({ isMaking }) => (isMaking ? { isOpen: true } : { plan, isOpen: true, problem: null, made: null }));
+  useBranch.setState(({ isMaking }) =>
+    isMaking ? { isOpen: true } : { plan, isOpen: true, problem: null, made: null },
+  );
 }
 
 export function idsOf({ jobs, repo, chosen }: Plan): string[] {

@@ -22,7 +22,9 @@ export function ConflictBanner(): ReactNode {
     <aside className="banner warn" aria-label="Conflict">
       <TriangleAlert className="tone-warn" />
       <p className="grow truncate" role="alert">
-        <span className="strong">{others.length > 0 ? `${formatCount(others.length + 1)} not applied:` : 'Not applied:'}</span>{' '}
+        <span className="strong">
+          {others.length > 0 ? `${formatCount(others.length + 1)} not applied:` : 'Not applied:'}
+        </span>{' '}
         {oneLine(job.objective, 200)}
       </p>
       <Button look="quiet" label="See the conflict" onPress={() => open({ view: 'job', id: job.id })} />

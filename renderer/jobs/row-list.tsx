@@ -81,8 +81,7 @@ export function RowList<Row>({ state, rows, offset, total, idOf, children }: Pro
     const row = rows[index - offset];
     return row ? [{ row, id: idOf(row), index }] : [];
   });
-  const tabStop =
-    drawn.find(({ id }) => id === cursor) ?? drawn.find(({ index }) => index === view.range?.startIndex);
+  const tabStop = drawn.find(({ id }) => id === cursor) ?? drawn.find(({ index }) => index === view.range?.startIndex);
 
   return (
     <div ref={scroller} className="scroller">

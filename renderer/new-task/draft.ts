@@ -27,7 +27,16 @@ type Remembered = Pick<Draft, 'repo' | 'root' | 'suggested' | 'checks'>;
 /** The task being written. Its repository and checks are remembered for the next one, even after a restart. */
 export const useDraft = create(
   persist<Draft, [], [], Remembered>(
-    () => ({ ...BLANK, repo: '', root: '', suggested: [], isInherited: true, source: null, lastJob: null, setAside: null }),
+    () => ({
+      ...BLANK,
+      repo: '',
+      root: '',
+      suggested: [],
+      isInherited: true,
+      source: null,
+      lastJob: null,
+      setAside: null,
+    }),
     {
       name: 'draft',
       version: 1,

@@ -112,7 +112,12 @@ export function CheckFields({ onKeyDown }: Submitting): ReactNode {
             onKeyDown={onKeyDown}
           />
           {index === 0 ? (
-            <Button look="icon" icon={Plus} label="Add a check" onPress={() => change([...checks, ''], checks.length)} />
+            <Button
+              look="icon"
+              icon={Plus}
+              label="Add a check"
+              onPress={() => change([...checks, ''], checks.length)}
+            />
           ) : (
             <Button
               look="icon"

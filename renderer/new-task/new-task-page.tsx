@@ -73,7 +73,9 @@ export function NewTaskPage(): ReactNode {
               onChange={(model) => useDraft.setState({ model })}
             />
           </div>
-          {mode === 'implementation' && <SelectField name="executor" unset="The profile's own" options={EXECUTOR_TITLES} />}
+          {mode === 'implementation' && (
+            <SelectField name="executor" unset="The profile's own" options={EXECUTOR_TITLES} />
+          )}
         </div>
         {mode === 'implementation' && <ForecastLine model={draft.model} repo={draft.root} />}
       </form>

@@ -7,7 +7,14 @@ import type { Receipt } from '../../shared/receipt.ts';
 
 const job = (fields: Partial<Receipt> = {}) =>
   ({ objective: 'Fix it', execution: 'failed', verification: 'failed', ended_at: 101, ...fields }) as Receipt;
-const calm = { paused: false, running: [], queued: 0, awaiting_review: 0, conflicts: [], latest: null } as unknown as Status;
+const calm = {
+  paused: false,
+  running: [],
+  queued: 0,
+  awaiting_review: 0,
+  conflicts: [],
+  latest: null,
+} as unknown as Status;
 
 describe('the tray', () => {
   it.each<[Partial<Status>, string, string]>([

@@ -4,7 +4,10 @@ import { installedPath } from '../../main/platform/install.ts';
 import { inDock } from '../../shared/dock-words.ts';
 
 test.each([
-  ['Run `git init` there, or name a repository with --repo.', 'Run `git init` there, or name a repository under “Repository”.'],
+  [
+    'Run `git init` there, or name a repository with --repo.',
+    'Run `git init` there, or name a repository under “Repository”.',
+  ],
   [
     'Name one with --check "COMMAND", or set checks in .understudy.toml.',
     'Name one under “Check”, or set checks in .understudy.toml.',
@@ -13,7 +16,10 @@ test.each([
     'Add a failing test, or leave --kind and --target out.',
     'Add a failing test, or leave “Kind” and “Tests that must turn green” unset.',
   ],
-  ['Fix that first, or make it part of the task with --kind fix.', 'Fix that first, or make it part of the task and set “Kind” to fix.'],
+  [
+    'Fix that first, or make it part of the task with --kind fix.',
+    'Fix that first, or make it part of the task and set “Kind” to fix.',
+  ],
   ['Undo it first: understudy undo abc234', 'Undo it first.'],
   ['Retry; if it recurs, run `understudy doctor`.', 'Retry; if it recurs, run the setup check under Settings.'],
 ])('says "%s" with the dock’s controls', (text, said) => expect(inDock(text)).toBe(said));
@@ -44,7 +50,9 @@ test('no sentence that can reach the dock names an option of the command line th
     .map(([, , literal]) => literal.replaceAll('\\`', '`'))
     // A command in backquotes is another program's, unless it is ours.
     .map((literal) => literal.replace(/`(?!understudy )[^`]*`/g, '…'))
-    .filter((literal) => /^[A-Z][a-z]* |\w\.$/.test(literal) && option.test(literal) && !ONLY_AT_A_TERMINAL.test(literal));
+    .filter(
+      (literal) => /^[A-Z][a-z]* |\w\.$/.test(literal) && option.test(literal) && !ONLY_AT_A_TERMINAL.test(literal),
+    );
 
   expect(sentences.length).toBeGreaterThan(20);
   expect(sentences.map(inDock).filter((said) => option.test(said))).toEqual([]);

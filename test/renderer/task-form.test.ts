@@ -25,7 +25,12 @@ test('the same lines are one task or a task each, as the user says', () => {
 
 test('checks are named only when they are not the suggested ones', () => {
   const named = (checks) => tasksOf({ ...BLANK, checks }, ['a', 'b'])[0].checks;
-  expect([['a', 'b'], [' '], ['a'], ['a', 'b', '', 'c']].map(named)).toEqual([undefined, undefined, ['a'], ['a', 'b', 'c']]);
+  expect([['a', 'b'], [' '], ['a'], ['a', 'b', '', 'c']].map(named)).toEqual([
+    undefined,
+    undefined,
+    ['a'],
+    ['a', 'b', 'c'],
+  ]);
 });
 
 test('a job that is edited and left as it is makes the same task', async () => {

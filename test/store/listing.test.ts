@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Store } from '../../main/store/store.ts';
@@ -5,8 +7,6 @@ import { stageOf } from '../../shared/listing.ts';
 import { by, startRig } from '../controller/rig.ts';
 import { FIX, FIXED_LINE } from '../support/example.ts';
 import { tempHome } from '../support/repo.ts';
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 
 const QUEUED = {
   lane: 'implementation',
@@ -87,7 +87,10 @@ test('a batch is one row, in the place of its most pressing job, until the list 
   ]);
   expect(rowsOf(store)).toEqual(['b-1', 'alone']);
   expect(store.listing.list(ALL)).toMatchObject({ total: 2, jobs: 3, rows: [{ stage: 'review' }, {}] });
-  expect([rowsOf(store, { filter: 'attention' }), rowsOf(store, { search: 'walrus' })]).toEqual([['first'], ['second']]);
+  expect([rowsOf(store, { filter: 'attention' }), rowsOf(store, { search: 'walrus' })]).toEqual([
+    ['first'],
+    ['second'],
+  ]);
 
   store.jobs.replace({ ...store.jobs.receipt('first'), review: 'rejected' });
   expect(rowsOf(store)).toEqual(['alone', 'b-1']);
@@ -142,7 +145,10 @@ test('an accepted job is counted until it is applied, and a conflict until it is
   await decide(job);
   expect(await call('status')).toMatchObject({ awaiting_review: 0, to_apply: 1, conflicts: [] });
 
-  writeFileSync(join(repo, 'clock.py'), read('clock.py').replace('        return moment', `        ${FIXED_LINE}  # mine`));
+  writeFileSync(
+    join(repo, 'clock.py'),
+    read('clock.py').replace('        return moment', `        ${FIXED_LINE}  # mine`),
+  );
   await expect(call('apply', { id: job.id, by })).rejects.toMatchObject({ reason: { code: 'conflict' } });
   expect(await call('status')).toMatchObject({ to_apply: 0, conflicts: [{ id: job.id }] });
 

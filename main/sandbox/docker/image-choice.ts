@@ -18,9 +18,7 @@ export type ImageChoice =
 /** The image that a repository's checks should run in. Throws `no-sandbox` when nothing says which. */
 export async function chooseImage(request: SandboxRequest, programs: string[]): Promise<ImageChoice> {
   const { settings, environment, snapshot } = request;
-  const consented = (settings.dockerfiles ?? []).some(
-    (path) => realPath(expandHome(path)) === realPath(snapshot.root),
-  );
+  const consented = (settings.dockerfiles ?? []).some((path) => realPath(expandHome(path)) === realPath(snapshot.root));
   if (environment.image) return { kind: 'named', name: environment.image };
   if (environment.dockerfile) {
     if (consented) return built(snapshot, environment.dockerfile, '.');
