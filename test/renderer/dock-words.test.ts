@@ -48,8 +48,8 @@ test('no sentence that can reach the dock names an option of the command line th
     .flatMap(({ text }) => text.split('\n').filter((line) => !/^\s*(\/\/|\/?\*)/.test(line)))
     .flatMap((line) => [...line.replace(/\$\{[^{}]*\}/g, 'abc234').matchAll(/(['"`])((?:\\.|(?!\1).)*)\1/g)])
     .map(([, , literal]) => literal.replaceAll('\\`', '`'))
-    // A command in backquotes is another program's, unless it is ours.
-    .map((literal) => literal.replace(/`(?!understudy )[^`]*`/g, '…'))
+    // A command in backquotes or in a setting is another program's, unless it is ours.
+    .map((literal) => literal.replace(/`[^`]*`|= \[.*\]/g, (command) => (/^`understudy /.test(command) ? command : '…')))
     .filter(
       (literal) => /^[A-Z][a-z]* |\w\.$/.test(literal) && option.test(literal) && !ONLY_AT_A_TERMINAL.test(literal),
     );

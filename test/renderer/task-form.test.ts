@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { toArgv } from '../../main/config/command.ts';
 import { BLANK, fieldsOf, looksLikeList, tasksOf } from '../../renderer/new-task/task-form.ts';
