@@ -1,10 +1,11 @@
-import { RotateCw, Square, Undo2 } from 'lucide-react';
+import { Pencil, RotateCw, Square, Undo2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Fault } from '../../shared/fault.ts';
 import { reveal } from '../../shared/format.ts';
 import { hasEnded, isTurnedDown, type Receipt } from '../../shared/receipt.ts';
 import { writtenText } from '../../shared/timeline.ts';
 import { ModelSelect } from '../models/model-select.tsx';
+import { editTask } from '../new-task/draft.ts';
 import { BY_DOCK, call } from '../state/bridge.ts';
 import { open, useDock } from '../state/dock.ts';
 import { ActionButton, Button } from '../ui/button.tsx';
@@ -70,6 +71,7 @@ function Retry({ job }: { job: Receipt }): ReactNode {
   return (
     <div className="footer">
       <ActionButton action="retry" icon={RotateCw} onPress={() => retry(job, { model })} />
+      <ActionButton action="edit" look="icon" icon={Pencil} onPress={() => editTask(job.id)} />
       {isTurnedDown(job) && <ActionButton action="reopen" icon={Undo2} onPress={reopen} />}
       {job.reason?.code === 'not-qualified' && (
         <Button label="Approve" onPress={() => call('approve', { id: job.id })} />
