@@ -14,7 +14,7 @@ test('a pasted list becomes a batch, whose jobs are accepted together and made a
   git(repo, 'config', 'user.email', 'ada@example.com');
   for (const { objective, reply } of chores) dock.teach(objective, reply);
   const [metres, minutes, grams] = chores.map(({ objective }) => objective);
-  const endless = 'Think about test_grams for ever';
+  const endless = 'Think it over for a long time';
   dock.teach(endless, STALL);
   const jobs = await openJobs(dock);
   const batch = new BatchPage(page);

@@ -46,7 +46,7 @@ test('the list and the strip show all that needs the user, and keys act on the f
     await jobs.press('See the conflict');
     await expect(page.getByRole('heading', { level: 1 })).toContainText(clashing.id);
     await jobs.press('Collapse');
-    await expect(strip.button('1 conflict, 1 to review, 1 to apply')).toHaveText('3');
+    await expect(strip.button('3 need you: 1 conflict, 1 to review, 1 to apply')).toHaveText('3');
     await expectAccessible(page, 'strip-conflict');
     await strip.expand();
     await jobs.press('Later');

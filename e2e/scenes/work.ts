@@ -153,7 +153,7 @@ export function conversionChores() {
   return {
     repo: named('units', gitRepo({ ...Object.fromEntries(files), ...settings })),
     chores: units.map(([unit, [from, factor]]) => ({
-      objective: `Convert ${from} to ${unit} so that test_${unit} passes`,
+      objective: `Convert ${from} to ${unit}`,
       reply: `${block(`${unit}.py`, `    return ${from} * 100`, `    return ${from} * ${factor}`)}\nDONE`,
     })),
   };

@@ -96,7 +96,10 @@ async function draftOf({ receipt, contract }: JobDetail): Promise<Draft> {
 /** Opens New task, filled from a job. */
 export async function editTask(id: string): Promise<void> {
   const edited = await draftOf(await call('job', { id }));
-  useDraft.setState((was) => ({ ...edited, setAside: was.objective.trim() && !was.source ? was : was.setAside }));
+  useDraft.setState((was) => {
+    const isOther = was.objective.trim() !== '' && was.objective !== edited.objective && !was.source;
+    return { ...edited, setAside: isOther ? was : was.setAside };
+  });
   open({ view: 'new-task' });
 }
 

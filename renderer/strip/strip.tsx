@@ -98,8 +98,11 @@ async function openNeeded(): Promise<void> {
 
 function NeedsYou({ status }: { status: Status }): ReactNode {
   const needs = needsOf(status);
-  const [label, hasConflict] = [needsText(needs), needs.conflicts > 0];
-  if (!label) return null;
+  const [text, hasConflict] = [needsText(needs), needs.conflicts > 0];
+  if (!text) return null;
+  const count = formatCount(needs.conflicts + needs.awaiting_review + needs.to_apply);
+  // A button's name must hold what it shows.
+  const label = text.startsWith(`${count} `) ? text : `${count} need you: ${text}`;
   return (
     <Button
       className={hasConflict ? 'button strip-count conflicted' : 'button strip-count'}
@@ -108,7 +111,7 @@ function NeedsYou({ status }: { status: Status }): ReactNode {
       title={label}
       onPress={openNeeded}
     >
-      {formatCount(needs.conflicts + needs.awaiting_review + needs.to_apply)}
+      {count}
     </Button>
   );
 }
