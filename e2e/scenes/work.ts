@@ -139,7 +139,7 @@ export function unprovedJob() {
 
 const UNITS = { metres: ['kilometres', 1000], minutes: ['hours', 60], grams: ['kilograms', 1000] };
 
-/** A repository with three failing tests, each about a file of its own, and a task for each. */
+/** A repository with a passing test and three failing ones, each about a file of its own, and a task for each. */
 export function conversionChores() {
   const units = Object.entries(UNITS);
   const files = units.flatMap(([unit, [from, factor]]) => [
@@ -149,9 +149,8 @@ export function conversionChores() {
       `import unittest\nfrom ${unit} import ${unit}\n\nclass Test(unittest.TestCase):\n    def test_${unit}(self):\n        self.assertEqual(${unit}(2), 2 * ${factor})\n`,
     ],
   ]);
-  const settings = { '.understudy.toml': 'checks = ["python3 -m unittest -q"]\n' };
   return {
-    repo: named('units', gitRepo({ ...Object.fromEntries(files), ...settings })),
+    repo: named('units', libraryRepo(Object.fromEntries(files))),
     chores: units.map(([unit, [from, factor]]) => ({
       objective: `Convert ${from} to ${unit}`,
       reply: `${block(`${unit}.py`, `    return ${from} * 100`, `    return ${from} * ${factor}`)}\nDONE`,
