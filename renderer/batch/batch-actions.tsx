@@ -69,16 +69,9 @@ export function BatchActions({ batch, jobs }: { batch: Batch; jobs: Receipt[] })
           </Problem>
         </div>
       )}
-      <div className="footer">
+      <div className="footer batch-actions">
         {!jobs.every(hasEnded) && (
           <Button decisive icon={Square} label="Stop the rest" onPress={() => call('cancelBatch', { id: batch.id })} />
-        )}
-        {toApply.length > 0 && (
-          <Button
-            decisive
-            label={`Apply the ${formatCount(toApply.length)} accepted`}
-            onPress={() => accept(toApply, { apply: true })}
-          />
         )}
         <ActionButton
           action="branch"
@@ -86,6 +79,14 @@ export function BatchActions({ batch, jobs }: { batch: Batch; jobs: Receipt[] })
           disabled={!jobs.some(canGoOnBranch)}
           onPress={() => offerBranch(jobs, batch.title)}
         />
+        {/* Not first, where it would come to lie under a click that was meant to stop the batch. */}
+        {toApply.length > 0 && (
+          <Button
+            decisive
+            label={`Apply the ${formatCount(toApply.length)} accepted`}
+            onPress={() => accept(toApply, { apply: true })}
+          />
+        )}
         <span className="grow" />
         {plain.length > 0 && (
           <label className="row fixed">
