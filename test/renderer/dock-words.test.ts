@@ -49,7 +49,9 @@ test('no sentence that can reach the dock names an option of the command line th
     .flatMap((line) => [...line.replace(/\$\{[^{}]*\}/g, 'abc234').matchAll(/(['"`])((?:\\.|(?!\1).)*)\1/g)])
     .map(([, , literal]) => literal.replaceAll('\\`', '`'))
     // A command in backquotes or in a setting is another program's, unless it is ours.
-    .map((literal) => literal.replace(/`[^`]*`|= \[.*\]/g, (command) => (/^`understudy /.test(command) ? command : '…')))
+    .map((literal) =>
+      literal.replace(/`[^`]*`|= \[.*\]/g, (command) => (/^`understudy /.test(command) ? command : '…')),
+    )
     .filter(
       (literal) => /^[A-Z][a-z]* |\w\.$/.test(literal) && option.test(literal) && !ONLY_AT_A_TERMINAL.test(literal),
     );
