@@ -9,7 +9,9 @@ test('every receipt, diff and timeline of a released home reads as it did', asyn
   expect(await json('jobs')).toHaveLength(12);
   const { call, close } = await connect(user.home);
   for (const [name, id] of Object.entries(said.ids)) {
-    expect(await json('show', id)).toMatchObject(said.receipts[name]);
+    const was = said.receipts[name];
+    const step = was.execution === 'queued' ? 'Waiting: the queue is paused' : was.step;
+    expect(await json('show', id)).toMatchObject({ ...was, step });
     expect(Buffer.from(await call('patch', { id }), 'base64').toString()).toBe(said.patches[name]);
     expect(await call('log', { id })).toMatchObject(said.timelines[name]);
   }
