@@ -15,9 +15,9 @@ export function isUnsettled(receipt: Receipt): boolean {
   return !hasEnded(receipt) || (receipt.lane !== 'advisory' && (receipt.review === 'pending' || isToApply));
 }
 
-/** All that applying or undoing the job takes. */
+/** All that applying or undoing the job takes, or bringing back what was left out of it. */
 export function changesOf({ work }: Job): Change[] {
-  return [...(work.candidate?.changes ?? []), ...(work.applied ?? [])];
+  return [...(work.candidate?.changes ?? []), ...(work.applied ?? []), ...(work.whole?.candidate.changes ?? [])];
 }
 
 export function isCollectionDue({ store }: Services, now: number): boolean {

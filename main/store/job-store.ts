@@ -19,6 +19,8 @@ export interface Work {
   candidate?: Candidate;
   evidence?: Evidence;
   failure?: string;
+  /** The larger candidate that this one is a part of, with its own verdict. */
+  whole?: { candidate: Candidate; evidence: Evidence; verification: Receipt['verification'] };
   /** Test strength has been worked out. */
   probed?: boolean;
   /** What applying really changed, which after a merge is not the candidate. */
