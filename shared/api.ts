@@ -68,7 +68,15 @@ export const requests = {
   patch: z.object({ id: text, exact: z.boolean().optional() }),
   cancel: job,
   /** A new, linked job. With `note`, it starts from this job's candidate, and replaces that once it is ready. */
-  retry: z.object({ id: text, model: text.optional(), note: text.max(4000).optional(), by, search_path, token }),
+  retry: z.object({
+    id: text,
+    /** Null: the usual one, whichever the task named. */
+    model: text.nullish(),
+    note: text.max(20_000).optional(),
+    by,
+    search_path,
+    token,
+  }),
   /** Each decision stands or falls alone; those that ask for it are applied together. */
   review: z.object({ decisions: z.array(decision).min(1), by, from, git_env }),
   apply: z.object({ id: text, by, from, anyway, ...committing, git_env }),

@@ -22,6 +22,8 @@ export const configSchema = z.strictObject({
       least_cases: z.int().positive().default(10),
     })
     .prefault({}),
+  /** What the dock opens a file with. `{file}` and `{line}` stand for the place. */
+  editor: z.string().min(1).optional(),
   retention_days: z.number().positive().default(30),
 });
 

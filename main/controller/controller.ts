@@ -36,6 +36,8 @@ const WORK: ReadonlySet<Method> = new Set([
   'apply',
   'undo',
   'branch',
+  'leaveOut',
+  'restoreWhole',
   'delete',
   'doctor',
   'approve',

@@ -46,6 +46,8 @@ export type Transition =
   /** `reason` is given for a job that falls with its parent. */
   | { type: 'turn-down'; review: 'rejected' | 'escalated'; decision: Decision; reason?: Reason }
   | { type: 'reopen' }
+  /** A part of the candidate, or the whole of it again, awaits review in its place. */
+  | { type: 'swap'; shown: Shown }
   /** With no `decision`, it is another try at a revision that was asked for before. */
   | { type: 'revise'; revision: string; decision?: Decision }
   | { type: 'forget-revision' }
@@ -77,6 +79,7 @@ const ALLOWED: Record<Transition['type'], (receipt: Receipt) => boolean> = {
   repair: isOpen,
   'turn-down': isOpen,
   reopen: isTurnedDown,
+  swap: ({ review }) => review === 'pending',
   revise: hasEnded,
   'forget-revision': ({ revised_by }) => revised_by !== undefined,
   'pass-on': ({ integration }) => integration === 'conflict',
@@ -180,6 +183,8 @@ function changesOf(receipt: Receipt, move: Transition): Partial<Receipt> {
       const review = isReviewable(receipt) ? 'pending' : 'none';
       return { review, decision: null, sent_back: undefined, reason: ownReason(receipt) };
     }
+    case 'swap':
+      return { ...move.shown, reason: null, integration: 'none', written: undefined };
     case 'revise':
       return { revised_by: move.revision, sent_back: move.decision ?? receipt.sent_back };
     case 'forget-revision':
@@ -205,7 +210,7 @@ export function reduce(receipt: Receipt, move: Transition): Receipt {
   // Only a job that ran can finish, and nothing is accepted that did not pass its checks.
   const isUnearned =
     (move.type === 'end' && move.execution === 'finished' && !isRunning(receipt)) ||
-    (move.type === 'repair' && !isReviewable(next));
+    ((move.type === 'repair' || move.type === 'swap') && !isReviewable(next));
   if (ALLOWED[move.type](receipt) && !isUnearned) return next;
   const { id, execution, verification, review, integration } = receipt;
   const state = [execution, verification, review, integration].join(', ');

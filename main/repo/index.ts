@@ -66,6 +66,7 @@ export function createRepos(home: Home): Repos {
     },
     freeze: async (snapshot, overlay) => freeze(objects, trees, snapshot, overlay),
     merge: async (changes, onto) => merge(objects, trees, changes, onto),
+    contents: contentsOf,
     async diff(changes, maskedAs) {
       const contents = await contentsOf(changes, maskedAs);
       return changes.map((change) => diffOf(contents, change));

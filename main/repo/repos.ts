@@ -2,6 +2,7 @@ import type { Candidate, Change, FileDiff, FileEntry } from '../../shared/candid
 import type { Head } from '../../shared/head.ts';
 import type { Overlay, Snapshot } from '../platform/tree.ts';
 import type { Claims } from './claims.ts';
+import type { Contents } from './diff.ts';
 
 /** Where a candidate was made. */
 export interface Origin {
@@ -35,6 +36,8 @@ export interface Repos {
   freeze(snapshot: Snapshot, overlay: Overlay): Promise<Candidate>;
   /** The changes, hunks unaltered, on a tree that may have moved on. Throws `conflict`, naming file and line. */
   merge(changes: Change[], onto: Snapshot): Promise<Overlay>;
+  /** The bytes of these changes, as a reviewer is shown them. */
+  contents(changes: Change[], maskedAs: Origin): Promise<Contents>;
   /** With `maskedAs`, that snapshot's secrets are masked. */
   diff(changes: Change[], maskedAs?: Origin): Promise<FileDiff[]>;
   /** A patch that `git apply` takes, unless a secret in it was masked. */

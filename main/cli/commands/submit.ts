@@ -157,7 +157,7 @@ export function addSubmitCommands(program: Command): void {
     .option('--model <name>', 'use another profile', modelName)
     .option(
       '--note <text>',
-      'have the model revise the candidate as the note says; it stays until the revision is ready',
+      'have the model revise the candidate as the note says, or answer it as a follow-up question',
     )
     .option('--wait', 'show its progress until it ends')
     .action(

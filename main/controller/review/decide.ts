@@ -108,7 +108,7 @@ async function repair(
     journal.commit(() => {
       // Other decisions went on while the checks ran.
       requireRepairable(store.jobs.receipt(id), job.receipt.candidate?.hash);
-      store.jobs.keep(id, { ...work, applied: undefined });
+      store.jobs.keep(id, { ...work, applied: undefined, whole: undefined });
       const note = reason ?? null;
       const decision = decisionOn(job.receipt, by, note);
       journal.move(id, { type: 'repair', decision, shown }, { type: 'reviewed', review: 'repaired', by, note });
