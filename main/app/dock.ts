@@ -25,7 +25,7 @@ export function startDock(home: Home, page: BrowserWindow): void {
   const window = new DockWindow(page, preferences);
   const link = new Link(() => hostOrAttach(home, searchPath));
   const activity = new Activity(link);
-  const shell = new Shell({ window, preferences, link, activity });
+  const shell = new Shell({ window, preferences, link, activity, home, searchPath });
 
   serveBridge(page, { call: link.call, shell: (request) => shell.request(request), searchPath });
   link.on('push', (push) => window.send(push));
