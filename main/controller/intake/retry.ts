@@ -15,7 +15,7 @@ function current(jobs: JobStore, id: string): string {
   return isReplaced(receipt) && receipt.revised_by ? current(jobs, receipt.revised_by) : id;
 }
 
-/** The same task as a new job, on the tree as it stands now. */
+/** The same task as a new job, on the tree as it stands now. A note on an answer is a follow-up question. */
 export async function retry(
   services: Services,
   queue: Queue,
@@ -29,13 +29,14 @@ export async function retry(
   requireOpen(receipt);
   if (contract.trial)
     refuse('trial', `Job ${id} is a trial, and a recorded trial is never retried.`, 'Start a new campaign.');
-  if (note && !work.candidate)
-    refuse('no-candidate', `Job ${id} has no candidate to send back.`, 'Retry it without --note.');
-  if (note) requireKept(job);
+  if (note && receipt.answer === null) {
+    if (!work.candidate) refuse('no-candidate', `Job ${id} has no candidate to send back.`, 'Retry it without --note.');
+    requireKept(job);
+  }
   const task = {
     ...contract.task,
     checks: contract.borrowed_checks ? undefined : contract.task.checks,
-    model: model ?? contract.task.model,
+    model: model === null ? undefined : (model ?? contract.task.model),
     after: contract.task.after.map((parent) => current(jobs, parent)),
   };
   const [retried] = await submit(services, queue, {

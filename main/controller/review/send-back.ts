@@ -1,5 +1,5 @@
 // A candidate that is sent back stays as it is until a revision is ready to take its place.
-import { type Actor, isReviewable, isTurnedDown, type Receipt } from '../../../shared/receipt.ts';
+import { type Actor, isAccepted, isReviewable, isTurnedDown, type Receipt } from '../../../shared/receipt.ts';
 import type { Services } from '../../job/services.ts';
 import type { JobStore } from '../../store/job-store.ts';
 import { closeDescendants, decisionOn } from './record.ts';
@@ -16,9 +16,11 @@ export function earlierThan(jobs: JobStore, { revises }: Receipt): Receipt[] {
 /** Links a job to its new revision. Without a note, that is only another try at a revision that was asked for before. */
 export function linkRevision(services: Services, id: string, revision: string, by: Actor, note?: string): void {
   const { store, journal } = services;
-  if (!note) return void journal.move(id, { type: 'revise', revision });
-  // Others could decide on it while the revision's snapshot was taken.
   const receipt = store.jobs.receipt(id);
+  // To ask more about an answer that was accepted is not to take that back.
+  if (!note || (receipt.answer !== null && isAccepted(receipt)))
+    return void journal.move(id, { type: 'revise', revision });
+  // Others could decide on it while the revision's snapshot was taken.
   requireOpen(receipt);
   requireRetryable(receipt, by);
   const decision = decisionOn(receipt, by, note);
