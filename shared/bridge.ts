@@ -21,7 +21,9 @@ export type ShellRequest =
   | { type: 'finish-first-run' }
   | { type: 'start-at-login'; on: boolean }
   | { type: 'shortcut'; action: ShortcutAction; accelerator: string }
-  | { type: 'copy'; text: string };
+  | { type: 'copy'; text: string }
+  /** Opens one of a job's changed files, as it is in the job's repository, in the user's editor. */
+  | { type: 'edit'; id: string; path: string; line: number };
 
 export const AGENT_NAMES = ['codex', 'claude', 'cursor', 'opencode'] as const;
 export type AgentName = (typeof AGENT_NAMES)[number];

@@ -49,6 +49,18 @@ export async function throughDock(dock: Dock, inputs: Inputs, note: Note) {
   }
   const back = () => click('back to the list', jobs.button('Back'), 'li');
 
+  /** Each of these lays the whole diff out again. What was opened stays so, and is opened only the first time. */
+  async function readClosely(name: string, isFirst: boolean) {
+    const button = (name: RegExp) => page.getByRole('button', { name }).first();
+    if (isFirst) await click(`open a gap, ${name}`, button(/^Show 4 unchanged/), '.diff-line', 'from datetime import');
+    await click(`comment, ${name}`, jobs.button('Comment on line 8 of file 1'), '.diff-comment');
+    await page.keyboard.press('Escape');
+    await click(`leave out, ${name}`, jobs.button('Leave out file 1'), 'button', 'Prove the rest');
+    await click(`leave out, ${name}`, jobs.button('Keep everything'), 'button', 'Accept and apply');
+    await click(`timeline of a review, ${name}`, radio('Timeline'), '.step');
+    await click(`back to the diff, ${name}`, radio('Changes'), '.diff-line');
+  }
+
   for (let round = 0; round < 3; round++) {
     await click('expand', jobs.button('Expand'), 'li');
     await click(round ? 'open a review' : 'the first review after a start', row(OBJECTIVE), '.diff-line', 'tzinfo=');
@@ -73,7 +85,10 @@ export async function throughDock(dock: Dock, inputs: Inputs, note: Note) {
       await click(`open a review, ${name}`, row(objective), '.diff-line');
       await click(`side by side, ${name}`, jobs.button('Side by side'), '.diff-pair');
       await click(`side by side, ${name}`, jobs.button('Side by side'), '[data-index] > .diff-line');
+      await readClosely(name, round === 0);
       await click(`next file, ${name}`, jobs.button('Next file'), '.diff-toolbar', 'File 2 of');
+      // A diff opens where it was left.
+      await click(`next file, ${name}`, jobs.button('Previous file'), '.diff-toolbar', 'File 1 of');
       if (round < 2) await back();
     }
     await click(`accept and apply, ${name}`, jobs.button('Accept and apply'), 'button', 'Undo');

@@ -22,6 +22,7 @@ const shellSchema: z.ZodType<ShellRequest> = z.discriminatedUnion('type', [
   z.object({ type: z.literal('start-at-login'), on: z.boolean() }),
   z.object({ type: z.literal('shortcut'), action: z.enum(['toggle', 'cancel']), accelerator: z.string().max(80) }),
   z.object({ type: z.literal('copy'), text: z.string() }),
+  z.object({ type: z.literal('edit'), id: z.string(), path: z.string(), line: z.int().positive() }),
 ]);
 
 const agentsSchema: z.ZodType<AgentsRequest> = z.discriminatedUnion('type', [
@@ -31,7 +32,7 @@ const agentsSchema: z.ZodType<AgentsRequest> = z.discriminatedUnion('type', [
 
 interface Services {
   call: Call;
-  shell(request: ShellRequest): ShellState;
+  shell(request: ShellRequest): Promise<ShellState>;
   searchPath(): Promise<string>;
 }
 

@@ -2,7 +2,8 @@ import { EventEmitter } from 'node:events';
 import { clipboard } from 'electron';
 import type { ShellRequest, ShellState } from '../../shared/bridge.ts';
 import { inDock } from '../../shared/dock-words.ts';
-import { reasonOf } from '../../shared/fault.ts';
+import { reasonOf, refuse } from '../../shared/fault.ts';
+import type { Home } from '../platform/home.ts';
 import type { Activity } from './activity.ts';
 import type { Link } from './link.ts';
 import { setStartAtLogin, startsAtLogin } from './login-item.ts';
@@ -17,6 +18,8 @@ interface Parts {
   preferences: Preferences;
   link: Link;
   activity: Activity;
+  home: Home;
+  searchPath(): Promise<string>;
 }
 
 /** What the user can ask of the shell, from the page, the tray or the keyboard, and the state that results. */
@@ -59,7 +62,7 @@ export class Shell extends EventEmitter<{ change: [] }> {
     };
   }
 
-  request(request: ShellRequest): ShellState {
+  async request(request: ShellRequest): Promise<ShellState> {
     const { window, preferences, activity } = this.#parts;
     switch (request.type) {
       case 'state':
@@ -76,6 +79,9 @@ export class Shell extends EventEmitter<{ change: [] }> {
       case 'copy':
         clipboard.writeText(request.text);
         return this.state;
+      case 'edit':
+        await this.#edit(request);
+        return this.state;
       case 'finish-first-run':
         preferences.update({ firstRun: false });
         break;
@@ -88,6 +94,15 @@ export class Shell extends EventEmitter<{ change: [] }> {
     }
     this.emit('change');
     return this.state;
+  }
+
+  async #edit({ id, path, line }: Extract<ShellRequest, { type: 'edit' }>): Promise<void> {
+    const { link, home, searchPath } = this.#parts;
+    const { repo, candidate } = (await link.call('job', { id })).receipt;
+    if (!candidate?.files.includes(path))
+      refuse('no-such-file', `The candidate does not change ${path}.`, 'Open one of the files in its diff.');
+    const [{ openInEditor }, { readConfig }] = await Promise.all([import('./editor.ts'), import('../config/settings.ts')]);
+    await openInEditor({ repo, path, line }, (await readConfig(home)).editor, await searchPath());
   }
 
   /** A menu item or a key has no page to show its failure on. */

@@ -1,16 +1,16 @@
 import { Pencil, RotateCw, Square, Undo2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { Fault } from '../../shared/fault.ts';
 import { reveal } from '../../shared/format.ts';
 import { hasEnded, isTurnedDown, type Receipt } from '../../shared/receipt.ts';
-import { writtenText } from '../../shared/timeline.ts';
+import { committedText, writtenText } from '../../shared/timeline.ts';
 import { ModelSelect } from '../models/model-select.tsx';
 import { editTask } from '../new-task/draft.ts';
-import { BY_DOCK, call } from '../state/bridge.ts';
+import { call } from '../state/bridge.ts';
 import { open, useDock } from '../state/dock.ts';
 import { ActionButton, Button } from '../ui/button.tsx';
 import { Problem } from '../ui/problem.tsx';
 import { lastName } from '../ui/text.tsx';
+import { decide } from './decide.ts';
 import { retry } from './retry.ts';
 import { writeFiles } from './write-files.tsx';
 
@@ -24,37 +24,64 @@ export function JobActions({ job }: { job: Receipt }): ReactNode {
       </div>
     );
   }
-  if (job.review === 'pending' || job.lane === 'handoff') return null;
+  if (job.review === 'pending') return null;
+  if (job.lane === 'handoff') {
+    return (
+      <div className="footer">
+        <Edit job={job} />
+      </div>
+    );
+  }
   if (job.review === 'accepted' || job.review === 'repaired') return <Integration job={job} />;
   return <Retry job={job} />;
 }
 
-/** Undo and Apply stand at the left, away from where the pointer has just accepted. */
-function Integration({ job }: { job: Receipt }): ReactNode {
+function sentenceOf(job: Receipt): string {
+  const { answer, step, integration, committed, branched } = job;
+  if (answer !== null) return 'The answer is accepted.';
+  if (step) return `${step}…`;
+  const commit = integration === 'applied' ? committed : branched;
+  if (commit) return committedText(commit);
   const repo = lastName(job.repo);
   const written = job.written && `${writtenText(job.written, repo)}.`;
-  const sentence = {
+  return {
     none: `Accepted. Nothing in ${repo} has changed yet.`,
     applied: written ?? `The change was written to ${repo}.`,
     undone: written ?? `The change was taken out of ${repo}.`,
     conflict: `Nothing in ${repo} was changed.`,
-  }[job.integration];
+  }[integration];
+}
 
+/** These stand at the left, away from where the pointer has just accepted. */
+function Integration({ job }: { job: Receipt }): ReactNode {
+  const { integration, reason, step } = job;
+  const isApplied = integration === 'applied';
+  const disabled = step !== null;
   return (
     <>
-      {job.integration === 'conflict' && job.reason && (
+      {integration === 'conflict' && reason && !step && (
         <div className="conflict">
-          <Problem reason={job.reason} />
+          <Problem reason={reason} />
         </div>
       )}
       <div className="footer">
-        {job.integration === 'applied' && (
-          <ActionButton action="undo" icon={Undo2} onPress={() => writeFiles('undo', job)} />
+        {isApplied && <ActionButton action="undo" icon={Undo2} disabled={disabled} onPress={() => writeFiles('undo', job)} />}
+        {job.answer === null && (
+          <>
+            <ActionButton action="apply" disabled={disabled} onPress={() => writeFiles('apply', job)} />
+            {!(isApplied && job.committed) && (
+              <ActionButton action="commit" disabled={disabled} onPress={() => writeFiles('commit', job)} />
+            )}
+          </>
         )}
-        {job.answer === null && <ActionButton action="apply" onPress={() => writeFiles('apply', job)} />}
-        {job.integration === 'conflict' && <ActionButton action="retry" icon={RotateCw} onPress={() => retry(job)} />}
+        {integration === 'conflict' && (
+          <ActionButton action="retry" icon={RotateCw} disabled={disabled} onPress={() => retry(job)} />
+        )}
+        {!isApplied && (
+          <ActionButton action="reject" disabled={disabled} onPress={() => decide(job, { decision: 'reject' })} />
+        )}
         <p className="grow truncate muted" title={reveal(job.repo)}>
-          {job.answer === null ? reveal(sentence) : 'The answer is accepted.'}
+          {reveal(sentenceOf(job))}
         </p>
         <NextToReview />
       </div>
@@ -62,23 +89,25 @@ function Integration({ job }: { job: Receipt }): ReactNode {
   );
 }
 
+function Edit({ job }: { job: Receipt }): ReactNode {
+  return <ActionButton action="edit" icon={Pencil} onPress={() => editTask(job.id)} />;
+}
+
 function Retry({ job }: { job: Receipt }): ReactNode {
   const [model, setModel] = useState<string>();
-  async function reopen(): Promise<void> {
-    const [result] = await call('review', { decisions: [{ id: job.id, decision: 'reopen' }], by: BY_DOCK });
-    if (result?.error) throw Fault.from(result.error);
-  }
   return (
-    <div className="footer">
-      <ActionButton action="retry" icon={RotateCw} onPress={() => retry(job, { model })} />
-      <ActionButton action="edit" look="icon" icon={Pencil} onPress={() => editTask(job.id)} />
-      {isTurnedDown(job) && <ActionButton action="reopen" icon={Undo2} onPress={reopen} />}
-      {job.reason?.code === 'not-qualified' && (
-        <Button label="Approve" onPress={() => call('approve', { id: job.id })} />
-      )}
+    <div className="footer retry">
+      <ActionButton action="retry" icon={RotateCw} onPress={() => retry(job, { model: model ?? null })} />
       <div className="retry-model">
         <ModelSelect label="Model for the next try" unset="With the usual model" value={model} onChange={setModel} />
       </div>
+      <Edit job={job} />
+      {isTurnedDown(job) && (
+        <ActionButton action="reopen" icon={Undo2} onPress={() => decide(job, { decision: 'reopen' })} />
+      )}
+      {job.reason?.code === 'not-qualified' && (
+        <Button label="Approve" onPress={() => call('approve', { id: job.id })} />
+      )}
       {job.review === 'rejected' && <NextToReview />}
     </div>
   );

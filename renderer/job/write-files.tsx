@@ -8,7 +8,7 @@ import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Problem } from '../ui/problem.tsx';
 
-type Method = 'apply' | 'undo';
+type Method = 'apply' | 'commit' | 'undo';
 
 const useQuestion = create<{ asked: { method: Method; job: Receipt; reason: Reason } | null }>(() => ({ asked: null }));
 
@@ -21,9 +21,9 @@ export function refused(method: Method, job: Receipt, reason: Reason): void {
 }
 
 export async function writeFiles(method: Method, job: Receipt, anyway = false): Promise<void> {
-  await call(method, { id: job.id, by: BY_DOCK, anyway }).catch((error: unknown) =>
-    refused(method, job, reasonOf(error)),
-  );
+  const request = { id: job.id, by: BY_DOCK, anyway };
+  const written = method === 'commit' ? call('apply', { ...request, commit: true }) : call(method, request);
+  await written.catch((error: unknown) => refused(method, job, reasonOf(error)));
 }
 
 export function WriteQuestion(): ReactNode {

@@ -1,73 +1,72 @@
-import { type ReactNode, useRef } from 'react';
-import { create } from 'zustand';
-import type { Params } from '../../shared/api.ts';
+import { Scissors } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { plural } from '../../shared/format.ts';
 import type { Receipt } from '../../shared/receipt.ts';
-import { retry } from '../job/retry.ts';
-import { refused } from '../job/write-files.tsx';
-import { ACTIONS } from '../keys/actions.ts';
+import type { Part } from '../../shared/reviewing.ts';
+import { decide, type Verdict } from '../job/decide.ts';
 import { BY_DOCK, call } from '../state/bridge.ts';
-import { ActionButton } from '../ui/button.tsx';
+import { ActionButton, Button } from '../ui/button.tsx';
+import { changeDraft, useDraft, useMarked } from './drafts.ts';
+import { NoteField } from './note-field.tsx';
 
-type Verdict = Omit<Params<'review'>['decisions'][number], 'id' | 'hash'>;
+interface Props {
+  job: Receipt;
+  /**
+   * It came with the bytes that are on screen, and is the only hash that the dock ever accepts. If the job has had
+   * another candidate since, the controller refuses.
+   */
+  shownHash: string;
+}
 
-/** Unsent notes by job, which outlive a look at another page. */
-const useNotes = create<Record<string, string>>(() => ({}));
-
-/**
- * `shownHash` came with the bytes that are on screen, and is the only hash that the dock ever accepts. If the job has
- * had another candidate since, the controller refuses.
- */
-export function DecisionBar({ job, shownHash }: { job: Receipt; shownHash: string }): ReactNode {
-  const draft = useNotes((notes) => notes[job.id] ?? '');
-  const field = useRef<HTMLInputElement>(null);
-  const note = draft.trim() || undefined;
+export function DecisionBar({ job, shownHash }: Props): ReactNode {
+  const reason = useDraft(job.id, ({ note }) => note.trim() || undefined);
+  const marked = useMarked(job.id, shownHash);
   if (job.review !== 'pending') return null;
+  if (marked.length > 0) return <ProveBar job={job} shownHash={shownHash} parts={marked} />;
 
-  async function decide(verdict: Verdict): Promise<void> {
-    const decisions = [{ id: job.id, hash: shownHash, reason: note, ...verdict }];
-    const [result] = await call('review', { decisions, by: BY_DOCK });
-    if (result?.error) refused('apply', job, result.error);
-  }
-
-  function sendBack(): unknown {
-    if (note) return retry(job, { note }, () => useNotes.setState({ [job.id]: '' }));
-    field.current?.setCustomValidity('Say what the model should change.');
-    return field.current?.reportValidity();
-  }
-
+  const press = (verdict: Verdict) => () => decide(job, { hash: shownHash, reason, ...verdict });
   const isPatch = job.answer === null;
   return (
     <div className="footer">
-      <input
-        ref={field}
-        className="field grow"
-        aria-label={ACTIONS.note.label}
-        aria-keyshortcuts={ACTIONS.note.key}
-        placeholder="A note to send back, or a reason to reject"
-        maxLength={4000}
-        value={draft}
-        onChange={({ target }) => {
-          target.setCustomValidity('');
-          useNotes.setState({ [job.id]: target.value });
-        }}
-      />
-      <ActionButton action="sendBack" onPress={sendBack} />
-      <ActionButton action="reject" onPress={() => decide({ decision: 'reject' })} />
+      <NoteField job={job} />
+      <ActionButton action="reject" onPress={press({ decision: 'reject' })} />
       <code className="shown-hash muted fixed" title={`Accepting names this candidate: ${shownHash}`}>
         {shownHash.slice(0, 8)}
       </code>
-      <ActionButton
-        action="acceptOnly"
-        look={isPatch ? 'plain' : 'primary'}
-        onPress={() => decide({ decision: 'accept' })}
-      />
+      <ActionButton action="acceptOnly" look={isPatch ? 'plain' : 'primary'} onPress={press({ decision: 'accept' })} />
       {isPatch && (
-        <ActionButton
-          action="acceptAndApply"
-          look="primary"
-          onPress={() => decide({ decision: 'accept', apply: true })}
-        />
+        <>
+          <ActionButton action="acceptAndCommit" onPress={press({ decision: 'accept', commit: true })} />
+          <ActionButton action="acceptAndApply" look="primary" onPress={press({ decision: 'accept', apply: true })} />
+        </>
       )}
+    </div>
+  );
+}
+
+/** It takes the place of the decisions, which would be about the parts that are struck out as well. */
+function ProveBar({ job: { id }, shownHash: hash, parts }: Props & { parts: Part[] }): ReactNode {
+  const isProving = useDraft(id, (draft) => draft.isProving);
+  async function prove(): Promise<void> {
+    changeDraft(id, () => ({ isProving: true }));
+    try {
+      await call('leaveOut', { id, hash, parts, by: BY_DOCK });
+      changeDraft(id, () => ({ marked: null }));
+    } finally {
+      changeDraft(id, () => ({ isProving: false }));
+    }
+  }
+  const hunks = parts.filter(({ hunk }) => hunk !== undefined).length;
+  const files = parts.length - hunks;
+  const what = [files > 0 && plural(files, 'file'), hunks > 0 && plural(hunks, 'hunk')].filter(Boolean).join(' and ');
+  return (
+    <div className="footer">
+      <Scissors className="tone-accent" />
+      <p className="grow" aria-live="polite">
+        {isProving ? 'Checking the rest…' : `${what} to leave out. The rest must pass the checks by itself.`}
+      </p>
+      <Button label="Keep everything" disabled={isProving} onPress={() => changeDraft(id, () => ({ marked: null }))} />
+      <Button decisive look="primary" label="Prove the rest" disabled={isProving} onPress={prove} />
     </div>
   );
 }

@@ -1,143 +1,140 @@
-import type { FileDiff, Hunk } from '../../shared/candidate.ts';
+import type { Hunk } from '../../shared/candidate.ts';
 import type { Flag } from '../../shared/evidence.ts';
+import type { ReviewFile } from '../../shared/reviewing.ts';
+import { type Comment, numberOf } from './comments.ts';
+import { type Line, type Pair, readHunk } from './diff-lines.ts';
+import { type Gap, isGap, stretchesOf } from './gaps.ts';
 
 export type Layout = 'unified' | 'split';
 
-/** Consecutive lines of one version of a file, which the highlighter reads together. */
-export interface Passage {
-  path: string;
-  lines: string[];
-}
-
-export interface Line {
-  kind: 'same' | 'removed' | 'added';
-  text: string;
-  oldNumber: number | null;
-  newNumber: number | null;
-  /** `cr`: it ends in CR LF. `none`: the file ends with no newline. */
-  ending: 'lf' | 'cr' | 'none';
-  /** The line that it replaces or is replaced by. */
-  twin: Line | null;
-  passage: Passage;
-  indexInPassage: number;
-}
-
 export type Row = { file: number } & (
-  | { type: 'file'; diff: FileDiff }
-  | { type: 'gap'; lines: number }
-  | { type: 'line'; line: Line }
-  | { type: 'pair'; left: Line | null; right: Line | null }
+  | { type: 'file'; hasGaps: boolean }
+  /** Stands for closed lines, above a hunk, or both. `hunk` counts the file's own hunks. */
+  | { type: 'gap'; gap: Gap | null; hunk: number | null }
+  | { type: 'line'; line: Line; hunk: number | null }
+  | ({ type: 'pair'; hunk: number | null } & Pair)
   | { type: 'remark'; text: string }
-  | { type: 'flag'; flag: Flag }
+  | { type: 'flag'; flag: Flag; order: number }
+  /** `isAdrift`: its line is not in this diff. */
+  | { type: 'comment'; comment: Comment; isAdrift: boolean }
 );
 
-/** Bounds the highlighter's work for one screenful. */
-const PASSAGE_LINES = 200;
-
-function passageWriter(path: string): (text: string) => Pick<Line, 'passage' | 'indexInPassage'> {
-  let passage: Passage = { path, lines: [] };
-  return (text) => {
-    if (passage.lines.length === PASSAGE_LINES) passage = { path, lines: [] };
-    return { passage, indexInPassage: passage.lines.push(text) - 1 };
-  };
+/** What stands in a diff beside its hunks. */
+export interface Extras {
+  flags?: Flag[];
+  comments?: Comment[];
+  /** By path. */
+  opened?: ReadonlyMap<string, Hunk[]>;
 }
 
-function linesOf(path: string, hunk: Hunk): Line[] {
-  const [writeOld, writeNew] = [passageWriter(path), passageWriter(path)];
-  let [oldNumber, newNumber] = [hunk.old_start, hunk.new_start];
-  const lines: Line[] = [];
-  for (const raw of hunk.lines) {
-    const last = lines.at(-1);
-    if (raw[0] === '\\') {
-      if (last?.ending === 'cr') last.text += '\r';
-      if (last) last.ending = 'none';
-      continue;
-    }
-    const kind = raw[0] === '+' ? 'added' : raw[0] === '-' ? 'removed' : 'same';
-    const ending = raw.endsWith('\r') ? 'cr' : 'lf';
-    const text = raw.slice(1, ending === 'cr' ? -1 : undefined);
-    if (kind === 'same') writeOld(text);
-    lines.push({
-      kind,
-      text,
-      ending,
-      oldNumber: kind === 'added' ? null : oldNumber++,
-      newNumber: kind === 'removed' ? null : newNumber++,
-      twin: null,
-      ...(kind === 'removed' ? writeOld(text) : writeNew(text)),
-    });
-  }
-  return lines;
-}
-
-/** Puts each run of removed lines beside the added lines that follow it, and makes twins of them. */
-function pairUp(lines: Line[]): { left: Line | null; right: Line | null }[] {
-  const pairs: ReturnType<typeof pairUp> = [];
-  let unmatched = 0;
-  for (const [index, line] of lines.entries()) {
-    if (line.kind === 'same' || (line.kind === 'removed' && lines[index - 1]?.kind !== 'removed')) {
-      unmatched = pairs.length + (line.kind === 'same' ? 1 : 0);
-    }
-    const open = line.kind === 'added' ? pairs[unmatched++] : undefined;
-    if (open?.left) [open.right, open.left.twin, line.twin] = [line, line, open.left];
-    else pairs.push({ left: line.kind === 'added' ? null : line, right: line.kind === 'removed' ? null : line });
-  }
-  return pairs;
-}
-
-function remarkOn({ binary, hunks, old_mode, new_mode }: FileDiff): string | null {
+function remarkOn({ binary, hunks, old_mode, new_mode }: ReviewFile): string | null {
   if (binary) return 'A binary file: its bytes are not shown.';
   if (hunks.length > 0) return null;
   return old_mode && new_mode ? 'The contents are the same.' : 'An empty file.';
 }
 
-function rowsOfFile(diff: FileDiff, file: number, flags: Flag[], layout: Layout): Row[] {
-  const unplaced = Map.groupBy(flags, (flag) => flag.line);
+/** Leaving a hunk out moves the lines below it, so a comment goes to the nearest line that reads as its own did. */
+function lineOf({ code, isRemoved, line: number }: Comment, lines: Line[]): Line | null {
+  const distance = (line: Line): number => Math.abs(numberOf(line) - number);
+  return lines
+    .filter(({ text, kind }) => text === code && (kind === 'removed') === isRemoved)
+    .reduce<Line | null>((best, line) => (best && distance(best) <= distance(line) ? best : line), null);
+}
+
+function rowsOfFile(diff: ReviewFile, file: number, layout: Layout, extras: Required<Extras>): Row[] {
+  const { path, hunks } = diff;
+  const stretches = stretchesOf(diff, extras.opened.get(path) ?? []);
+  const flags = Map.groupBy(
+    extras.flags.map((flag, order) => ({ file, type: 'flag', flag, order }) as const),
+    ({ flag }) => flag.line,
+  );
+  const shown = extras.comments.length > 0 ? stretches.flatMap((one) => (isGap(one) ? [] : readHunk(path, one).lines)) : [];
+  const comments = Map.groupBy(extras.comments, (comment) => lineOf(comment, shown));
+
   const body: Row[] = [];
-  function addFlagsOf(line: Line | null): void {
-    if (!line?.newNumber) return;
-    for (const flag of unplaced.get(line.newNumber) ?? []) body.push({ file, type: 'flag', flag });
-    unplaced.delete(line.newNumber);
+  function addNotesOn(line: Line | null): void {
+    if (!line) return;
+    if (line.newNumber && flags.has(line.newNumber)) {
+      body.push(...(flags.get(line.newNumber) ?? []));
+      flags.delete(line.newNumber);
+    }
+    for (const comment of comments.get(line) ?? []) body.push({ file, type: 'comment', comment, isAdrift: false });
   }
 
-  let lastShown = 0;
-  for (const hunk of diff.hunks) {
-    const lines = linesOf(diff.path, hunk);
-    const skipped = hunk.old_start - lastShown - 1;
-    if (skipped > 0) body.push({ file, type: 'gap', lines: skipped });
-    lastShown = lines.findLast((line) => line.oldNumber)?.oldNumber ?? lastShown;
-    const pairs = pairUp(lines);
+  const indexes = new Map(hunks.map((hunk, index) => [hunk, index]));
+  for (const stretch of stretches) {
+    if (isGap(stretch)) {
+      body.push({ file, type: 'gap', gap: stretch, hunk: null });
+      continue;
+    }
+    const hunk = indexes.get(stretch) ?? null;
+    const above = body.at(-1);
+    if (above?.type === 'gap') above.hunk = hunk;
+    else if (hunk !== null && (hunks.length > 1 || stretch.new_start > 1 || diff.old_path)) body.push({ file, type: 'gap', gap: null, hunk });
+    const { lines, pairs } = readHunk(path, stretch);
     for (const item of layout === 'split' ? pairs : lines) {
-      body.push('kind' in item ? { file, type: 'line', line: item } : { file, type: 'pair', ...item });
-      addFlagsOf('kind' in item ? item : item.right);
+      if ('kind' in item) {
+        body.push({ file, type: 'line', line: item, hunk });
+        addNotesOn(item);
+      } else {
+        body.push({ file, type: 'pair', left: item.left, right: item.right, hunk });
+        if (item.left !== item.right) addNotesOn(item.left);
+        addNotesOn(item.right);
+      }
     }
   }
 
-  // A flag on the whole file, or on a line that the diff does not show, goes under the file's name.
-  const above = [...unplaced.values()].flat().map((flag): Row => ({ file, type: 'flag', flag }));
+  // What is about the whole file, or about a line that the diff does not show, goes under the file's name.
   const remark = remarkOn(diff);
   return [
-    { file, type: 'file', diff },
-    ...above,
+    { file, type: 'file', hasGaps: stretches.some(isGap) },
+    ...[...flags.values()].flat(),
+    ...(comments.get(null) ?? []).map((comment): Row => ({ file, type: 'comment', comment, isAdrift: true })),
     ...(remark ? [{ file, type: 'remark', text: remark } as const] : []),
     ...body,
   ];
 }
 
-function linesIn(row: Row): (Line | null)[] {
-  return row.type === 'pair' ? [row.left, row.right] : row.type === 'line' ? [row.line] : [];
+/** A whole candidate as one flat list, so that it can be scrolled through and drawn in part. */
+export function rowsOf(files: ReviewFile[], layout: Layout, extras: Extras = {}): Row[] {
+  const { flags = [], comments = [], opened = new Map() } = extras;
+  const [flagsAt, commentsAt] = [Map.groupBy(flags, ({ path }) => path), Map.groupBy(comments, ({ path }) => path)];
+  return files.flatMap((diff, file) =>
+    rowsOfFile(diff, file, layout, {
+      flags: flagsAt.get(diff.path) ?? [],
+      comments: commentsAt.get(diff.path) ?? [],
+      opened,
+    }),
+  );
+}
+
+export function linesIn(row: Row): Line[] {
+  if (row.type === 'pair') return [row.left, row.right === row.left ? null : row.right].filter((line) => line !== null);
+  return row.type === 'line' ? [row.line] : [];
+}
+
+/** The same for a row whatever is opened or added around it. */
+export function keyOf(row: Row): string {
+  const { file } = row;
+  switch (row.type) {
+    case 'line':
+      return `${file} ${row.line.oldNumber} ${row.line.newNumber}`;
+    case 'pair':
+      return `${file} ${row.left?.oldNumber}|${row.right?.newNumber}`;
+    case 'gap':
+      return `${file} gap ${row.gap?.new_start ?? `above ${row.hunk}`}`;
+    case 'flag':
+      return `${file} flag ${row.order}`;
+    case 'comment':
+      return `comment ${row.comment.id}`;
+    default:
+      return `${file} ${row.type}`;
+  }
 }
 
 /** Where to go on reading in `rows`, having been at `row` of the other layout. */
 export function indexLike(row: Row, rows: Row[]): number {
-  const line = linesIn(row).find(Boolean);
-  const isThatLine = (other: Line | null): boolean =>
-    other?.oldNumber === line?.oldNumber && other?.newNumber === line?.newNumber;
-  return rows.findIndex((other) => other.file === row.file && (!line || linesIn(other).some(isThatLine)));
-}
-
-/** A whole candidate as one flat list, so that it can be scrolled through and drawn in part. */
-export function rowsOf(files: FileDiff[], flags: Flag[], layout: Layout): Row[] {
-  const flagsByPath = Map.groupBy(flags, (flag) => flag.path);
-  return files.flatMap((diff, file) => rowsOfFile(diff, file, flagsByPath.get(diff.path) ?? [], layout));
+  const [line] = linesIn(row);
+  const key = keyOf(row);
+  return rows.findIndex((other) => other.file === row.file && (line ? linesIn(other).includes(line) : keyOf(other) === key));
 }

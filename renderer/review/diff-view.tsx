@@ -5,6 +5,7 @@ import {
   type Ref,
   useCallback,
   useEffect,
+  useEffectEvent,
   useImperativeHandle,
   useLayoutEffect,
   useRef,
@@ -12,44 +13,70 @@ import {
 import { perform } from '../state/dock.ts';
 import { Scroller } from '../ui/scroller.tsx';
 import { DiffRow } from './diff-row.tsx';
-import { indexLike, type Layout, type Row } from './diff-rows.ts';
+import { indexLike, keyOf, type Layout, type Row } from './diff-rows.ts';
+import type { Place } from './reading.ts';
 import { loadHighlighter } from './use-highlighter.ts';
 
 export interface DiffHandle {
-  /** Scrolls to the first row that `matches`. */
-  show(matches: (row: Row) => boolean, align: 'start' | 'center'): void;
+  show(row: number, align: 'start' | 'center'): void;
+  /** The index of the first row in view. */
+  top(): number;
+  /** Puts the focus on the number of the first changed line in view, or else of the first line. */
+  focusLine(): void;
 }
 
 interface Props {
   rows: Row[];
   layout: Layout;
   ref: Ref<DiffHandle>;
+  /** Where the reader left off. */
+  place: Place | null;
+  onLeft(place: Place): void;
   /** The reader has scrolled, and this row is now at the top. */
   onScrolledTo(row: Row): void;
 }
 
-const HEIGHTS: Record<Row['type'], number> = { file: 36, gap: 24, line: 20, pair: 20, remark: 36, flag: 30 };
+const HEIGHTS: Record<Row['type'], number> = { file: 38, gap: 28, line: 20, pair: 20, remark: 36, flag: 30, comment: 46 };
+const ARROWS: Record<string, number | undefined> = { ArrowUp: -1, ArrowDown: 1 };
 
 /** Draws only the rows in view. Long lines wrap, so that no code sits unseen beyond the edge. */
-export function DiffView({ rows, layout, ref, onScrolledTo }: Props): ReactNode {
+export function DiffView({ rows, layout, ref, place, onLeft, onScrolledTo }: Props): ReactNode {
   const scroller = useRef<HTMLElement>(null);
   const drawn = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,
     estimateSize: (index) => HEIGHTS[rows[index]?.type ?? 'line'],
-    // Measured heights are kept by key, and hold for one layout only.
-    getItemKey: useCallback((index: number) => `${layout}${index}`, [layout]),
+    getItemKey: useCallback((index: number) => (rows[index] ? keyOf(rows[index]) : index), [rows]),
+    initialOffset: place?.offset,
+    initialMeasurementsCache: place?.measured,
     overscan: 6,
   });
+  const topIndex = (): number => drawn.getVirtualItemForOffset((scroller.current?.scrollTop ?? 0) + 1)?.index ?? 0;
+  const lineButtons = (): HTMLElement[] => [...(scroller.current?.querySelectorAll<HTMLElement>('.diff-numbers') ?? [])];
 
   useImperativeHandle(ref, () => ({
-    show: (matches, align) => drawn.scrollToIndex(rows.findIndex(matches), { align }),
+    show: (row, align) => row >= 0 && drawn.scrollToIndex(row, { align }),
+    top: topIndex,
+    focusLine() {
+      const { top = 0, bottom = 0 } = scroller.current?.getBoundingClientRect() ?? {};
+      const inView = lineButtons().filter((button) => {
+        const { y } = button.getBoundingClientRect();
+        return top <= y && y < bottom;
+      });
+      (inView.find((button) => !button.closest('.same')) ?? inView[0])?.focus();
+    },
   }));
   useEffect(() => {
     // Someone who is stepping through the job's tabs by arrow key keeps their place.
     if (!document.activeElement?.matches('[type=radio]:focus-visible')) scroller.current?.focus();
     void perform(loadHighlighter);
   }, []);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: new rows may have replaced the button that had the focus
+  useEffect(() => {
+    if (document.activeElement === document.body) scroller.current?.focus();
+  }, [rows]);
+  const leave = useEffectEvent(() => onLeft({ offset: drawn.scrollOffset ?? 0, measured: drawn.takeSnapshot() }));
+  useLayoutEffect(() => () => leave(), []);
 
   const top = useRef<Row>(undefined);
   // biome-ignore lint/correctness/useExhaustiveDependencies: only a change of layout moves the reader's line
@@ -58,15 +85,20 @@ export function DiffView({ rows, layout, ref, onScrolledTo }: Props): ReactNode 
   }, [layout]);
 
   function onScroll(): void {
-    top.current = rows[drawn.getVirtualItemForOffset((scroller.current?.scrollTop ?? 0) + 1)?.index ?? 0];
+    top.current = rows[topIndex()];
     if (top.current) onScrolledTo(top.current);
   }
 
-  /** The browser would stop at the estimated end, short of rows that turn out taller. */
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.key !== 'End') return;
+    const [buttons, step] = [lineButtons(), ARROWS[event.key]];
+    const at = buttons.indexOf(event.target as HTMLElement);
+    if (at >= 0 && step) buttons[at + step]?.focus();
+    else if (at >= 0 && event.key === 'Escape') scroller.current?.focus();
+    // The browser would stop at the estimated end, short of rows that turn out taller.
+    else if (event.key === 'End' && !(event.target instanceof HTMLTextAreaElement))
+      drawn.scrollToIndex(rows.length - 1, { align: 'end' });
+    else return;
     event.preventDefault();
-    drawn.scrollToIndex(rows.length - 1, { align: 'end' });
   }
 
   const items = drawn.getVirtualItems();

@@ -13,7 +13,7 @@ const DOUBT: Mark = [TriangleAlert, 'warn'];
 const MOST_NAMES = 5;
 
 /** `names` are of tests or files. Their ends tell them apart, so a long one loses its beginning. */
-function Point(props: { mark: Mark; title: string; detail?: string; names?: string[] }): ReactNode {
+export function Point(props: { mark: Mark; title: string; detail?: string; names?: string[] }): ReactNode {
   const {
     mark: [Icon, tone],
     title,
@@ -110,12 +110,14 @@ export function AlreadyFailing({ tests }: { tests: string[] }): ReactNode {
   );
 }
 
-/** A flag on one of `paths` leads to its line in the diff. */
-export function FlagList(props: { flags: Flag[]; paths: Set<string>; onChoose(flag: Flag): void }): ReactNode {
+/** A flag on one of `paths` leads to its line in the diff. Side effects lead the review, and are not listed again. */
+export function FlagList(props: { evidence: Evidence; paths: Set<string>; onChoose(flag: Flag): void }): ReactNode {
+  const flags = props.evidence.flags.filter(({ code }) => code !== 'side-effect');
+  if (flags.length === 0) return null;
   return (
     <section>
       <h3>Look closely</h3>
-      {props.flags.map((flag, index) => {
+      {flags.map((flag, index) => {
         const point = <Point mark={[FlagIcon, 'warn']} title={flag.message} names={flag.path ? [placeOf(flag)] : []} />;
         if (flag.path === null || !props.paths.has(flag.path)) return <div key={index}>{point}</div>;
         return (

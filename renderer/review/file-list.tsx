@@ -1,17 +1,20 @@
-import { FileDiff as FileChanged, FileMinus, FilePlus } from 'lucide-react';
+import { FileDiff as FileChanged, FileMinus, FilePlus, FileSymlink } from 'lucide-react';
 import { memo, type ReactNode, useEffect, useRef } from 'react';
-import type { FileDiff } from '../../shared/candidate.ts';
 import { plural, reveal } from '../../shared/format.ts';
-import { LineCounts } from './diff-row.tsx';
+import type { Part, ReviewFile } from '../../shared/reviewing.ts';
+import { LineCounts } from './diff-bars.tsx';
+import { isMarked } from './drafts.ts';
 
 interface Props {
-  files: FileDiff[];
+  files: ReviewFile[];
   current: number;
+  /** What is to be left out. */
+  marked: Part[];
   onChoose(file: number): void;
 }
 
 /** Radio buttons, so that the arrow keys move through the files. */
-export function FileList({ files, current, onChoose }: Props): ReactNode {
+export function FileList({ files, current, marked, onChoose }: Props): ReactNode {
   const list = useRef<HTMLDivElement>(null);
   useEffect(() => {
     list.current?.children[current]?.scrollIntoView({ block: 'nearest' });
@@ -26,7 +29,7 @@ export function FileList({ files, current, onChoose }: Props): ReactNode {
       </h3>
       <div ref={list} className="file-list" role="radiogroup" aria-label="Changed files">
         {files.map((file, index) => (
-          <label key={file.path} className="row" title={reveal(file.path)}>
+          <label key={file.path} className={isMarked(marked, file) ? 'row left-out' : 'row'} title={reveal([file.old_path, file.path].filter(Boolean).join(' → '))}>
             <input type="radio" name="file" checked={index === current} onChange={() => onChoose(index)} />
             <FileName file={file} />
           </label>
@@ -36,14 +39,14 @@ export function FileList({ files, current, onChoose }: Props): ReactNode {
   );
 }
 
-const FileName = memo(({ file }: { file: FileDiff }): ReactNode => {
+const FileName = memo(({ file }: { file: ReviewFile }): ReactNode => {
   const path = reveal(file.path);
   const slash = path.lastIndexOf('/');
   const [Icon, tone] = !file.old_mode
     ? [FilePlus, 'good']
     : !file.new_mode
       ? [FileMinus, 'bad']
-      : [FileChanged, 'quiet'];
+      : [file.old_path ? FileSymlink : FileChanged, 'quiet'];
   return (
     <>
       <Icon className={`tone-${tone}`} />

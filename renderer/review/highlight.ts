@@ -1,7 +1,7 @@
 // Loaded only when a diff is first shown. It yields offsets, never markup.
 import { diffArrays } from 'diff';
 import type { Token } from 'prismjs';
-import type { Line, Passage } from './diff-rows.ts';
+import type { Line, Passage } from './diff-lines.ts';
 import { grammarOf, tokenize } from './grammars.ts';
 import type { Span } from './pieces.ts';
 

@@ -11,6 +11,8 @@ export interface Piece {
   text: string;
   syntax: string | null;
   changed: boolean;
+  /** It is what the reader searches for. */
+  found: boolean;
   /** `hidden`: `text` spells out a character that cannot be seen. `blank`: it only looks like a space. */
   oddity: 'hidden' | 'blank' | null;
 }
@@ -33,17 +35,18 @@ function reader<T>(spans: Span<T>[], rest: Span<T>): (at: number) => Span<T> {
   };
 }
 
-/** Cuts a line wherever its colouring, its changed words or an odd character begins or ends. */
-export function piecesOf(text: string, syntax: Span<string | null>[], changes: Span<boolean>[]): Piece[] {
+/** Cuts a line wherever its colouring, its changed words, a match or an odd character begins or ends. */
+export function piecesOf(text: string, syntax: Span<string | null>[], changes: Span<boolean>[], matches: Span<boolean>[] = []): Piece[] {
   const syntaxAt = reader(syntax, { end: text.length, value: null });
   const changeAt = reader(changes, { end: text.length, value: false });
+  const matchAt = reader(matches, { end: text.length, value: false });
   const oddityAt = reader(oddSpans(text), { end: text.length, value: null });
   const pieces: Piece[] = [];
   for (let at = 0; at < text.length; ) {
-    const [colour, change, odd] = [syntaxAt(at), changeAt(at), oddityAt(at)];
+    const [colour, change, match, odd] = [syntaxAt(at), changeAt(at), matchAt(at), oddityAt(at)];
     // No other span may cut an odd character in two, or its halves would pass unseen.
-    const end = odd.value ? odd.end : Math.min(colour.end, change.end, odd.end);
-    pieces.push({ text: reveal(text.slice(at, end)), syntax: colour.value, changed: change.value, oddity: odd.value });
+    const end = odd.value ? odd.end : Math.min(colour.end, change.end, match.end, odd.end);
+    pieces.push({ text: reveal(text.slice(at, end)), syntax: colour.value, changed: change.value, found: match.value, oddity: odd.value });
     at = end;
   }
   return pieces;
