@@ -10,6 +10,7 @@ import {
   type ShellState,
 } from '../../shared/bridge.ts';
 import { reasonOf, refuse } from '../../shared/fault.ts';
+import { gitUser } from '../deliver/git-user.ts';
 import { openHome } from '../platform/home.ts';
 import { PAGE_ORIGIN } from './page.ts';
 
@@ -59,6 +60,7 @@ export function serveBridge(window: BrowserWindow, services: Services): void {
     const { shape } = requests[method];
     if ('by' in shape) params.by = { via: 'dock' };
     if ('search_path' in shape) params.search_path = await services.searchPath();
+    if ('git_env' in shape) params.git_env = { ...gitUser(), PATH: await services.searchPath() };
     return services.call(method, params as Params<Method>);
   });
   handle(CHANNELS.shell, shellSchema, services.shell);

@@ -1,4 +1,5 @@
 import type { Handlers, Parsed, Results } from '../../shared/api.ts';
+import type { Receipt } from '../../shared/receipt.ts';
 import type { reviewingRequests } from '../../shared/reviewing.ts';
 import { exchangesBefore } from '../job/advise.ts';
 import { breathe } from '../repo/disk.ts';
@@ -8,13 +9,19 @@ import { leaveOut, restoreWhole } from './review/leave-out.ts';
 import { requireHash } from './review/rules.ts';
 import { fileOf, moveAt, type Reading, readView, viewsOf } from './review/views.ts';
 
-export function reviewingHandlers({ services, stopping }: Desk): Handlers<keyof typeof reviewingRequests> {
+export function reviewingHandlers({ services, queue, stopping }: Desk): Handlers<keyof typeof reviewingRequests> {
   const { jobs } = services.store;
 
   function readShown({ id, hash, view }: Parsed<'hunkHeadings'>): Promise<Reading> {
     const job = jobs.get(id);
     requireHash(job.receipt, hash);
     return readView(services, job, view);
+  }
+
+  /** Siblings may rest on the candidate that has gone. */
+  function restacked(receipt: Receipt): Receipt {
+    queue.restack();
+    return receipt;
   }
 
   return {
@@ -38,8 +45,8 @@ export function reviewingHandlers({ services, stopping }: Desk): Handlers<keyof 
       const { after } = moveAt(reading, request.path);
       return after ? reading.contents.get(after.hash).toString() : '';
     },
-    leaveOut: (request) => leaveOut(services, request, stopping),
-    restoreWhole: (request) => restoreWhole(services, request),
+    leaveOut: async (request) => restacked(await leaveOut(services, request, stopping)),
+    restoreWhole: (request) => restacked(restoreWhole(services, request)),
     earlierAnswers: ({ id }) => exchangesBefore(jobs, jobs.get(id).contract),
   };
 }

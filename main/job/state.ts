@@ -1,4 +1,5 @@
 // Every state that a receipt can be in is made here, and nowhere else.
+import { clashes } from '../../shared/batches.ts';
 import type { Contract } from '../../shared/contract.ts';
 import type { Reason } from '../../shared/fault.ts';
 import {
@@ -184,7 +185,7 @@ function changesOf(receipt: Receipt, move: Transition): Partial<Receipt> {
       return { review, decision: null, sent_back: undefined, reason: ownReason(receipt) };
     }
     case 'swap':
-      return { ...move.shown, reason: null, integration: 'none', written: undefined };
+      return { ...move.shown, reason: clashes(receipt) ? receipt.reason : null, integration: 'none', written: undefined };
     case 'revise':
       return { revised_by: move.revision, sent_back: move.decision ?? receipt.sent_back };
     case 'forget-revision':

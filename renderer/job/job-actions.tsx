@@ -3,10 +3,11 @@ import { type ReactNode, useState } from 'react';
 import { reveal } from '../../shared/format.ts';
 import { hasEnded, isTurnedDown, type Receipt } from '../../shared/receipt.ts';
 import { committedText, writtenText } from '../../shared/timeline.ts';
+import { offerBranch } from '../batch/branch.ts';
 import { ModelSelect } from '../models/model-select.tsx';
 import { editTask } from '../new-task/draft.ts';
 import { call } from '../state/bridge.ts';
-import { open, useDock } from '../state/dock.ts';
+import { goBack, open, useDock } from '../state/dock.ts';
 import { ActionButton, Button } from '../ui/button.tsx';
 import { Problem } from '../ui/problem.tsx';
 import { lastName } from '../ui/text.tsx';
@@ -72,6 +73,9 @@ function Integration({ job }: { job: Receipt }): ReactNode {
             {!(isApplied && job.committed) && (
               <ActionButton action="commit" disabled={disabled} onPress={() => writeFiles('commit', job)} />
             )}
+            {!job.committed && !job.branched && (
+              <ActionButton action="branch" disabled={disabled} onPress={() => offerBranch([job])} />
+            )}
           </>
         )}
         {integration === 'conflict' && (
@@ -118,11 +122,12 @@ function NextToReview(): ReactNode {
   const waiting = useDock((dock) => dock.status?.awaiting_review);
   async function openNext(): Promise<void> {
     const [next] = (await call('jobs', { filter: 'review', limit: 1 })).jobs;
-    open(next ? { view: 'job', id: next.id } : { view: 'jobs' });
+    if (next) open({ view: 'job', id: next.id });
+    else goBack();
   }
   return waiting ? (
     <ActionButton action="nextJob" look="primary" onPress={openNext} />
   ) : (
-    <Button decisive label="Done" onPress={() => open({ view: 'jobs' })} />
+    <Button decisive label="Done" onPress={goBack} />
   );
 }

@@ -32,7 +32,8 @@ function Job({ detail }: { detail: JobDetail }): ReactNode {
   const hasResult = hasEnded(job) && job.candidate !== null;
   const isForReview = hasResult && job.review !== 'none' && job.review !== 'escalated';
   const [chosen, choose] = useState<Tab | null>(null);
-  const tab = chosen ?? (isForReview ? 'result' : 'timeline');
+  // A job that is taken back to be redone loses its result.
+  const tab = ((hasResult || chosen !== 'result') && chosen) || (isForReview ? 'result' : 'timeline');
   const isWide = isForReview || tab === 'result';
 
   useEffect(() => {

@@ -1,6 +1,7 @@
 import { ChevronRight } from 'lucide-react';
 import { memo, type ReactNode, useLayoutEffect, useRef, useState } from 'react';
 import type { JobDetail } from '../../shared/api.ts';
+import { inDock } from '../../shared/dock-words.ts';
 import type { LoggedEvent } from '../../shared/events.ts';
 import type { Blame } from '../../shared/fault.ts';
 import { reveal } from '../../shared/format.ts';
@@ -115,7 +116,7 @@ function Step({ entry, time, children }: { entry: Entry; time?: string; children
         </span>
         <span className="muted fixed">{time}</span>
       </span>
-      {detail && <span className="step-detail muted small">{reveal(detail)}</span>}
+      {detail && <span className="step-detail muted small">{reveal(inDock(detail))}</span>}
     </>
   );
   if (!beneath) return <div className={className}>{heading}</div>;

@@ -1,7 +1,7 @@
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Behaviour, ChangedCall } from '../../shared/behaviour.ts';
-import { dotted, plural, reveal } from '../../shared/format.ts';
+import { dotted, formatCount, plural, reveal } from '../../shared/format.ts';
 import { Link } from '../ui/link.tsx';
 import { Scroller } from '../ui/scroller.tsx';
 import { Prose } from '../ui/text.tsx';
@@ -10,7 +10,11 @@ type OnChoose = (path: string, line: number) => void;
 
 /** What the changed functions do now, beside what they did. Understudy saw all of it; none is the model's word. */
 export function BehaviourBand({ behaviour, onChoose }: { behaviour: Behaviour; onChoose: OnChoose }): ReactNode {
-  const { compared, meant, side_effects, unexecuted, gaps } = behaviour;
+  const { compared, meant, side_effects, unexecuted, gaps, more = { meant: 0, side_effects: 0 } } = behaviour;
+  const unlisted = dotted(
+    more.side_effects > 0 && `${formatCount(more.side_effects)} more not asked for`,
+    more.meant > 0 && `${formatCount(more.meant)} more meant`,
+  );
   const [firstUnrun] = unexecuted;
   const unrun = unexecuted.reduce((sum, { from, to }) => sum + to - from + 1, 0);
   const summary = dotted(
@@ -22,7 +26,7 @@ export function BehaviourBand({ behaviour, onChoose }: { behaviour: Behaviour; o
       <details open>
         <summary>
           <ChevronRight /> <span className="strong">Behaviour</span> <span className="muted small">{summary}</span>
-          {side_effects.length > 0 && <span className="badge tone-warn">{plural(side_effects.length, 'side effect')}</span>}
+          {side_effects.length > 0 && <span className="badge tone-warn">{plural(side_effects.length + more.side_effects, 'side effect')}</span>}
         </summary>
         {meant.length + side_effects.length > 0 && (
           <table>
@@ -41,6 +45,7 @@ export function BehaviourBand({ behaviour, onChoose }: { behaviour: Behaviour; o
             </tbody>
           </table>
         )}
+        {unlisted && <p className="muted small">Not listed: {unlisted}</p>}
         {firstUnrun && (
           <p className="small">
             <Link to="unexecuted" className="tone-warn" onFollow={() => onChoose(firstUnrun.path, firstUnrun.from)}>

@@ -1,5 +1,6 @@
 import { Flag as FlagIcon } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
+import { inDock } from '../../shared/dock-words.ts';
 import { reveal } from '../../shared/format.ts';
 import { CodeLine } from './code-line.tsx';
 import { CommentBox } from './comment-box.tsx';
@@ -17,7 +18,7 @@ export const DiffRow = memo(({ row }: { row: Row }): ReactNode => {
     case 'flag':
       return (
         <p className="diff-flag">
-          <FlagIcon className="tone-warn" /> {reveal(row.flag.message)}
+          <FlagIcon className="tone-warn" /> {reveal(inDock(row.flag.message))}
         </p>
       );
     case 'comment':

@@ -1,6 +1,7 @@
 import { Box, Check, Flag as FlagIcon, type LucideIcon, Minus, TriangleAlert, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { type Evidence, type Flag, placeOf } from '../../shared/evidence.ts';
+import { inDock } from '../../shared/dock-words.ts';
+import { type Evidence, type Flag, placeOf, SIDE_EFFECT } from '../../shared/evidence.ts';
 import { formatCount, plural, reveal } from '../../shared/format.ts';
 import type { SandboxReport } from '../../shared/sandbox.ts';
 import { formatTests } from '../../shared/timeline.ts';
@@ -112,13 +113,13 @@ export function AlreadyFailing({ tests }: { tests: string[] }): ReactNode {
 
 /** A flag on one of `paths` leads to its line in the diff. Side effects lead the review, and are not listed again. */
 export function FlagList(props: { evidence: Evidence; paths: Set<string>; onChoose(flag: Flag): void }): ReactNode {
-  const flags = props.evidence.flags.filter(({ code }) => code !== 'side-effect');
+  const flags = props.evidence.flags.filter(({ code }) => code !== SIDE_EFFECT);
   if (flags.length === 0) return null;
   return (
     <section>
       <h3>Look closely</h3>
       {flags.map((flag, index) => {
-        const point = <Point mark={[FlagIcon, 'warn']} title={flag.message} names={flag.path ? [placeOf(flag)] : []} />;
+        const point = <Point mark={[FlagIcon, 'warn']} title={inDock(flag.message)} names={flag.path ? [placeOf(flag)] : []} />;
         if (flag.path === null || !props.paths.has(flag.path)) return <div key={index}>{point}</div>;
         return (
           <Link key={index} to={`flag-${index}`} className="flag-link" onFollow={() => props.onChoose(flag)}>

@@ -18,7 +18,7 @@ import type { Shown } from './reading.ts';
 
 const VIEWS: Record<View, [title: string, meaning: string]> = {
   all: ['All changes', ''],
-  since: ['Since the last review', 'Only what differs from the candidate that you read before. A decision is about all changes.'],
+  since: ['Since the last review', 'Only what differs from the earlier candidate. A decision is about all changes.'],
   'left-out': ['Left out', 'None of this is in the candidate.'],
 };
 

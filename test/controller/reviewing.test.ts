@@ -81,9 +81,11 @@ test('a note on an answer is a follow-up question, and an accepted answer stays 
   expect(second).toMatchObject({ answer: 'Its tests.', review: 'pending', revises: first.id });
   expect((await receipt(first)).review).toBe('rejected');
 
+  await call('pause', { paused: true });
+  const { json: queued } = await user.cli(repo, 'retry', second.id, '--note', 'How many?', '--json');
   await decide(second);
-  const { stdout } = await user.cli(repo, 'retry', second.id, '--note', 'How many?', '--wait', '--json');
-  const third = JSON.parse(stdout);
+  await call('pause', { paused: false });
+  const third = await wait(queued);
   expect(third.answer).toBe('Two.');
   expect(model.requests[2].prompt).toMatch(/Where is it parsed\?.*In clock\.py\..*Who calls it\?.*Its tests\..*How many\?$/s);
   expect(await receipt(second)).toMatchObject({ review: 'accepted', revised_by: third.id });
@@ -91,6 +93,8 @@ test('a note on an answer is a follow-up question, and an accepted answer stays 
     { question: 'Where is it parsed?', answer: 'In clock.py.' },
     { question: 'Who calls it?', answer: 'Its tests.' },
   ]);
+  await wait(await call('retry', { id: second.id, note: 'And why?', by }));
+  expect((await receipt(second)).review).toBe('accepted');
 });
 
 test("a retry keeps the task's model, unless it asks for the usual one", async () => {

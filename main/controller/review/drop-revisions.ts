@@ -8,9 +8,11 @@ import { earlierThan } from './send-back.ts';
 /** Someone has settled this job after all, so its revisions are stopped, and those that await a decision are closed. */
 export async function dropRevisions(services: Services, queue: Queue, id: string, by: Actor): Promise<void> {
   const { store, journal } = services;
-  const { revised_by, review, sent_back } = store.jobs.receipt(id);
+  const { revised_by, review, sent_back, answer } = store.jobs.receipt(id);
   if (!revised_by && !sent_back) return;
   if (sent_back && review !== 'escalated') journal.move(id, { type: 'withdraw-note' });
+  // A follow-up question is still wanted when the answer before it is accepted.
+  if (answer !== null && review !== 'escalated') return;
   const message = `Job ${id}, which it revises, was ${review}.`;
   const reason: Reason = { code: 'cancelled', blame: 'user', message, remedy: 'Retry it if you still want it.' };
   const isRevision = (other: Receipt): boolean => earlierThan(store.jobs, other).some((earlier) => earlier.id === id);

@@ -16,11 +16,13 @@ export interface Reading {
   contents: Contents;
 }
 
-/** The job that this one revises, or else the one that it redoes after a decision. */
-function lastReviewed(jobs: JobStore, { receipt }: Job): Job | undefined {
-  return [receipt.revises, receipt.retry_of]
+/** The job's own before it was taken back to be redone, or else that of the job which it revises or retries. */
+function lastReviewed(jobs: JobStore, { receipt, work: { redo } }: Job): Change[] | undefined {
+  const decided = [receipt.revises, receipt.retry_of]
     .flatMap((id) => (id && jobs.has(id) ? jobs.get(id) : []))
-    .find((job) => (job.receipt.sent_back || job.receipt.decision) && job.work.candidate && !job.work.expired);
+    .filter((job) => job.receipt.sent_back || job.receipt.decision);
+  const earlier = [...(redo?.clashes === 0 ? redo.earlier.slice(-1) : []), ...decided];
+  return earlier.find(({ work }) => work.candidate && !work.expired)?.work.candidate?.changes;
 }
 
 export function viewsOf({ store }: Services, job: Job): View[] {
@@ -57,7 +59,7 @@ export async function readView(services: Services, job: Job, view: View): Promis
   const { receipt, contract, work } = job;
   if (work.candidate) requireKept(job);
   const own = work.candidate?.changes ?? [];
-  const earlier = view === 'since' && lastReviewed(services.store.jobs, job)?.work.candidate?.changes;
+  const earlier = view === 'since' && lastReviewed(services.store.jobs, job);
   const other = earlier ? await rebased(services, earlier, job) : view === 'left-out' && work.whole?.candidate.changes;
   if (view !== 'all' && !other)
     refuse('no-such-view', `Job ${receipt.id} has no other candidate to compare with.`, 'Read all of its changes.');
