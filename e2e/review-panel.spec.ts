@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { block, FIX, FIXED_LINE, OBJECTIVE, STALL } from '../test/support/example.ts';
 import { git, tempFolder, writeFiles } from '../test/support/repo.ts';
 import { openJobs } from './pages/strip.ts';
-import { tidyJob } from './scenes/tidy.ts';
+import { finishedTidyJob } from './scenes/tidy.ts';
 import { hopelessJob, MARKUP } from './scenes/work.ts';
 import { expectAccessible } from './support/axe.ts';
 import { configFor, expect, test } from './support/dock.ts';
@@ -11,11 +11,7 @@ import { configFor, expect, test } from './support/dock.ts';
 test('a real change is read, commented on, sent back, cut down and committed', async ({ dock }) => {
   const { page, model } = dock;
   const { keyboard } = page;
-  const { signOff, ...task } = tidyJob();
-  dock.teach(task.objective, task.reply);
-  // Asked whether a test fits, or to mend the side effect, the model stands by its work.
-  dock.teach(signOff, 'DONE');
-  const job = await dock.finishedJob({ ...task, reply: undefined });
+  const job = await finishedTidyJob(dock);
   const review = await (await openJobs(dock)).review(job.objective);
   const { diff } = review;
   const line = (text: string) => diff.locator('.diff-line').filter({ hasText: text });
@@ -23,7 +19,9 @@ test('a real change is read, commented on, sent back, cut down and committed', a
   await test.step('a rename is one file, and a hunk names its function', async () => {
     await expect(review.standing).toHaveText('Unproved');
     await expect(review.evidence.getByRole('radio')).toHaveCount(2);
-    await expect(diff).toContainText(/billing\/util.py →.*billing\/labels.py.*renamed.*Odds and ends.*Words for receipts/);
+    await expect(diff).toContainText(
+      /billing\/util.py →.*billing\/labels.py.*renamed.*Odds and ends.*Words for receipts/,
+    );
     await expect(diff).not.toContainText('def plural');
     await review.showFile('receipt.py');
     await expect(diff.locator('.diff-gap', { hasText: 'def format_amount(' })).toBeVisible();

@@ -1,5 +1,6 @@
 import { block } from '../../test/support/example.ts';
 import { gitRepo } from '../../test/support/repo.ts';
+import type { Dock } from '../support/dock.ts';
 import { named } from './work.ts';
 
 const UTIL = `"""Odds and ends."""
@@ -52,12 +53,21 @@ class ReceiptTest(unittest.TestCase):
 const SIGN_OFF = 'The helpers have moved, and the amounts are tidier.';
 
 /** A rename with an edit, which no test proves, and a tidy-up far below it that changes what a function returns. */
-export function tidyJob() {
-  const files = { 'billing/__init__.py': '', 'billing/receipt.py': RECEIPT, 'billing/util.py': UTIL, 'test_receipt.py': TESTS };
+export function finishedTidyJob(dock: Dock) {
+  const files = {
+    'billing/__init__.py': '',
+    'billing/receipt.py': RECEIPT,
+    'billing/util.py': UTIL,
+    'test_receipt.py': TESTS,
+  };
   const reply = [
     'MOVE billing/util.py -> billing/labels.py',
     block('billing/labels.py', '"""Odds and ends."""', '"""Words for receipts."""'),
-    block('billing/receipt.py', 'from billing.util import plural, shorten', 'from billing.labels import plural, shorten'),
+    block(
+      'billing/receipt.py',
+      'from billing.util import plural, shorten',
+      'from billing.labels import plural, shorten',
+    ),
     block(
       'billing/receipt.py',
       '    return f"{sign}{cents / 100:.2f} {currency}"',
@@ -65,5 +75,9 @@ export function tidyJob() {
     ),
     `${SIGN_OFF}\nDONE`,
   ].join('\n');
-  return { objective: 'Rename util.py to labels.py', repo: named('shop', gitRepo(files)), reply, signOff: SIGN_OFF };
+  const objective = 'Rename util.py to labels.py';
+  dock.teach(objective, reply);
+  // Asked whether a test fits, or to mend the side effect, the model stands by its work.
+  dock.teach(SIGN_OFF, 'DONE');
+  return dock.finishedJob({ objective, repo: named('shop', gitRepo(files)) });
 }

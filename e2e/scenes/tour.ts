@@ -4,6 +4,7 @@ import { JobsPage } from '../pages/jobs.ts';
 import { Strip } from '../pages/strip.ts';
 import type { Dock } from '../support/dock.ts';
 import { storeHistory } from './history.ts';
+import { finishedTidyJob } from './tidy.ts';
 import { awkwardJob, conversionChores, hopelessJob, invoiceJob, named, unprovedJob } from './work.ts';
 
 /** Takes a dock on its first run through every state, and yields the name of each once it is on screen. */
@@ -90,6 +91,13 @@ export async function* tour(dock: Dock): AsyncGenerator<string> {
   await review.shown();
   yield 'sent-back';
   await dock.call('cancel', { id: revision });
+  await jobs.comeBack();
+
+  await jobs.review((await finishedTidyJob(dock)).objective);
+  await review.press('Whole file 1');
+  await review.press('Comment on line 1 of file 1');
+  await page.keyboard.type('Invoices use these too.');
+  yield 'behaviour';
   await jobs.comeBack();
 
   const { repo, chores } = conversionChores();

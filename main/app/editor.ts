@@ -42,7 +42,11 @@ export interface Place {
 }
 
 /** The command that shows this place. `setting` is the one from config.toml. */
-export function editorCommand({ repo, path, line }: Place, setting: string | undefined, env: NodeJS.ProcessEnv): string[] {
+export function editorCommand(
+  { repo, path, line }: Place,
+  setting: string | undefined,
+  env: NodeJS.ProcessEnv,
+): string[] {
   const folders = (env.PATH ?? '').split(delimiter).filter(isAbsolute);
   function locate([name = '', ...args]: string[]): string[] | undefined {
     const file = IS_WINDOWS && !name.endsWith('.exe') ? `${name}.exe` : name;
@@ -59,7 +63,8 @@ export function editorCommand({ repo, path, line }: Place, setting: string | und
   }
 
   const words = setting ? locate(toArgv(setting)) : usual();
-  if (!words) refuse('no-editor', setting ? `The editor \`${setting}\` was not found.` : 'No editor was found.', REMEDY);
+  if (!words)
+    refuse('no-editor', setting ? `The editor \`${setting}\` was not found.` : 'No editor was found.', REMEDY);
   const [program = '', ...args] = words.some((word) => word.includes('{file}')) ? words : [...words, '{file}'];
   const values: Record<string, string> = { '{file}': join(repo, path), '{line}': String(line) };
   return [program, ...args.map((word) => word.replace(/\{(?:file|line)\}/g, (name) => values[name] ?? name))];

@@ -101,7 +101,10 @@ export class Shell extends EventEmitter<{ change: [] }> {
     const { repo, candidate } = (await link.call('job', { id })).receipt;
     if (!candidate?.files.includes(path))
       refuse('no-such-file', `The candidate does not change ${path}.`, 'Open one of the files in its diff.');
-    const [{ openInEditor }, { readConfig }] = await Promise.all([import('./editor.ts'), import('../config/settings.ts')]);
+    const [{ openInEditor }, { readConfig }] = await Promise.all([
+      import('./editor.ts'),
+      import('../config/settings.ts'),
+    ]);
     await openInEditor({ repo, path, line }, (await readConfig(home)).editor, await searchPath());
   }
 

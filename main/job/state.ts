@@ -185,7 +185,12 @@ function changesOf(receipt: Receipt, move: Transition): Partial<Receipt> {
       return { review, decision: null, sent_back: undefined, reason: ownReason(receipt) };
     }
     case 'swap':
-      return { ...move.shown, reason: clashes(receipt) ? receipt.reason : null, integration: 'none', written: undefined };
+      return {
+        ...move.shown,
+        reason: clashes(receipt) ? receipt.reason : null,
+        integration: 'none',
+        written: undefined,
+      };
     case 'revise':
       return { revised_by: move.revision, sent_back: move.decision ?? receipt.sent_back };
     case 'forget-revision':

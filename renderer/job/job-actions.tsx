@@ -66,7 +66,9 @@ function Integration({ job }: { job: Receipt }): ReactNode {
         </div>
       )}
       <div className="footer">
-        {isApplied && <ActionButton action="undo" icon={Undo2} disabled={disabled} onPress={() => writeFiles('undo', job)} />}
+        {isApplied && (
+          <ActionButton action="undo" icon={Undo2} disabled={disabled} onPress={() => writeFiles('undo', job)} />
+        )}
         {job.answer === null && (
           <>
             <ActionButton action="apply" disabled={disabled} onPress={() => writeFiles('apply', job)} />

@@ -27,7 +27,8 @@ export function Revisions({ detail: { receipt: job, contract } }: { detail: JobD
       )}
       {job.revised_by && (
         <p className="revision small">
-          {isQuestion ? 'Followed up in' : isReplaced(job) ? 'Replaced by' : 'Sent back as'} <JobLink id={job.revised_by} />.
+          {isQuestion ? 'Followed up in' : isReplaced(job) ? 'Replaced by' : 'Sent back as'}{' '}
+          <JobLink id={job.revised_by} />.
           {isWaiting && ' Until a revision is ready you can still accept this one, which stops the revision.'}
         </p>
       )}

@@ -26,7 +26,9 @@ export function BehaviourBand({ behaviour, onChoose }: { behaviour: Behaviour; o
       <details open>
         <summary>
           <ChevronRight /> <span className="strong">Behaviour</span> <span className="muted small">{summary}</span>
-          {side_effects.length > 0 && <span className="badge tone-warn">{plural(side_effects.length + more.side_effects, 'side effect')}</span>}
+          {side_effects.length > 0 && (
+            <span className="badge tone-warn">{plural(side_effects.length + more.side_effects, 'side effect')}</span>
+          )}
         </summary>
         {meant.length + side_effects.length > 0 && (
           <table>
@@ -73,7 +75,9 @@ function Calls(props: { calls: ChangedCall[]; word: string; tone: string; onChoo
         <Link to={`${path}:${line}`} title={reveal(`${path}:${line}`)} onFollow={() => props.onChoose(path, line)}>
           <code>{reveal(call)}</code>
         </Link>
-        {props.tone === 'warn' && <p className="muted small">{test ? `in ${reveal(test)}` : 'No test makes this call.'}</p>}
+        {props.tone === 'warn' && (
+          <p className="muted small">{test ? `in ${reveal(test)}` : 'No test makes this call.'}</p>
+        )}
       </td>
       <td>
         <code>{reveal(before)}</code>

@@ -97,11 +97,18 @@ export function Changes({ shown, files, detail }: { shown: Shown; files: ReviewF
       <Scroller label="Files and evidence" className="page review-side">
         <FileList files={files} current={current} marked={context.marked ?? []} onChoose={showFile} />
         {mayComment && (
-          <CommentList job={job.id} onChoose={(comment) => show((row) => 'comment' in row && row.comment === comment)} />
+          <CommentList
+            job={job.id}
+            onChoose={(comment) => show((row) => 'comment' in row && row.comment === comment)}
+          />
         )}
         {evidence && (
           <>
-            <FlagList evidence={evidence} paths={paths} onChoose={(flag) => show((row) => 'flag' in row && row.flag === flag)} />
+            <FlagList
+              evidence={evidence}
+              paths={paths}
+              onChoose={(flag) => show((row) => 'flag' in row && row.flag === flag)}
+            />
             <AlreadyFailing tests={evidence.still_failing} />
             <EvidenceList evidence={evidence} sandbox={job.sandbox} />
           </>
@@ -135,7 +142,12 @@ export function Changes({ shown, files, detail }: { shown: Shown; files: ReviewF
             onStep={(by) => showMatch(find.text, at + by)}
           />
           {mayComment && (
-            <ActionButton action="comment" look="icon" icon={MessageSquarePlus} onPress={() => diff.current?.focusLine()} />
+            <ActionButton
+              action="comment"
+              look="icon"
+              icon={MessageSquarePlus}
+              onPress={() => diff.current?.focusLine()}
+            />
           )}
           {file && job.candidate?.files.includes(file.path) && (
             <ActionButton action="editFile" look="icon" icon={SquarePen} onPress={edit} />

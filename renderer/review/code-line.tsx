@@ -28,7 +28,8 @@ export function CodeLine({ index, hunk, line, side }: Props): ReactNode {
   // In a file that has CR LF throughout, saying so on every line would bury the line where it changed.
   const saysEnding = ending === 'none' || (twin !== null && twin.ending !== ending);
   const number = numberOf(line);
-  const unrun = kind === 'added' && unexecuted.find((run) => run.path === path && run.from <= number && number <= run.to);
+  const unrun =
+    kind === 'added' && unexecuted.find((run) => run.path === path && run.from <= number && number <= run.to);
   const isLeftOut = kind !== 'same' && marked !== null && isMarked(marked, { path, hunk: hunk ?? undefined });
   const classes = [kind, unrun && 'unexecuted', isLeftOut && 'left-out', match?.line === line && 'at-match'];
 

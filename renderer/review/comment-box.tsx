@@ -43,7 +43,9 @@ export function CommentBox(props: { index: number; comment: Comment; isAdrift: b
           placeholder="What should change here? It is sent back with your note."
           maxLength={2000}
           value={text}
-          onChange={({ target }) => changeDraft(job, ({ words }) => ({ words: { ...words, [comment.id]: target.value } }))}
+          onChange={({ target }) =>
+            changeDraft(job, ({ words }) => ({ words: { ...words, [comment.id]: target.value } }))
+          }
           onKeyDown={onKeyDown}
         />
       </div>

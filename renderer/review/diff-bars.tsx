@@ -42,7 +42,8 @@ export function FileHeading({ index, hasGaps }: { index: number; hasGaps: boolea
 export function GapBar({ index, gap, hunk }: { index: number; gap: Gap | null; hunk: number | null }): ReactNode {
   const { shown, file, headings } = useDiff(index);
   const heading = hunk !== null && headings.get(file.path)?.[hunk];
-  const range = ({ new_start, length }: Gap): string => `${new_start} to ${new_start + length - 1} of file ${index + 1}`;
+  const range = ({ new_start, length }: Gap): string =>
+    `${new_start} to ${new_start + length - 1} of file ${index + 1}`;
   const end = (part: Gap, icon: typeof FileText): ReactNode => (
     <Button look="icon" icon={icon} label={`Show lines ${range(part)}`} onPress={() => openGap(shown, file, part)} />
   );

@@ -48,7 +48,8 @@ function rowsOfFile(diff: ReviewFile, file: number, layout: Layout, extras: Requ
     extras.flags.map((flag, order) => ({ file, type: 'flag', flag, order }) as const),
     ({ flag }) => flag.line,
   );
-  const shown = extras.comments.length > 0 ? stretches.flatMap((one) => (isGap(one) ? [] : readHunk(path, one).lines)) : [];
+  const shown =
+    extras.comments.length > 0 ? stretches.flatMap((one) => (isGap(one) ? [] : readHunk(path, one).lines)) : [];
   const comments = Map.groupBy(extras.comments, (comment) => lineOf(comment, shown));
 
   const body: Row[] = [];
@@ -70,7 +71,8 @@ function rowsOfFile(diff: ReviewFile, file: number, layout: Layout, extras: Requ
     const hunk = indexes.get(stretch) ?? null;
     const above = body.at(-1);
     if (above?.type === 'gap') above.hunk = hunk;
-    else if (hunk !== null && (hunks.length > 1 || stretch.new_start > 1 || diff.old_path)) body.push({ file, type: 'gap', gap: null, hunk });
+    else if (hunk !== null && (hunks.length > 1 || stretch.new_start > 1 || diff.old_path))
+      body.push({ file, type: 'gap', gap: null, hunk });
     const { lines, pairs } = readHunk(path, stretch);
     for (const item of layout === 'split' ? pairs : lines) {
       if ('kind' in item) {
@@ -136,5 +138,7 @@ export function keyOf(row: Row): string {
 export function indexLike(row: Row, rows: Row[]): number {
   const [line] = linesIn(row);
   const key = keyOf(row);
-  return rows.findIndex((other) => other.file === row.file && (line ? linesIn(other).includes(line) : keyOf(other) === key));
+  return rows.findIndex(
+    (other) => other.file === row.file && (line ? linesIn(other).includes(line) : keyOf(other) === key),
+  );
 }

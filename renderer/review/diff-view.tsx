@@ -36,7 +36,15 @@ interface Props {
   onScrolledTo(row: Row): void;
 }
 
-const HEIGHTS: Record<Row['type'], number> = { file: 38, gap: 28, line: 20, pair: 20, remark: 36, flag: 30, comment: 46 };
+const HEIGHTS: Record<Row['type'], number> = {
+  file: 38,
+  gap: 28,
+  line: 20,
+  pair: 20,
+  remark: 36,
+  flag: 30,
+  comment: 46,
+};
 const ARROWS: Record<string, number | undefined> = { ArrowUp: -1, ArrowDown: 1 };
 
 /** Draws only the rows in view. Long lines wrap, so that no code sits unseen beyond the edge. */
@@ -52,7 +60,9 @@ export function DiffView({ rows, layout, ref, place, onLeft, onScrolledTo }: Pro
     overscan: 6,
   });
   const topIndex = (): number => drawn.getVirtualItemForOffset((scroller.current?.scrollTop ?? 0) + 1)?.index ?? 0;
-  const lineButtons = (): HTMLElement[] => [...(scroller.current?.querySelectorAll<HTMLElement>('.diff-numbers') ?? [])];
+  const lineButtons = (): HTMLElement[] => [
+    ...(scroller.current?.querySelectorAll<HTMLElement>('.diff-numbers') ?? []),
+  ];
 
   useImperativeHandle(ref, () => ({
     show: (row, align) => row >= 0 && drawn.scrollToIndex(row, { align }),

@@ -33,8 +33,16 @@ export function dropDraft(job: string): void {
 
 /** Any other comment that was left empty goes. */
 export function addComment(job: string, path: string, line: Line): void {
-  const comment = { id: ++lastComment, path, line: numberOf(line), isRemoved: line.kind === 'removed', code: line.text };
-  changeDraft(job, ({ comments, words }) => ({ comments: [...comments.filter(({ id }) => words[id]?.trim()), comment] }));
+  const comment = {
+    id: ++lastComment,
+    path,
+    line: numberOf(line),
+    isRemoved: line.kind === 'removed',
+    code: line.text,
+  };
+  changeDraft(job, ({ comments, words }) => ({
+    comments: [...comments.filter(({ id }) => words[id]?.trim()), comment],
+  }));
 }
 
 export function removeComment(job: string, comment: Comment): void {

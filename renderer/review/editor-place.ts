@@ -13,7 +13,10 @@ export function editorPlace(
   isApplied: boolean,
 ): { path: string; line: number } {
   const lines = rows.slice(top).flatMap((row) => (row.file === index ? linesIn(row) : []));
-  const change = Math.max(0, lines.findIndex(({ kind }) => kind !== 'same'));
+  const change = Math.max(
+    0,
+    lines.findIndex(({ kind }) => kind !== 'same'),
+  );
   const numbers = lines.map(({ oldNumber, newNumber }) => (isApplied ? newNumber : oldNumber));
   const line = numbers.slice(change).find(Boolean) ?? numbers.findLast(Boolean) ?? 1;
   return { path: (!isApplied && file.old_path) || file.path, line };

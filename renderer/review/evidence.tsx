@@ -119,7 +119,9 @@ export function FlagList(props: { evidence: Evidence; paths: Set<string>; onChoo
     <section>
       <h3>Look closely</h3>
       {flags.map((flag, index) => {
-        const point = <Point mark={[FlagIcon, 'warn']} title={inDock(flag.message)} names={flag.path ? [placeOf(flag)] : []} />;
+        const point = (
+          <Point mark={[FlagIcon, 'warn']} title={inDock(flag.message)} names={flag.path ? [placeOf(flag)] : []} />
+        );
         if (flag.path === null || !props.paths.has(flag.path)) return <div key={index}>{point}</div>;
         return (
           <Link key={index} to={`flag-${index}`} className="flag-link" onFollow={() => props.onChoose(flag)}>

@@ -29,7 +29,11 @@ export function FileList({ files, current, marked, onChoose }: Props): ReactNode
       </h3>
       <div ref={list} className="file-list" role="radiogroup" aria-label="Changed files">
         {files.map((file, index) => (
-          <label key={file.path} className={isMarked(marked, file) ? 'row left-out' : 'row'} title={reveal([file.old_path, file.path].filter(Boolean).join(' → '))}>
+          <label
+            key={file.path}
+            className={isMarked(marked, file) ? 'row left-out' : 'row'}
+            title={reveal([file.old_path, file.path].filter(Boolean).join(' → '))}
+          >
             <input type="radio" name="file" checked={index === current} onChange={() => onChoose(index)} />
             <FileName file={file} />
           </label>

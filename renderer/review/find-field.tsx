@@ -1,4 +1,4 @@
-import { type KeyboardEvent, type ReactNode } from 'react';
+import type { KeyboardEvent, ReactNode } from 'react';
 import { formatCount } from '../../shared/format.ts';
 import { ACTIONS } from '../keys/actions.ts';
 import { ariaChord, capsOf } from '../keys/chords.ts';

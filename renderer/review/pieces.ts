@@ -36,7 +36,12 @@ function reader<T>(spans: Span<T>[], rest: Span<T>): (at: number) => Span<T> {
 }
 
 /** Cuts a line wherever its colouring, its changed words, a match or an odd character begins or ends. */
-export function piecesOf(text: string, syntax: Span<string | null>[], changes: Span<boolean>[], matches: Span<boolean>[] = []): Piece[] {
+export function piecesOf(
+  text: string,
+  syntax: Span<string | null>[],
+  changes: Span<boolean>[],
+  matches: Span<boolean>[] = [],
+): Piece[] {
   const syntaxAt = reader(syntax, { end: text.length, value: null });
   const changeAt = reader(changes, { end: text.length, value: false });
   const matchAt = reader(matches, { end: text.length, value: false });
@@ -46,7 +51,13 @@ export function piecesOf(text: string, syntax: Span<string | null>[], changes: S
     const [colour, change, match, odd] = [syntaxAt(at), changeAt(at), matchAt(at), oddityAt(at)];
     // No other span may cut an odd character in two, or its halves would pass unseen.
     const end = odd.value ? odd.end : Math.min(colour.end, change.end, match.end, odd.end);
-    pieces.push({ text: reveal(text.slice(at, end)), syntax: colour.value, changed: change.value, found: match.value, oddity: odd.value });
+    pieces.push({
+      text: reveal(text.slice(at, end)),
+      syntax: colour.value,
+      changed: change.value,
+      found: match.value,
+      oddity: odd.value,
+    });
     at = end;
   }
   return pieces;

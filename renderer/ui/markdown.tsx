@@ -14,7 +14,11 @@ function elementsOf(text: string, name: string): ReactNode {
     tokens.map((token, index) => <Fragment key={index}>{one(token as MarkedToken)}</Fragment>);
   const cells = (row: Tokens.TableCell[]): ReactNode =>
     row.map(({ header, align, tokens }, key) =>
-      createElement(header && tokens.length > 0 ? 'th' : 'td', { key, style: { textAlign: align ?? 'left' } }, all(tokens)),
+      createElement(
+        header && tokens.length > 0 ? 'th' : 'td',
+        { key, style: { textAlign: align ?? 'left' } },
+        all(tokens),
+      ),
     );
 
   function one(token: MarkedToken): ReactNode {
@@ -32,7 +36,11 @@ function elementsOf(text: string, name: string): ReactNode {
         // The page's own headings are above all of these.
         return <h3 data-depth={token.depth}>{all(token.tokens)}</h3>;
       case 'list':
-        return createElement(token.ordered ? 'ol' : 'ul', { start: token.ordered ? token.start : undefined }, all(token.items));
+        return createElement(
+          token.ordered ? 'ol' : 'ul',
+          { start: token.ordered ? token.start : undefined },
+          all(token.items),
+        );
       case 'list_item':
         return <li>{all(token.tokens)}</li>;
       case 'table':

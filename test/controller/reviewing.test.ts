@@ -17,7 +17,8 @@ const WIDE = [
 ].join('\n');
 const TASK = { objective: 'Timestamps without an offset are UTC, and also rename the shop everywhere' };
 
-const changed = ({ files }) => files.flatMap(({ hunks }) => hunks.flatMap(({ lines }) => lines.filter((line) => line[0] !== ' ')));
+const changed = ({ files }) =>
+  files.flatMap(({ hunks }) => hunks.flatMap(({ lines }) => lines.filter((line) => line[0] !== ' ')));
 const shownOf = ({ id, candidate }) => ({ id, hash: candidate.hash });
 
 test('a candidate is read with its renames, headings and whole files, and no secret', async () => {
@@ -25,7 +26,10 @@ test('a candidate is read with its renames, headings and whole files, and no sec
   const job = await run(TASK);
   const { files, views, hash } = await call('changes', { id: job.id });
   expect({ views, hash }).toEqual({ views: ['all'], hash: job.candidate.hash });
-  expect(files).toMatchObject([{ path: 'clock.py' }, { path: 'store.py', old_path: 'shop.py', added: 3, removed: 2, length: 17 }]);
+  expect(files).toMatchObject([
+    { path: 'clock.py' },
+    { path: 'store.py', old_path: 'shop.py', added: 3, removed: 2, length: 17 },
+  ]);
   expect(await call('hunkHeadings', shownOf(job))).toEqual([
     ['clock.py', ['def parse_timestamp(text):']],
     ['store.py', [expect.anything(), 'Cart › def clear(self):']],
@@ -35,7 +39,9 @@ test('a candidate is read with its renames, headings and whole files, and no sec
   expect(text).toMatch(MASK);
   expect(text + JSON.stringify(files)).not.toContain(TOKEN);
   await expect(call('fileText', { ...shownOf(job), path: 'test_clock.py' })).rejects.toSatisfy(fault('no-such-file'));
-  await expect(call('fileText', { id: job.id, hash: '000000', path: 'store.py' })).rejects.toSatisfy(fault('wrong-hash'));
+  await expect(call('fileText', { id: job.id, hash: '000000', path: 'store.py' })).rejects.toSatisfy(
+    fault('wrong-hash'),
+  );
   await expect(call('changes', { id: job.id, view: 'since' })).rejects.toSatisfy(fault('no-such-view'));
 });
 
@@ -46,7 +52,9 @@ test('what is left of a candidate is proved again, and the whole can be brought 
 
   await expect(leaveOut(job, { path: 'clock.py' })).rejects.toSatisfy(fault('rest-failed'));
   await expect(leaveOut(job, { path: 'clock.py', hunk: 1 })).rejects.toSatisfy(fault('no-such-hunk'));
-  await expect(leaveOut(job, { path: 'clock.py', hunk: 0 }, { path: 'store.py' })).rejects.toSatisfy(fault('nothing-left'));
+  await expect(leaveOut(job, { path: 'clock.py', hunk: 0 }, { path: 'store.py' })).rejects.toSatisfy(
+    fault('nothing-left'),
+  );
   expect((await receipt(job)).candidate).toEqual(job.candidate);
 
   const small = await leaveOut(job, { path: 'store.py' });
@@ -75,7 +83,11 @@ test("what changed since the last review holds none of the user's own edits", as
 });
 
 test('a note on an answer is a follow-up question, and an accepted answer stays accepted', async () => {
-  const { run, call, wait, decide, receipt, model, user, repo } = await startRig(['In clock.py.', 'Its tests.', 'Two.']);
+  const { run, call, wait, decide, receipt, model, user, repo } = await startRig([
+    'In clock.py.',
+    'Its tests.',
+    'Two.',
+  ]);
   const first = await run({ objective: 'Where is it parsed?', lane: 'advisory', checks: undefined });
   const second = await wait(await call('retry', { id: first.id, note: 'Who calls it?', by }));
   expect(second).toMatchObject({ answer: 'Its tests.', review: 'pending', revises: first.id });
@@ -87,7 +99,9 @@ test('a note on an answer is a follow-up question, and an accepted answer stays 
   await call('pause', { paused: false });
   const third = await wait(queued);
   expect(third.answer).toBe('Two.');
-  expect(model.requests[2].prompt).toMatch(/Where is it parsed\?.*In clock\.py\..*Who calls it\?.*Its tests\..*How many\?$/s);
+  expect(model.requests[2].prompt).toMatch(
+    /Where is it parsed\?.*In clock\.py\..*Who calls it\?.*Its tests\..*How many\?$/s,
+  );
   expect(await receipt(second)).toMatchObject({ review: 'accepted', revised_by: third.id });
   expect(await call('earlierAnswers', { id: third.id })).toEqual([
     { question: 'Where is it parsed?', answer: 'In clock.py.' },

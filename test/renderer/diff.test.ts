@@ -122,7 +122,7 @@ describe('reading', () => {
   const after = before.replace('line 10\n', 'one\ntwo\n').replace('line 60\n', '');
   const file = diffOf(before, after, 'a.py', 3);
 
-  it('opens gaps in any order, until both versions are whole', () => {
+  it('opens gaps in any order, until both versions are whole', async () => {
     const places = fc.array(fc.nat(89), { minLength: 1, maxLength: 4 });
     const presses = fc.array(fc.tuple(fc.nat(), fc.constantFrom('top', 'bottom')), { maxLength: 4 });
     const property = fc.property(places, presses, (places, presses) => {
@@ -138,18 +138,25 @@ describe('reading', () => {
       const rows = rowsOf([diff], 'unified', { opened: new Map([['a.py', withOpened(diff, opened, edited)]]) });
       const side = (number) => rows.flatMap(linesIn).filter((line) => line[number]);
       expect([textOf(side('oldNumber')), textOf(side('newNumber'))]).toEqual([before, edited]);
-      for (const number of ['oldNumber', 'newNumber']) expect(side(number).every((line, at) => line[number] === at + 1)).toBe(true);
+      for (const number of ['oldNumber', 'newNumber'])
+        expect(side(number).every((line, at) => line[number] === at + 1)).toBe(true);
       expect(new Set(rows.map(keyOf)).size).toBe(rows.length);
     });
-    fc.assert(property, { seed: 4, numRuns: 200 });
+    await fc.assert(property, { seed: 4, numRuns: 200 });
   });
 
   it.each(['unified', 'split'] as const)('%s: keeps a comment under its line when that moves', (layout) => {
     const comment = (id, line, code, isRemoved = false) => ({ id, path: 'a.py', line, code, isRemoved });
     const comments = [comment(1, 70, 'line 61'), comment(2, 10, 'line 10', true), comment(3, 5, 'gone')];
     const rows = rowsOf([file], layout, { comments });
-    const above = rows.flatMap((row, at) => (row.type === 'comment' ? [[row.comment.id, linesIn(rows[at - 1])[0]?.text]] : []));
-    expect(above).toEqual([[3, undefined], [2, 'line 10'], [1, 'line 61']]);
+    const above = rows.flatMap((row, at) =>
+      row.type === 'comment' ? [[row.comment.id, linesIn(rows[at - 1])[0]?.text]] : [],
+    );
+    expect(above).toEqual([
+      [3, undefined],
+      [2, 'line 10'],
+      [1, 'line 61'],
+    ]);
     expect(noteWith(' Close ', comments, { 1: 'Why?', 2: 'Keep it', 3: ' ' })).toBe(
       'Close\n\na.py:70\n> line 61\nWhy?\n\na.py, at a line that you removed\n> line 10\nKeep it',
     );

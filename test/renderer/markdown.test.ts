@@ -20,16 +20,36 @@ test.for([
   expect(html(text)).toBe(expected);
 });
 
-test('makes only harmless elements, and loses no word', () => {
-  const marks = ['*', '**', '_', '`', '\n```\n', '\n', '\n\n', ' ', '# ', '> ', '- ', '[', ']', '(', ')', '!', ': ', '\\'];
+test('makes only harmless elements, and loses no word', async () => {
+  const marks = [
+    '*',
+    '**',
+    '_',
+    '`',
+    '\n```\n',
+    '\n',
+    '\n\n',
+    ' ',
+    '# ',
+    '> ',
+    '- ',
+    '[',
+    ']',
+    '(',
+    ')',
+    '!',
+    ': ',
+    '\\',
+  ];
   const unit = fc.constantFrom(...marks, 'Q', 'Q', '<img src=Q>', '<script>', '<!--', 'http://Q.org', '\u202e');
   const property = fc.property(fc.string({ unit, maxLength: 30, size: 'max' }), (text) => {
     const drawn = html(text);
-    for (const [, tag] of drawn.matchAll(/<(\w+)/g)) expect(tag).toMatch(/^(p|h3|[uo]l|li|blockquote|strong|em|code|pre|div|[hb]r)$/);
+    for (const [, tag] of drawn.matchAll(/<(\w+)/g))
+      expect(tag).toMatch(/^(p|h3|[uo]l|li|blockquote|strong|em|code|pre|div|[hb]r)$/);
     expect(drawn).not.toContain('\u202e');
     expect(drawn.split('Q').length).toBe(text.split('Q').length);
   });
-  fc.assert(property, { seed: 3, numRuns: 500 });
+  await fc.assert(property, { seed: 3, numRuns: 500 });
 });
 
 test('nesting without end is still shown', () => {

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
-import { withRenames } from '../../main/repo/renames.ts';
 import { sha256 } from '../../main/platform/hash.ts';
+import { withRenames } from '../../main/repo/renames.ts';
 
-const numbered = (from: number, to: number) => Array.from({ length: to - from }, (_, index) => `line ${from + index}\n`).join('');
+const numbered = (from: number, to: number) =>
+  Array.from({ length: to - from }, (_, index) => `line ${from + index}\n`).join('');
 
 /** What becomes of deleting the first files and creating the second. */
 function movesOf(deleted: Record<string, string>, created: Record<string, string>) {
@@ -20,9 +21,19 @@ test.for([
   ['half alike is a rename', { a: numbered(10, 20) }, { b: numbered(15, 25) }, ['a > b']],
   ['less is not', { a: numbered(10, 20) }, { b: numbered(16, 26) }, ['a', 'b']],
   ['the likest wins', { a: numbered(10, 20) }, { b: numbered(12, 22), c: numbered(11, 21) }, ['b', 'a > c']],
-  ['of equals, the namesake', { 'x/a': 'same', 'x/b': 'same' }, { 'y/b': 'same', 'y/a': 'same' }, ['x/b > y/b', 'x/a > y/a']],
+  [
+    'of equals, the namesake',
+    { 'x/a': 'same', 'x/b': 'same' },
+    { 'y/b': 'same', 'y/a': 'same' },
+    ['x/b > y/b', 'x/a > y/a'],
+  ],
   ['an empty file only keeps its name', { 'x/a': '', b: '' }, { 'y/a': '', c: '' }, ['b', 'x/a > y/a', 'c']],
-  ['a binary file only keeps its bytes', { a: '\0a\nb\n', b: '\0c\nd\n' }, { c: '\0a\nb\n', d: '\0c\ne\n' }, ['b', 'a > c', 'd']],
+  [
+    'a binary file only keeps its bytes',
+    { a: '\0a\nb\n', b: '\0c\nd\n' },
+    { c: '\0a\nb\n', d: '\0c\ne\n' },
+    ['b', 'a > c', 'd'],
+  ],
 ] as const)('%s', ([, deleted, created, expected]) => {
   expect(movesOf(deleted, created)).toEqual(expected);
 });

@@ -92,7 +92,8 @@ export async function leaveOut(services: Services, request: Parsed<'leaveOut'>, 
       const { receipt, work: was } = undecided(services, request);
       const { verification } = receipt;
       const whole =
-        was.whole ?? (was.candidate && was.evidence && { candidate: was.candidate, evidence: was.evidence, verification });
+        was.whole ??
+        (was.candidate && was.evidence && { candidate: was.candidate, evidence: was.evidence, verification });
       const paths = [...new Set(parts.map(({ path, hunk }) => (hunk === undefined ? path : `a part of ${path}`)))];
       return swap(services, id, { shown, work: { ...work, whole } }, `Left out ${paths.join(', ')}`, by);
     });
