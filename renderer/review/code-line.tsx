@@ -33,28 +33,21 @@ export function CodeLine({ index, hunk, line, side }: Props): ReactNode {
   const isLeftOut = kind !== 'same' && marked !== null && isMarked(marked, { path, hunk: hunk ?? undefined });
   const classes = [kind, unrun && 'unexecuted', isLeftOut && 'left-out', match?.line === line && 'at-match'];
 
-  const numbers = (
-    <>
-      {side !== 'new' && <span className="diff-number">{line.oldNumber}</span>}
-      {side !== 'old' && <span className="diff-number">{line.newNumber}</span>}
-    </>
-  );
   return (
     <div className={['diff-line', ...classes].filter(Boolean).join(' ')}>
-      {mayComment && (side !== 'old' || kind === 'removed') ? (
-        // Out of the order of tabs, which would otherwise stop at every line. A key leads here, and the arrows move on.
-        <button
-          type="button"
-          className="diff-numbers"
-          tabIndex={-1}
-          aria-label={`Comment on ${kind === 'removed' ? 'removed ' : ''}line ${number} of file ${index + 1}`}
-          onClick={() => addComment(shown.id, path, line)}
-        >
-          {numbers}
-        </button>
-      ) : (
-        numbers
-      )}
+      <span className="diff-numbers">
+        {side !== 'new' && <span className="diff-number">{line.oldNumber}</span>}
+        {side !== 'old' && <span className="diff-number">{line.newNumber}</span>}
+        {mayComment && (side !== 'old' || kind === 'removed') && (
+          // Out of the order of tabs, which would otherwise stop at every line. A key leads here, and arrows move on.
+          <button
+            type="button"
+            tabIndex={-1}
+            aria-label={`Comment on ${kind === 'removed' ? 'removed ' : ''}line ${number} of file ${index + 1}`}
+            onClick={() => addComment(shown.id, path, line)}
+          />
+        )}
+      </span>
       <span className="diff-sign">{SIGNS[kind]}</span>
       <code>
         {piecesOf(text, syntax, changes, foundIn(text, pattern)).map(draw)}

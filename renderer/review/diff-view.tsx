@@ -61,7 +61,7 @@ export function DiffView({ rows, layout, ref, place, onLeft, onScrolledTo }: Pro
   });
   const topIndex = (): number => drawn.getVirtualItemForOffset((scroller.current?.scrollTop ?? 0) + 1)?.index ?? 0;
   const lineButtons = (): HTMLElement[] => [
-    ...(scroller.current?.querySelectorAll<HTMLElement>('.diff-numbers') ?? []),
+    ...(scroller.current?.querySelectorAll<HTMLElement>('.diff-numbers button') ?? []),
   ];
 
   useImperativeHandle(ref, () => ({
