@@ -34,6 +34,7 @@ test('a real change is read, commented on, sent back, cut down and committed', a
     await expect(diff.locator('.diff-flag', { hasText: '12.5 EUR' })).toBeInViewport();
     await expect(review.evidence).not.toContainText('12.5 EUR');
     await expect(diff.locator('.unexecuted')).toContainText(['return "free"']);
+    await expect(review.region('Behaviour')).toContainText('No test runs 1 changed line');
   });
 
   await test.step('gaps open, up to the whole file, and can be searched', async () => {
@@ -57,6 +58,9 @@ test('a real change is read, commented on, sent back, cut down and committed', a
     await review.choose('Timeline');
     await review.choose('Changes');
     await expect.poll(place).toBe(before);
+    await review.press('Side by side');
+    await expect(line('zone-48').first()).toBeInViewport();
+    await review.press('Side by side');
   });
 
   await test.step('the editor gets the file and the line', async () => {

@@ -9,7 +9,7 @@ import { askShell } from '../state/dock.ts';
 import { useQuery } from '../state/use-query.ts';
 import { ActionButton } from '../ui/button.tsx';
 import { Scroller } from '../ui/scroller.tsx';
-import { BehaviourBand } from './behaviour.tsx';
+import { BehaviourBand, withoutMovedLines } from './behaviour.tsx';
 import { CommentList } from './comment-list.tsx';
 import { type Layout, linesIn, type Row, rowsOf } from './diff-rows.ts';
 import { type DiffHandle, DiffView } from './diff-view.tsx';
@@ -45,11 +45,15 @@ export function Changes({ shown, files, detail }: { shown: Shown; files: ReviewF
   const matches = useMemo(() => matchesOf(pattern, rows, files), [pattern, rows, files]);
   const at = Math.min(find.at, matches.length - 1);
   const headings = useQuery('hunkHeadings', shown).data;
+  const behaviour = useMemo(
+    () => (isOwn && evidence?.behaviour ? withoutMovedLines(evidence.behaviour, files) : null),
+    [isOwn, evidence, files],
+  );
   const context: Diff = {
     shown,
     files,
     headings: useMemo(() => new Map(headings), [headings]),
-    unexecuted: (isOwn && evidence?.behaviour?.unexecuted) || [],
+    unexecuted: behaviour?.unexecuted ?? [],
     mayComment,
     marked: mayComment && shown.view === 'all' ? marked : null,
     pattern,
@@ -115,7 +119,7 @@ export function Changes({ shown, files, detail }: { shown: Shown; files: ReviewF
         )}
       </Scroller>
       <div className="review-main" onWheelCapture={release} onPointerDownCapture={release} onKeyDownCapture={release}>
-        {isOwn && evidence?.behaviour && <BehaviourBand behaviour={evidence.behaviour} onChoose={showLine} />}
+        {behaviour && <BehaviourBand behaviour={behaviour} onChoose={showLine} />}
         <div className="diff-toolbar row">
           <ActionButton
             action="previousFile"
@@ -164,7 +168,6 @@ export function Changes({ shown, files, detail }: { shown: Shown; files: ReviewF
           <DiffView
             ref={diff}
             rows={rows}
-            layout={layout}
             place={place}
             onLeft={(left) => reading.setState({ place: left })}
             onScrolledTo={(row) => asked.current || row.file === current || reading.setState({ file: row.file })}

@@ -3,6 +3,7 @@ import {
   type KeyboardEvent,
   type ReactNode,
   type Ref,
+  type UIEvent,
   useCallback,
   useEffect,
   useEffectEvent,
@@ -13,7 +14,7 @@ import {
 import { perform } from '../state/dock.ts';
 import { Scroller } from '../ui/scroller.tsx';
 import { DiffRow } from './diff-row.tsx';
-import { indexLike, keyOf, type Layout, type Row } from './diff-rows.ts';
+import { indexLike, keyOf, type Row } from './diff-rows.ts';
 import type { Place } from './reading.ts';
 import { loadHighlighter } from './use-highlighter.ts';
 
@@ -27,7 +28,6 @@ export interface DiffHandle {
 
 interface Props {
   rows: Row[];
-  layout: Layout;
   ref: Ref<DiffHandle>;
   /** Where the reader left off. */
   place: Place | null;
@@ -48,7 +48,7 @@ const HEIGHTS: Record<Row['type'], number> = {
 const ARROWS: Record<string, number | undefined> = { ArrowUp: -1, ArrowDown: 1 };
 
 /** Draws only the rows in view. Long lines wrap, so that no code sits unseen beyond the edge. */
-export function DiffView({ rows, layout, ref, place, onLeft, onScrolledTo }: Props): ReactNode {
+export function DiffView({ rows, ref, place, onLeft, onScrolledTo }: Props): ReactNode {
   const scroller = useRef<HTMLElement>(null);
   const drawn = useVirtualizer({
     count: rows.length,
@@ -88,15 +88,24 @@ export function DiffView({ rows, layout, ref, place, onLeft, onScrolledTo }: Pro
   const leave = useEffectEvent(() => onLeft({ offset: drawn.scrollOffset ?? 0, measured: drawn.takeSnapshot() }));
   useLayoutEffect(() => () => leave(), []);
 
-  const top = useRef<Row>(undefined);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: only a change of layout moves the reader's line
+  // The reader stays at their line when the layout changes, or when a flag comes in above it.
+  const top = useRef<{ row: Row; index: number; past: number }>(undefined);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: only new rows move the reader's line
   useLayoutEffect(() => {
-    if (top.current) drawn.scrollToIndex(indexLike(top.current, rows), { align: 'start' });
-  }, [layout]);
+    if (!top.current) return;
+    const { row, past } = top.current;
+    const index = indexLike(row, rows);
+    if (index < 0 || index === top.current.index) return;
+    top.current.index = index;
+    drawn.scrollToOffset((drawn.measurementsCache[index]?.start ?? 0) + past);
+  }, [rows]);
 
-  function onScroll(): void {
-    top.current = rows[topIndex()];
-    if (top.current) onScrolledTo(top.current);
+  function onScroll({ currentTarget }: UIEvent): void {
+    const index = topIndex();
+    const row = rows[index];
+    if (!row) return;
+    top.current = { row, index, past: currentTarget.scrollTop - (drawn.measurementsCache[index]?.start ?? 0) };
+    onScrolledTo(row);
   }
 
   function onKeyDown(event: KeyboardEvent): void {
