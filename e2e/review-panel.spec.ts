@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { block, FIX, FIXED_LINE, OBJECTIVE, STALL } from '../test/support/example.ts';
+import { block, CHECK, FIX, FIXED_LINE, OBJECTIVE, STALL } from '../test/support/example.ts';
 import { git, tempFolder, writeFiles } from '../test/support/repo.ts';
 import { openJobs } from './pages/strip.ts';
 import { finishedTidyJob } from './scenes/tidy.ts';
@@ -188,5 +188,16 @@ test('an answer is followed up, and a job is decided on anew or retried', async 
     await failed.press('Cancel job');
     await failed.press('Edit and resubmit');
     await expect(page.getByRole('textbox', { name: 'Objective' })).toHaveValue(hopeless.objective);
+    await jobs.comeBack();
+  });
+
+  await test.step('the page says that merged files are being checked', async () => {
+    const endless = ['python3', '-c', 'import os, time; time.sleep(600 * os.path.exists("newer"))'];
+    const job = await dock.finishedJob({ objective: 'Assume UTC', reply: FIX, checks: [CHECK, endless] });
+    writeFiles(job.repo, { newer: '' });
+    const review = await jobs.review(job.objective);
+    await review.press('Accept and apply');
+    await expect(review.standing).toHaveText('Checking the merged files…');
+    for (const name of ['Apply', 'Reject']) await expect(review.button(name)).toBeDisabled();
   });
 });
