@@ -53,7 +53,7 @@ function Job({ detail }: { detail: JobDetail }): ReactNode {
         />
       </div>
       <Revisions detail={detail} />
-      {tab === 'result' && <Review key={job.candidate?.hash} detail={detail} />}
+      {isWide && <Review key={job.candidate?.hash} detail={detail} isShown={tab === 'result'} />}
       {tab === 'timeline' && <Timeline detail={detail} />}
       {tab === 'details' && <Details detail={detail} />}
       <JobActions job={job} />

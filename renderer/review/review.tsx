@@ -25,19 +25,27 @@ const VIEWS: Record<View, [title: string, meaning: string]> = {
 /** By job and candidate. */
 const useViews = create<Record<string, View | undefined>>(() => ({}));
 
-/** A candidate and, beneath it, the decision on that very candidate. */
-export function Review({ detail }: { detail: JobDetail }): ReactNode {
-  const { answer } = detail.receipt;
-  return answer === null ? <PatchReview detail={detail} /> : <AnswerReview detail={detail} answer={answer} />;
+interface Props {
+  detail: JobDetail;
+  /** Behind another tab it draws nothing, so that no key reaches it, but keeps the diff that it has read. */
+  isShown: boolean;
 }
 
-function PatchReview({ detail }: { detail: JobDetail }): ReactNode {
+/** A candidate and, beneath it, the decision on that very candidate. */
+export function Review({ detail, isShown }: Props): ReactNode {
+  const { answer } = detail.receipt;
+  if (answer === null) return <PatchReview detail={detail} isShown={isShown} />;
+  return isShown && <AnswerReview detail={detail} answer={answer} />;
+}
+
+function PatchReview({ detail, isShown }: Props): ReactNode {
   const { id, candidate, review } = detail.receipt;
   const key = `${id} ${candidate?.hash}`;
   const chosen = useViews((views) => views[key] ?? 'all');
   const { data, asked, problem } = useQuery('changes', { id, view: chosen });
   const [hash, view = 'all'] = [data?.hash, asked.view];
   const shown = useMemo((): Shown | null => (hash ? { id, hash, view } : null), [id, hash, view]);
+  if (!isShown) return null;
   if (!data || !shown) return <div className="page grow">{problem && <Problem reason={problem} />}</div>;
 
   const mayRestore = data.views.includes('left-out') && review === 'pending';
