@@ -3,8 +3,8 @@ import type { Redo, Work } from '../store/job-store.ts';
 import type { Services } from './services.ts';
 
 /** All that belongs to one result of a job, with each key present, so that keeping it leaves nothing of another. */
-export function resultIn({ base, stacked, candidate, evidence, failure, probed }: Work): Work {
-  return { base, stacked, candidate, evidence, failure, probed };
+export function resultIn({ base, stacked, candidate, evidence, failure, probed, whole }: Work): Work {
+  return { base, stacked, candidate, evidence, failure, probed, whole };
 }
 
 /** Stores the job as queued again. The caller tells the queue. */
