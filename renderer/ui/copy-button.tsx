@@ -11,7 +11,13 @@ export function CopyButton({ label, text }: { label: string; text: string }): Re
     setCopied(true);
   }
   return (
-    <Button look="quiet" icon={isCopied ? Check : Copy} label={isCopied ? 'Copied' : label} onPress={copy} onBlur={() => setCopied(false)}>
+    <Button
+      look="quiet"
+      icon={isCopied ? Check : Copy}
+      label={isCopied ? 'Copied' : label}
+      onPress={copy}
+      onBlur={() => setCopied(false)}
+    >
       {isCopied ? 'Copied' : 'Copy'}
     </Button>
   );
