@@ -1,3 +1,4 @@
+import { writeFiles } from '../test/support/repo.ts';
 import { unprovedJob } from './scenes/work.ts';
 import { expect, test } from './support/dock.ts';
 import { startNotifications } from './support/notifications.ts';
@@ -52,8 +53,13 @@ test('a notification asks for a decision, opens the job, and goes once it is dec
   expect(notifications.log()).not.toContain('unproved');
 
   await dock.shell({ type: 'hide' });
-  await dock.finishedJob(unprovedJob());
+  const { id, repo, candidate } = await dock.finishedJob(unprovedJob());
   await expect.poll(notifications.log).toContain('but unproved');
+
+  writeFiles(repo, { 'fee.py': 'def fee(days):\n    rate = 4\n    return days * rate\n' });
+  const decisions = [{ id, decision: 'accept' as const, hash: candidate?.hash, apply: true }];
+  await dock.call('review', { decisions, by: { via: 'dock' } });
+  await expect.poll(notifications.log).toContain('Not applied: a conflict in library');
 });
 
 test('asks before a Quit that would interrupt a job', async ({ dock, desktop }) => {
