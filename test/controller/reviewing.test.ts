@@ -32,7 +32,7 @@ test('a candidate is read with its renames, headings and whole files, and no sec
   ]);
   expect(await call('hunkHeadings', shownOf(job))).toEqual([
     ['clock.py', ['def parse_timestamp(text):']],
-    ['store.py', [expect.anything(), 'Cart › def clear(self):']],
+    ['store.py', [null, 'Cart › def clear(self):']],
   ]);
 
   const text = await call('fileText', { ...shownOf(job), path: 'store.py' });

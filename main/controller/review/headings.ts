@@ -9,9 +9,9 @@ import { linesIn, type Reading } from './views.ts';
 /** The controller does nothing else while it parses, and a larger file is rarely written by hand. */
 const LARGEST_BYTES = 2 ** 18;
 
-/** The heading of the innermost definition around a line, after the names of those around that. */
+/** The heading of the innermost definition of several lines around a line, after the names of those around that. */
 function headingAt(line: number, lines: string[], entries: Entry[]): string | null {
-  const around = entries.filter(({ top, to }) => top <= line && line <= to);
+  const around = entries.filter(({ top, to }) => top < to && top <= line && line <= to);
   const innermost = around.pop();
   if (!innermost) return null;
   const outer = around.map(({ name, title }) => title ?? name);
