@@ -69,5 +69,6 @@ test('tests with one cause are one chore, a check that cannot be read is one too
     ['test_it.T.test_a', 'test_it.T.test_b'],
     [['grep', '-q', 'done', 'state.txt']],
   ]);
+  expect(chores[0].detail).toEqual(["KeyError: 'key'"]);
   expect(notes.at(-1)).toMatch(/^Left out: .*eslint/);
 });

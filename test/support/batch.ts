@@ -1,7 +1,7 @@
 // Chores that a scripted model can do on any base, and their way from one command to one branch.
 import { block } from './example.ts';
 
-export const WORDS = 'def words(n):\n    found = []\n    return found\n\n\ndef double(n):\n    return n\n';
+const WORDS = 'def words(n):\n    found = []\n    return found\n\n\ndef double(n):\n    return n\n';
 const NUMBERS = ['one', 'two', 'three'];
 const TESTS = [
   'import unittest\nimport words\n\n\nclass T(unittest.TestCase):',

@@ -36,6 +36,12 @@ function lastLines(text: string, count: number): string[] {
   return tidy(text, Number.POSITIVE_INFINITY).trim().split('\n').slice(-count);
 }
 
+/** Python ends a failure with its error, and JavaScript begins with it. */
+function errorOf({ message }: TestResult): string {
+  const lines = lastLines(message, Number.POSITIVE_INFINITY).filter((line) => !/^\s*at |^\S+:\d+: /.test(line));
+  return lines.find((line) => /error\b/i.test(line)) ?? lines[0] ?? tidy(message, 200);
+}
+
 /** The cases of one test go together, and so do tests that end with the same error in the same place. */
 function byCause(failures: TestResult[]): TestResult[][] {
   const tests = Map.groupBy(failures, targetOf).values();
@@ -75,7 +81,7 @@ export function divide(surveyed: Surveyed[], { snapshot, environment }: Project)
 
   const ofTests = (tests: TestResult[]): Chore => {
     const targets = [...new Set(tests.map(targetOf))];
-    const detail = tests.map(({ message }) => lastLines(message, 1).join(''));
+    const detail = tests.map(errorOf);
     const task = { checks, targets, known_findings: knownBut() };
     return chore(`test:${targets[0]}`, 'test', `Make ${listNames(targets)} pass`, [...new Set(detail)], task);
   };
