@@ -1,12 +1,21 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { installedPath } from '../../main/platform/install.ts';
+import { choresToBranch, WORD_FIXES, WORDS_REPO } from '../support/batch.ts';
 import { block } from '../support/example.ts';
 import { git, gitRepo } from '../support/repo.ts';
 import { startScriptedModel } from '../support/scripted-model.ts';
 import { newUser } from '../support/user.ts';
+
+test('chores that clash go from one command to one branch on which the tests pass, and nothing else is touched', async () => {
+  const repo = gitRepo({ ...WORDS_REPO, '.understudy.toml': 'checks = ["python3 -m unittest -q"]\n' });
+  const { jobs, commits, requests, isUntouched } = await choresToBranch(repo, WORD_FIXES);
+  expect([jobs.length, commits.length, requests, isUntouched]).toEqual([4, 4, 6, true]);
+  git(repo, 'checkout', '--quiet', '--force', 'night');
+  expect(spawnSync('python3', ['-m', 'unittest', '-q'], { cwd: repo }).status).toBe(0);
+});
 
 const NAMES = ['a', 'b', "it's $& c", 'd'];
 const EACH = [
@@ -84,9 +93,9 @@ test('review lists with no terminal, accepts several by their hashes, and walks 
   const some = await cli('review', '--accept', a, `${b.slice(0, 7)}000000`, '--apply', '--json');
   expect(some).toMatchObject({ status: 2, json: [{ integration: 'applied' }, { error: { code: 'wrong-hash' } }] });
 
-  const shown = await walk(user, repo, ['', 'p', 'r', 'not this one', 's']);
+  const shown = await walk(user, repo, ['', 'c', 'r', 'not this one', 's']);
   expect(shown).toMatch(/3 to review: Mend parts\/b\.py[\s\S]*\+assert 1 \+ 1 == 2[\s\S]*1 job to decide on/);
-  expect(git(repo, 'diff', '--name-only')).toBe('parts/a.py\nparts/b.py\n');
+  expect(git(repo, 'show', '--name-only', '--format=').trim()).toBe('parts/b.py');
   expect(readFileSync(join(repo, 'parts/d.py'), 'utf8')).toContain('== 3');
   expect((await cli('review', '--json')).json).toMatchObject([{ objective: "Mend parts/it's $& c.py" }]);
 });

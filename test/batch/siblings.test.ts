@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { landingOrder } from '../../shared/batches.ts';
 import { by, startRig } from '../controller/rig.ts';
 import { testAskedFor, WORD_FIXES, WORDS_REPO } from '../support/batch.ts';
 import { block, STALL } from '../support/example.ts';
@@ -23,7 +22,7 @@ async function startBatch(names, { reply = (..._) => undefined, files = {}, prof
   });
   const jobs = await rig.submitAll(names.map(task));
   const applyAll = async (receipts) => {
-    const decisions = receipts.toSorted(landingOrder).map(({ id, candidate }) => ({
+    const decisions = receipts.map(({ id, candidate }) => ({
       id,
       decision: 'accept',
       hash: candidate.hash,
@@ -34,7 +33,7 @@ async function startBatch(names, { reply = (..._) => undefined, files = {}, prof
   return { ...rig, jobs, asked, applyAll, ended: () => Promise.all(jobs.map(rig.wait)) };
 }
 
-test('only a sibling that clashes is redone, on only those that it clashes with, and all then apply', async () => {
+test('only a sibling that clashes is redone, on only those that it clashes with, and all then apply in any order', async () => {
   const { ended, asked, applyAll, read, call } = await startBatch(['one', 'two', 'double']);
   const [one, two, double] = await ended();
   expect(asked).toEqual(['test_one', 'test_two', 'test_double', 'test_two']);

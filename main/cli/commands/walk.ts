@@ -6,6 +6,7 @@ import { isBatchId, isPlain, landingOrder } from '../../../shared/batches.ts';
 import { reasonOf, refuse } from '../../../shared/fault.ts';
 import { oneLine, plural } from '../../../shared/format.ts';
 import { hasEnded, type Receipt } from '../../../shared/receipt.ts';
+import { gitUser } from '../../deliver/git-user.ts';
 import { type Context, connected } from '../context.ts';
 import { exitStatusOf } from '../exit-status.ts';
 import { describeJob } from '../follow.ts';
@@ -18,10 +19,20 @@ import { decide } from './review.ts';
 interface Options {
   accept?: string[];
   apply?: boolean;
+  commit?: boolean;
   anyway?: boolean;
 }
 
-const KEYS = { a: 'accept', p: 'apply', r: 'reject', b: 'send back', s: 'skip', v: 'all verified', q: 'quit' } as const;
+const KEYS = {
+  a: 'accept',
+  p: 'apply',
+  c: 'commit',
+  r: 'reject',
+  b: 'send back',
+  s: 'skip',
+  v: 'all verified',
+  q: 'quit',
+} as const;
 type Choice = (typeof KEYS)[keyof typeof KEYS];
 
 /** The jobs and batches that the command names; else those of `--repo`; else all. They come as they are known to merge. */
@@ -42,7 +53,7 @@ const isPending = ({ review }: Receipt): boolean => review === 'pending';
 /** Each stands or falls alone. */
 async function acceptAll(context: Context<Options>, bound: string[]): Promise<void> {
   const { call, by, repo: from } = context;
-  const { apply, anyway } = context.options;
+  const { apply, commit, anyway } = context.options;
   const decisions = bound.map((word): Params<'review'>['decisions'][number] => {
     const [, id, hash] = /^([^:]+):(\w+)$/.exec(word) ?? [];
     if (!id)
@@ -51,9 +62,9 @@ async function acceptAll(context: Context<Options>, bound: string[]): Promise<vo
         `"${word}" is not a job with its hash.`,
         'Write ID:HASH, as `understudy review` lists them.',
       );
-    return { id, hash, decision: 'accept', apply, anyway };
+    return { id, hash, decision: 'accept', apply, commit, anyway };
   });
-  const results = await showingProgress(context, [], () => call('review', { decisions, by, from }));
+  const results = await showingProgress(context, [], () => call('review', { decisions, by, from, git_env: gitUser() }));
   for (const { id, error } of results) {
     if (!error) continue;
     console.error(`${paint('bold', id)}  ${reasonLine(error)}`);
@@ -74,7 +85,9 @@ async function acceptVerified(context: Context<Options>, jobs: Receipt[]): Promi
 }
 
 async function choose({ lane }: Receipt, hasMore: boolean): Promise<Choice> {
-  const offered = Object.entries(KEYS).filter(([key]) => (key === 'v' ? hasMore : lane !== 'advisory' || key !== 'p'));
+  const offered = Object.entries(KEYS).filter(([key]) =>
+    key === 'v' ? hasMore : lane !== 'advisory' || !'pc'.includes(key),
+  );
   for (;;) {
     const answer = await ask(`${offered.map(([key, word]) => `[${key}] ${word}`).join('  ')} >`);
     if (answer === null) return 'quit';
@@ -98,7 +111,7 @@ async function act(context: Context<Options>, { id, candidate }: Receipt, choice
       await decide({ ...context, printReceipt }, { id, decision: 'reject', reason: reason || undefined });
     return reason !== null;
   }
-  const writing = { apply: choice === 'apply' };
+  const writing = { apply: choice === 'apply', commit: choice === 'commit' };
   await decide({ ...context, printReceipt }, { id, decision: 'accept', hash: candidate?.hash, ...writing });
   return true;
 }
@@ -157,15 +170,16 @@ export function addWalkCommand(program: Command): void {
     .argument('[id...]', 'only these jobs or batches')
     .option('--accept <id:hash...>', 'accept these at once, each by the hash that you were shown')
     .option('--apply', 'with --accept: also write them into your files')
+    .option('--commit', 'with --accept: also apply them, and commit each alone')
     .option('--anyway', 'with --accept: write even on another branch, or from another worktree')
     .action(
       connected<Options>(async (context) => {
-        const { accept, apply, anyway, json } = context.options;
+        const { accept, apply, commit, anyway, json } = context.options;
         if (accept && context.args.length > 0)
           refuse('bad-usage', '--accept names its own jobs.', `Leave out ${context.args.join(' ')}.`);
         if (accept) return acceptAll(context, accept);
-        if (apply || anyway)
-          refuse('bad-usage', '--apply and --anyway go with --accept.', 'Name the jobs: --accept ID:HASH…');
+        if (apply || commit || anyway)
+          refuse('bad-usage', '--apply, --commit and --anyway go with --accept.', 'Name the jobs: --accept ID:HASH…');
         return context.by.via === 'terminal' && !json ? walk(context) : list(context);
       }),
     );

@@ -30,7 +30,7 @@ export function nextForBatch({ id, progress, jobs }: Batch): string | null {
   if (progress.ended < progress.total) return `understudy wait ${id}`;
   if (progress.to_review > 0) return `understudy review ${id}`;
   const isUndelivered = (job: Receipt): boolean =>
-    isAccepted(job) && job.lane === 'implementation' && job.integration === 'none';
+    isAccepted(job) && job.lane === 'implementation' && job.integration === 'none' && !job.branched;
   return jobs.some(isUndelivered) ? `understudy branch NAME ${id}` : null;
 }
 
