@@ -1,5 +1,6 @@
 // The first look at a candidate: its scope, one run, its text, and then what the square shows.
 import type { Overlay } from '../platform/tree.ts';
+import { recordEarly } from './behaviour/index.ts';
 import type { Case } from './case.ts';
 import { turnedRed } from './compare.ts';
 import type { Examination } from './examination.ts';
@@ -66,5 +67,7 @@ export async function examine(
   const found = { ...nothing, parts: square.parts, run: whole.run, onOldCode };
   if (whole.problems.length > 0) return { ...found, problems: await withoutFlakes(whole, context, signal) };
   const flaws = await flawsIn(square, edits, whole.run);
-  return { ...found, problems: flaws, ...(flaws.length === 0 && (await weigh(square, whole.run))) };
+  if (flaws.length > 0) return { ...found, problems: flaws };
+  const recording = recordEarly(square, whole.run).catch(() => null);
+  return { ...found, problems: [], recording, ...(await weigh(square, whole.run)) };
 }

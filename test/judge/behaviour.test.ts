@@ -76,6 +76,19 @@ test('a call beside the tested ones that now raises or hangs is reported, and on
   expect((await behaviourOf(before, looping, tests)).sideEffects).toEqual(['share(10, 0): 0 -> never ends']);
 });
 
+test('an option that no test gives is tried too, and new tests show what was meant', async () => {
+  const total = (body: string) => `def total(items, *, exact=False):\n    ${body}\n`;
+  const tests = suite('total([])', 'pass');
+  const bench = await judgeOf({ 'shop.py': total('return 0'), 'test_shop.py': tests }, UNITTEST);
+  const { verification, evidence } = await bench.verify({
+    'shop.py': total('return items.exact if exact else sum(items)'),
+    'test_shop.py': suite('total([])', 'self.assertEqual(total([2]), 2)'),
+  });
+  expect(verification).toBe('passed');
+  expect(evidence.behaviour.meant).toMatchObject([{ call: 'total([2])', before: '0', after: '2' }]);
+  expect(evidence.behaviour.side_effects[0]).toMatchObject({ call: 'total([], exact=True)', before: '0' });
+});
+
 test('None is passed only to a function that was written to take it', async () => {
   const tests = suite('pass', 'self.assertEqual(label(" a"), "a")');
   const after = 'def label(name):\n    return name.strip()\n';

@@ -1,4 +1,4 @@
-import type { ChangedCall } from '../../../shared/behaviour.ts';
+import { type ChangedCall, rangeText } from '../../../shared/behaviour.ts';
 import { type Evidence, flagText } from '../../../shared/evidence.ts';
 import { formatCount } from '../../../shared/format.ts';
 import { paint } from '../terminal.ts';
@@ -13,23 +13,23 @@ export function changedExpectationLines(evidence: Evidence | null): string[] {
   return [...['Changed expectations:', ...tests.map((test) => `  ${test}`)].map((line) => paint('yellow', line)), ''];
 }
 
-function callLines(title: string, calls: ChangedCall[]): string[] {
+function callLines(title: string, calls: ChangedCall[], more = 0): string[] {
   const lines = calls.flatMap(({ call, before, after }) => [
     `  ${call}`,
     `    before  ${before}`,
     `    after   ${after}`,
   ]);
-  return calls.length > 0 ? [title, ...lines] : [];
+  return calls.length > 0 ? [title, ...lines, ...(more > 0 ? [`  and ${formatCount(more)} more`] : [])] : [];
 }
 
 /** What the changed functions now do differently, and what of the change nothing shows. It leads a review. */
 export function behaviourLines(evidence: Evidence | null): string[] {
-  const { meant = [], side_effects = [], unexecuted = [], gaps = [] } = evidence?.behaviour ?? {};
-  const places = unexecuted.map(({ path, from, to }) => `${path}:${from}${to > from ? `-${to}` : ''}`);
+  const { meant = [], side_effects = [], unexecuted = [], gaps = [], more } = evidence?.behaviour ?? {};
+  const places = unexecuted.map(rangeText);
   const rest = places.length > MOST_PLACES ? `, and ${formatCount(places.length - MOST_PLACES)} more` : '';
   const lines = [
-    ...callLines('Changed as asked:', meant).map((line) => paint('none', line)),
-    ...callLines('Also changed, and not asked for:', side_effects).map((line) => paint('yellow', line)),
+    ...callLines('Changed as asked:', meant, more?.meant).map((line) => paint('none', line)),
+    ...callLines('Also changed, and not asked for:', side_effects, more?.side_effects).map((line) => paint('yellow', line)),
     ...(places.length > 0
       ? [paint('yellow', `No test executes ${places.slice(0, MOST_PLACES).join(', ')}${rest}.`)]
       : []),

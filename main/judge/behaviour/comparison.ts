@@ -4,14 +4,13 @@ import type { Overlay } from '../../platform/tree.ts';
 import { learnFiles, secretsOf } from '../../repo/secrets/survey.ts';
 import type { Case } from '../case.ts';
 import type { Examination } from '../examination.ts';
-import { isCode } from '../reading/edits.ts';
-import { changesBehaviour } from '../reading/meaning.ts';
 import { testsOf } from '../runs/results.ts';
+import { listNames } from '../runs/wording.ts';
 import { only } from '../sides.ts';
 import { askedFor, confirmed, differs, type Pair, pairsOf } from './differences.ts';
 import { Hooks } from './hooks.ts';
-import { recorderOf } from './recorders/index.ts';
-import { type Recording, record, type Take } from './recording.ts';
+import type { Pace } from './pace.ts';
+import { FIRST_SEED, type Recording, record, type Take } from './recording.ts';
 import { rolesOf } from './roles.ts';
 import { changedCalls, leftOut, rangesOf } from './wording.ts';
 
@@ -20,44 +19,25 @@ const MOST_NAMED = 3;
 
 export const NOTHING_COMPARED: Behaviour = { compared: 0, meant: [], side_effects: [], unexecuted: [], gaps: [] };
 
-/** How the two versions' runs are fitted in. */
-export interface Pace {
-  /** For each of them. */
-  limitMs: number;
-  isSideBySide: boolean;
-}
+export type Compared = Behaviour & { wasRecorded?: true };
 
-async function hook({ parts }: Examination): Promise<{ hooks: Hooks; gaps: string[] }> {
-  const [hooks, unread] = [new Hooks(), [] as string[]];
-  for (const { edit, side } of parts) {
-    if (side !== 'code' || edit.after === null || !isCode(edit.path)) continue;
-    const recorder = recorderOf(edit.path);
-    if (recorder ? !(await hooks.add(edit, recorder)) : await changesBehaviour(edit)) unread.push(edit.path);
-  }
-  const more = unread.length > MOST_NAMED ? ` and ${unread.length - MOST_NAMED} more` : '';
-  const gap = `Side effects were not looked for in ${unread.slice(0, MOST_NAMED).join(', ')}${more}: calls are compared in Python, JavaScript and TypeScript.`;
-  return { hooks, gaps: unread.length > 0 ? [gap] : [] };
+interface Recorded {
+  pairs: Pair[];
+  now: Recording;
+  wasCut: boolean;
 }
 
 /** The old code gets the candidate's tests, so that new ones show what was meant, if they were seen to load there. */
-function treesOf(
-  overlay: Overlay,
-  { parts, onOldCode }: Examination,
-  hooks: Hooks,
-  { visible }: Case,
-): [old: Overlay, now: Overlay] {
-  const withHooks = (tree: Overlay, texts: Map<string, string>): Overlay =>
-    new Map([
-      ...tree,
-      ...Array.from(
-        texts,
-        ([path, text]) => [path, { bytes: Buffer.from(text), mode: overlay.get(path)?.mode ?? 'file' }] as const,
-      ),
-    ]);
+function oldCodeOf(overlay: Overlay, { parts, onOldCode }: Examination, { visible }: Case): Overlay {
   const wereRun = onOldCode && onOldCode !== visible.expectation.baseline && !onOldCode.buildFailed;
   const loads = wereRun && testsOf(onOldCode.checks).every(({ stage }) => stage === 'test');
-  const testSide = loads ? parts.filter(({ side }) => side !== 'code') : [];
-  return [withHooks(only(testSide, overlay), hooks.old), withHooks(overlay, hooks.now)];
+  return only(loads ? parts.filter(({ side }) => side !== 'code') : [], overlay);
+}
+
+/** Says which files were not looked at, if any. */
+function gapsOf({ unread }: Hooks): string[] {
+  const why = 'calls are compared in Python, JavaScript and TypeScript';
+  return unread.length > 0 ? [`Side effects were not looked for in ${listNames(unread, MOST_NAMED)}: ${why}.`] : [];
 }
 
 export async function compareCalls(
@@ -66,26 +46,24 @@ export async function compareCalls(
   context: Case,
   { limitMs, isSideBySide }: Pace,
   signal: AbortSignal,
-): Promise<Behaviour> {
+): Promise<Compared> {
   const { task, snapshot } = context.setup;
-  const { hooks, gaps } = await hook(first);
+  const hooks = await Hooks.of(first.parts, overlay);
+  const gaps = gapsOf(hooks);
   if (hooks.now.size === 0) return { ...NOTHING_COMPARED, gaps };
-  const [oldTree, newTree] = treesOf(overlay, first, hooks, context);
+  const oldCode = oldCodeOf(overlay, first, context);
 
-  async function recordBoth(
-    seed: number,
-    tests?: Take['tests'],
-  ): Promise<{ pairs: Pair[]; now: Recording; wasCut: boolean }> {
-    const on = (tree: Overlay): Promise<Recording> =>
-      record(context, { overlay: tree, recorders: [...hooks.recorders], seed, limitMs, tests }, signal);
-    const onNew = on(newTree);
+  async function recordBoth(take: Pick<Take, 'seed' | 'tests'>, early?: Examination['recording']): Promise<Recorded> {
+    const on = (tree: Overlay, hooked: Overlay): Promise<Recording> =>
+      record(context, { ...take, overlay: new Map([...tree, ...hooked]), recorders: hooks.recorders, limitMs }, signal);
+    const onNew = Promise.resolve(early).then((recording) => recording ?? on(overlay, hooks.now));
     if (!isSideBySide) await onNew;
-    const [now, old] = await Promise.all([onNew, hooks.old.size > 0 ? on(oldTree) : null]);
+    const [now, old] = await Promise.all([onNew, hooks.old.size > 0 ? on(oldCode, hooks.old) : null]);
     return { pairs: pairsOf(old?.calls ?? [], now.calls), now, wasCut: now.wasCut || !!old?.wasCut };
   }
 
   const roles = rolesOf(first, context);
-  const { pairs, now, wasCut } = await recordBoth(1);
+  const { pairs, now, wasCut } = await recordBoth({ seed: FIRST_SEED }, first.recording);
   const compared = pairs.filter(({ after }) => roles.of(after.test));
   const { shown = [], others = [] } = Object.groupBy(compared.filter(differs), ({ after }) =>
     !after.neighbour && roles.of(after.test) === 'shows' ? 'shown' : 'others',
@@ -96,7 +74,7 @@ export async function compareCalls(
 
   const tests = roles.find(suspects.map(({ after }) => after.test))?.slice(0, MOST_TESTS_AGAIN);
   const again = new Map(
-    (suspects.length > 0 ? (await recordBoth(2, tests)).pairs : []).map((pair) => [pair.key, pair]),
+    (suspects.length > 0 ? (await recordBoth({ seed: FIRST_SEED + 1, tests })).pairs : []).map((pair) => [pair.key, pair]),
   );
   const sideEffects = suspects.flatMap((pair) => confirmed(pair, again.get(pair.key)) ?? []);
 
@@ -113,6 +91,7 @@ export async function compareCalls(
   const meant = shown.length > 0 ? shown : others.filter(isAskedFor);
   const more = { meant: leftOut(meant), side_effects: leftOut(sideEffects) };
   return {
+    wasRecorded: true,
     compared: compared.length,
     meant: changedCalls(meant, hooks.subjects, masker),
     side_effects: changedCalls(sideEffects, hooks.subjects, masker),

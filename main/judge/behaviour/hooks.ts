@@ -1,13 +1,17 @@
 // Copies of the changed files, old and new, with hooks in the functions that changed.
 import type { Node } from 'web-tree-sitter';
+import type { Overlay } from '../../platform/tree.ts';
+import type { Content } from '../../repo/candidates.ts';
 import { type Definition, definitionsOf } from '../../syntax/definitions.ts';
 import { spanOf } from '../../syntax/grammar.ts';
 import type { Parsed } from '../../syntax/parse.ts';
 import { holds, lineFinder, outermost, type Splice, spliced, without } from '../../syntax/spans.ts';
 import { proseOf } from '../../syntax/tokens.ts';
-import { type Edit, splitLines } from '../reading/edits.ts';
-import { compareDefinitions, parseBoth } from '../reading/meaning.ts';
+import { type Edit, isCode, splitLines } from '../reading/edits.ts';
+import { changesBehaviour, compareDefinitions, parseBoth } from '../reading/meaning.ts';
+import type { Part } from '../sides.ts';
 import { boundariesOf } from './boundaries.ts';
+import { recorderOf } from './recorders/index.ts';
 import type { Recorder } from './recorders/recorder.ts';
 
 const MOST_FUNCTIONS = 100;
@@ -36,24 +40,39 @@ export class Hooks {
   readonly subjects: Subject[] = [];
   readonly statements: Statement[] = [];
   readonly recorders = new Set<Recorder>();
-  /** By path, the text with its hooks. */
-  readonly old = new Map<string, string>();
-  readonly now = new Map<string, string>();
+  /** The files with their hooks. */
+  readonly old = new Map<string, Content>();
+  readonly now = new Map<string, Content>();
+  /** Changed code that could not be given any. */
+  readonly unread: string[] = [];
 
-  /** Returns false for a file that could not be parsed. */
-  async add(edit: Edit, recorder: Recorder): Promise<boolean> {
-    using both = await parseBoth(edit);
-    if (!both) return false;
+  static async of(parts: Part[], overlay: Overlay): Promise<Hooks> {
+    const hooks = new Hooks();
+    for (const { edit, side } of parts) {
+      const file = overlay.get(edit.path);
+      if (side === 'code' && file && isCode(edit.path)) await hooks.#add(edit, file);
+    }
+    return hooks;
+  }
+
+  async #add(edit: Edit, { mode }: Content): Promise<void> {
+    const recorder = recorderOf(edit.path);
+    using both = recorder && (await parseBoth(edit));
+    if (!recorder || !both) {
+      if (await changesBehaviour(edit)) this.unread.push(edit.path);
+      return;
+    }
     const { old, now } = both;
     const marks = this.#mark(edit, now, recorder);
     const watches = this.#watch(edit, old, now, recorder);
-    const hooked = ({ root, text }: Parsed, splices: Splice[]): string =>
-      spliced(text, [...recorder.prepare(root, text), ...splices]);
+    const hooked = ({ root, text }: Parsed, splices: Splice[]): Content => ({
+      bytes: Buffer.from(spliced(text, [...recorder.prepare(root, text), ...splices])),
+      mode,
+    });
     if (watches.old.length > 0) this.old.set(edit.path, hooked(old, watches.old));
-    if (marks.length + watches.now.length === 0) return true;
+    if (marks.length + watches.now.length === 0) return;
     this.now.set(edit.path, hooked(now, [...marks, ...watches.now]));
     this.recorders.add(recorder);
-    return true;
   }
 
   /** A function counts as changed if it names a constant that is. */

@@ -8,6 +8,8 @@ import { instrument, readReporters, wantedFile } from '../runs/observe.ts';
 import { type TestResult, testsOf } from '../runs/results.ts';
 import type { CallRecord, Recorder } from './recorders/recorder.ts';
 
+export const FIRST_SEED = 1;
+
 const HUNG_SECONDS = 2;
 const GRACE_MS = 5000;
 /** It yields to the verdict's own run. */
@@ -39,7 +41,7 @@ export interface Recording {
 
 export interface Take {
   overlay: Overlay;
-  recorders: Recorder[];
+  recorders: ReadonlySet<Recorder>;
   /** Both versions get the same, so that chance is no difference between them. */
   seed: number;
   limitMs: number;
@@ -74,7 +76,7 @@ export async function record(
   const checks = task.checks.filter((_, index) => !hasTests || baseline.checks[index]?.report !== null);
   const seconds = Math.ceil(take.limitMs / checks.length / 1000);
   const seed = String(take.seed);
-  const variables = take.recorders.map((recorder) => recorder.variables(sandbox.paths.aux));
+  const variables = [...take.recorders].map((recorder) => recorder.variables(sandbox.paths.aux));
   const commands = checks.map((check) => {
     const hangs = testsOf(baseline.checks).some(({ hung }) => hung);
     const { argv, env } = instrument(check, 'report', sandbox.paths, hangs ? HUNG_SECONDS : undefined);

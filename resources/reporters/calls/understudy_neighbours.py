@@ -12,7 +12,7 @@ from time import monotonic
 calling = load("understudy_call")
 
 MOST_ORIGINS = 6
-MOST_NEIGHBOURS = 40
+MOST_NEIGHBOURS = 80
 MOST_HANGS = 2
 LONGEST_ORIGIN = 1000
 CALL_SECONDS = 0.25
@@ -66,10 +66,19 @@ def beside(value, boundaries, depth=1):
         yield None
 
 
-def neighbours_of(args, kwargs, boundaries):
+def defaults_left(function, args):
+    """The parameters that a call left at their defaults."""
+    code, defaults = function.__code__, function.__defaults__ or ()
+    names = code.co_varnames[: code.co_argcount]
+    unset = names[max(len(args), getattr(code, "co_posonlyargcount", 0)) :]
+    given = dict(zip(names[len(names) - len(defaults) :], defaults))
+    return {**{name: given[name] for name in unset if name in given}, **(function.__kwdefaults__ or {})}
+
+
+def neighbours_of(function, args, kwargs, boundaries):
     for index, value in enumerate(args):
         yield from ((args[:index] + (other,) + args[index + 1 :], kwargs) for other in beside(value, boundaries))
-    for name, value in kwargs.items():
+    for name, value in {**defaults_left(function, args), **kwargs}.items():
         yield from ((args, {**kwargs, name: other}) for other in beside(value, boundaries))
 
 
@@ -97,7 +106,7 @@ def calls_beside(kept):
     tried = set(kept)
     for origin, (args, kwargs), boundaries in filter(None, kept.values()):
         write = functools.partial(origin.write, neighbour=True)
-        for other in islice(neighbours_of(args, kwargs, boundaries), MOST_NEIGHBOURS):
+        for other in islice(neighbours_of(origin.function, args, kwargs, boundaries), MOST_NEIGHBOURS):
             call = calling.Call(origin.function, *deepcopy(other), write)
             if str(call.given) not in tried:
                 tried.add(str(call.given))

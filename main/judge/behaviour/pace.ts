@@ -1,0 +1,32 @@
+// How much time and room the recordings may take.
+import { availableParallelism } from 'node:os';
+import { sum } from '../../platform/sum.ts';
+import type { Case } from '../case.ts';
+import type { Observation } from '../runs/results.ts';
+
+/** The share of a run of the suite that a job may take longer for them. */
+const SHARE = 0.5;
+/** A quick suite is mostly its runner's start, and is compared whole. */
+const LEAST_MS = 10_000;
+
+export interface Pace {
+  /** For each recording. */
+  limitMs: number;
+  /** They run beside each other, and beside the verdict's own runs. */
+  isSideBySide: boolean;
+}
+
+/** Under Seatbelt a job's runs share one folder. Three runs at once must not bring the memory guard down on the job. */
+function hasRoom({ setup }: Case): boolean {
+  const { engine, limits } = setup.sandbox.report;
+  const hasMemory = process.availableMemory() >= 3 * (limits?.memory_bytes ?? 0);
+  return engine !== 'seatbelt' && availableParallelism() > 1 && hasMemory;
+}
+
+/** `run` is a green run of the candidate. */
+export function paceOf(run: Observation, context: Case): Pace {
+  const runMs = sum(run.checks.map(({ result }) => result.duration_ms));
+  const isSideBySide = hasRoom(context);
+  const share = isSideBySide ? SHARE + Number(context.setup.task.limits.replications > 1) : SHARE / 2;
+  return { isSideBySide, limitMs: Math.max(LEAST_MS, share * runMs) };
+}
