@@ -2,6 +2,7 @@
 import type { ChangedCall } from '../../shared/behaviour.ts';
 import type { EditForm } from '../../shared/models.ts';
 import type { Verdict } from '../judge/judge.ts';
+import { countSideEffects, isNoWorse } from '../judge/no-worse.ts';
 import { howToKeepBehaviour } from './instructions.ts';
 
 const MOST_SHOWN = 3;
@@ -17,9 +18,6 @@ export function sideEffectsNote(verdict: Verdict, form: EditForm): string {
   return ['The checks pass, but your change also altered this:', ...calls, howToKeepBehaviour(form)].join('\n');
 }
 
-/** It is proved as well, and has fewer of them. One whose calls could not be compared has not shown that. */
 export function mends(first: Verdict, second: Verdict): boolean {
-  const isAsGood = second.verification === 'passed' || second.verification === first.verification;
-  const gapsOf = ({ evidence }: Verdict): number => evidence.behaviour?.gaps.length ?? Infinity;
-  return isAsGood && gapsOf(second) <= gapsOf(first) && sideEffectsOf(second).length < sideEffectsOf(first).length;
+  return isNoWorse(second, first) && countSideEffects(second.evidence) < countSideEffects(first.evidence);
 }

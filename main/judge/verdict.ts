@@ -87,7 +87,7 @@ export async function decide(
   signal: AbortSignal,
 ): Promise<Verdict & { problems: Problem[] }> {
   const { setup, kind, protection, visible } = context;
-  const runs = confirm(overlay, first, context, signal);
+  const runs = confirm.bind(null, overlay, first, context, signal);
   const { passed, problems, held_out, behaviour } = await alongside(runs, overlay, first, context, signal);
   const evidence = summarize({
     kind,

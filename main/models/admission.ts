@@ -35,7 +35,8 @@ export function admit(profile: Profile, backend: Backend): Model {
     chat(prompt, maxOutput, onText, signal) {
       const stallMs = (profile.stall_seconds ?? STALL_SECONDS) * 1000;
       const silentCalls = backend.withholdsCalls && prompt.tools.length > 0;
-      const bounds = { maxOutput, stallMs, silentCalls, terse: prompt.terse };
+      const terseAfter = prompt.terse ? prompt.messages.map(({ content }) => content).join('\n') : undefined;
+      const bounds = { maxOutput, stallMs, silentCalls, terseAfter };
       const settled = settledFor(prompt, profile);
       return collectReply((either) => backend.stream(settled, prompt, maxOutput, either), bounds, onText, signal);
     },

@@ -8,11 +8,14 @@ const SLOW_CHARACTERS_PER_MS = 0.1;
 /** An edit block, or the opening of a thought or a call. */
 const IS_AT_WORK = /^\s*(?:<[^/\s]|\[THINK\])/;
 
-/** Returns a function that takes each next piece of a reply, and says whether it has only talked on since a code block. */
-export function ramblingDetector(now: () => number = () => performance.now()): (piece: string) => boolean {
+/**
+ * Returns a function that takes each next piece of a reply, and says whether it has talked on since a code block. One
+ * that only quotes the `prompt` does not count, since the answer may follow its explanation.
+ */
+export function ramblingDetector(prompt: string, now: () => number = () => performance.now()): (piece: string) => boolean {
   let firstAt: number | undefined;
   let line = '';
-  let [length, fences, talk, isAtWork] = [0, 0, 0, false];
+  let [length, fences, talk, hasCode, isAtWork] = [0, 0, 0, false, false];
   return (piece) => {
     if (!piece) return false;
     firstAt ??= now();
@@ -22,7 +25,8 @@ export function ramblingDetector(now: () => number = () => performance.now()): (
     line = ended.pop() ?? '';
     for (const whole of ended) {
       if (/^\s*```/.test(whole)) fences++;
-      else if (fences > 0 && fences % 2 === 0) talk += whole.length;
+      else if (fences % 2 === 1) hasCode ||= !prompt.includes(whole.trim());
+      else if (hasCode) talk += whole.length;
       isAtWork ||= /^<{5}/.test(whole) || (fences % 2 === 0 && IS_AT_WORK.test(whole));
     }
     const isSlow = now() - firstAt >= Math.max(LEAST_MS, length / SLOW_CHARACTERS_PER_MS);

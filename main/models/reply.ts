@@ -23,7 +23,8 @@ export interface Bounds {
   stallMs: number;
   /** Adds the time that the whole output would take at the pace seen so far. */
   silentCalls: boolean;
-  terse?: boolean;
+  /** For a `terse` prompt: its text. */
+  terseAfter?: string;
 }
 
 /** Reads a stream to its end, or cuts it off, and decides whether what came is a whole reply. */
@@ -36,7 +37,7 @@ export async function collectReply(
   const cutOff = new AbortController();
   const stall = stallTimer(bounds, cutOff);
   const loops = { text: loopDetector(), reasoning: loopDetector(), calls: loopDetector() };
-  const rambles = bounds.terse ? ramblingDetector() : null;
+  const rambles = bounds.terseAfter === undefined ? null : ramblingDetector(bounds.terseAfter);
   const parts = new CallParts();
   const reply: Reply = { end: 'broken', text: '', reasoning: '', calls: [], error: null, usage: UNKNOWN_USAGE };
   let end: Piece['end'];

@@ -24,6 +24,8 @@ def is_now(value):
 
 
 class Shower:
+    order_of_fields = list
+
     def __init__(self, depth, most_items, longest_text):
         self.depth, self.most_items, self.longest_text = depth, most_items, longest_text
 
@@ -59,7 +61,8 @@ class Shower:
             return "%s.%s" % (kind.__name__, fields["_name_"])
         public = [pair for pair in islice(fields.items(), 50) if not pair[0].startswith("_")]
         if public and not callable(value) and kind.__module__ not in ("builtins", "uuid"):
-            return "%s(%s)" % (kind.__name__, self.listed(public, lambda pair: "%s=%s" % (pair[0], inner(pair[1]))))
+            show_field = lambda pair: "%s=%s" % (pair[0], inner(pair[1]))  # noqa: E731
+            return "%s(%s)" % (kind.__name__, self.listed(public, show_field, self.order_of_fields))
         return self.opaque(value)
 
     def plain(self, value):

@@ -92,7 +92,7 @@ test('an option that no test gives is tried too, and new tests show what was mea
 test('None is passed only to a function that was written to take it', async () => {
   const tests = suite('pass', 'self.assertEqual(label(" a"), "a")');
   const after = 'def label(name):\n    return name.strip()\n';
-  expect((await behaviourOf('def label(name):\n    return name\n', after, tests)).sideEffects).toEqual([]);
+  expect((await behaviourOf('def label(name, sep=None) -> "str | None":\n    return name\n', after, tests)).sideEffects).toEqual([]);
   const guarded = 'def label(name):\n    return "" if name is None else name\n';
   expect((await behaviourOf(guarded, after, tests)).sideEffects).toEqual([
     expect.stringMatching(/^label\(None\): '' -> raises/),
@@ -210,6 +210,27 @@ test('tests that the hooks upset cost the comparison, and not the verdict', asyn
   const after = 'def fee(n):\n    if n > 9:\n        return 9\n    return n * 2\n';
   const found = await behaviourOf('def fee(n):\n    return n\n', after, tests);
   expect(found).toMatchObject({ unexecuted: [], gaps: [expect.stringMatching(/^Not all tests ran as usual/)] });
+});
+
+test('a call that needed its mock has no neighbours', async () => {
+  const before = 'import os\ndef home(name):\n    return name\n';
+  const after = 'import os\ndef home(name):\n    return os.environ["SHOP"] + name\n';
+  const mocked = 'import unittest.mock\nwith unittest.mock.patch.dict(os.environ, SHOP="/"):\n    self.assertEqual(home("a"), "/a")';
+  expect((await behaviourOf(before, after, suite('pass', mocked))).sideEffects).toEqual([]);
+});
+
+test.each([
+  ['a constant that only other files use', 'RATE = 1\n', 'RATE = 2\n', 'pass', 'self.assertEqual(RATE, 2)', /uses of RATE/],
+  [
+    'calls whose arguments differ in every run',
+    'import os\ndef size(data):\n    return 0\n',
+    'import os\ndef size(data):\n    return len(data)\n',
+    'size(os.urandom(8))',
+    'self.assertEqual(size(os.urandom(1)), 1)',
+    /^No call of size/,
+  ],
+])('says that it has not compared %s', async (_, before, after, kept, fixed, gap) => {
+  expect((await behaviourOf(before, after, suite(kept, fixed))).gaps).toEqual([expect.stringMatching(gap)]);
 });
 
 test('a stack whose calls are not recorded is said not to have been looked at', async () => {

@@ -9,7 +9,7 @@ const BLOCK = 'a.py\n<<<<<<< SEARCH\na\n=======\nb\n>>>>>>> REPLACE\n';
 /** What was heard when the reply was ended, or null if it was heard out. */
 function heard(reply: string, charactersPerSecond: number, size = 4): string | null {
   let at = 0;
-  const rambles = ramblingDetector(() => (at * 1000) / charactersPerSecond);
+  const rambles = ramblingDetector('def g():\n    return 2\n', () => (at * 1000) / charactersPerSecond);
   while (at < reply.length) {
     at += size;
     if (rambles(reply.slice(at - size, at))) return reply.slice(0, at);
@@ -24,6 +24,7 @@ it('ends a slow reply that talks on after its code', () => {
 it.each([
   ['a quick one', CODE + TALK, 200],
   ['talk that leads up to the code', TALK + CODE, 40],
+  ['the explanation of a quotation', `\`\`\`\n    return 2\n\`\`\`\n${TALK}`, 40],
   ['a long file', `${CODE}And:\n\`\`\`\n${TALK}\`\`\`\n`, 40],
   ['one that has written a block', BLOCK + CODE + TALK, 40],
   ['a thought', `<think>\n${CODE}${TALK}`, 40],

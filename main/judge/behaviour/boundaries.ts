@@ -1,14 +1,14 @@
 // The values at which a function branches, as its text shows them.
 import type { Node } from 'web-tree-sitter';
-import { closest } from '../../syntax/grammar.ts';
+import { closest, field } from '../../syntax/grammar.ts';
 import type { Watched } from './recorders/recorder.ts';
 
 const MOST_BOUNDARIES = 8;
 const LARGEST_NUMBER = 100_000;
 const TESTS = ['comparison_operator', 'binary_expression', 'switch_case', 'case_pattern'];
-/** `is None`, `== null`, `not name`, `if (!name)`, `name or`, `name ??` and the like. */
+/** `name is None`, `name == null`, `not name`, `if (!name)`, `name or`, `name ??`, `name?.` and `name=None`. */
 const ALLOWS_NOTHING =
-  /\b(?:None|null|undefined)\b|\bif \(?(?:not |!)?\w+(?:[:)]| or| \|\|)|\b\w+ (?:or|\|\||\?\?) [[{('"\d]|\?\./;
+  /(?<![\w.])(\w+)(?= is (?:not )?None| [=!]==? (?:null|undefined)| (?:or|\|\||\?\?) |\?[.:]|(?::[^,=)]+)? ?= ?(?:None|null)[,)])|\bif \(?(?:not |!)?(\w+)(?=[:)]| and| &&)/g;
 
 function literalsIn(func: Node): Watched['boundaries'] {
   return func.descendantsOfType(['integer', 'float', 'number', 'string']).flatMap((literal) => {
@@ -19,9 +19,12 @@ function literalsIn(func: Node): Watched['boundaries'] {
   });
 }
 
-/** Those that only one version has come first. Nothing is passed only to a function that was written to take it. */
-export function boundariesOf(old: Node, now: Node): Watched['boundaries'] {
+/** Those that only one version has come first. Nothing is passed only where the old version was written to take it. */
+export function boundariesOf(old: Node, now: Node): Omit<Watched, 'id'> {
   const [before, after] = [new Set(literalsIn(old)), new Set(literalsIn(now))];
   const literals = [...before.symmetricDifference(after), ...before.intersection(after)].slice(0, MOST_BOUNDARIES);
-  return ALLOWS_NOTHING.test(old.text) ? [...literals, null] : literals;
+  const parameters = new Set((field(old, 'parameters') ?? field(old, 'parameter'))?.text.match(/\w+/g));
+  const tested = new Set(Array.from(old.text.matchAll(ALLOWS_NOTHING), ([, name, bare]) => name ?? bare ?? ''));
+  const optional = [...tested.intersection(parameters)];
+  return { boundaries: optional.length > 0 ? [...literals, null] : literals, optional };
 }

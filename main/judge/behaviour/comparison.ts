@@ -1,21 +1,23 @@
 // What a green candidate's changed functions do, beside what they did: the same tests run on both, with hooks.
 import type { Behaviour } from '../../../shared/behaviour.ts';
 import type { Overlay } from '../../platform/tree.ts';
+import { findInText } from '../../repo/secrets/find.ts';
+import type { Masker } from '../../repo/secrets/masker.ts';
 import { learnFiles, secretsOf } from '../../repo/secrets/survey.ts';
 import type { Case } from '../case.ts';
 import type { Examination } from '../examination.ts';
-import { testsOf } from '../runs/results.ts';
-import { listNames } from '../runs/wording.ts';
+import { isFailure, type Observation, testsOf } from '../runs/results.ts';
 import { only } from '../sides.ts';
-import { askedFor, confirmed, differs, type Pair, pairsOf } from './differences.ts';
+import { askedFor, confirmed, differs, outcomeOf, type Pair, pairsOf } from './differences.ts';
+import { gaps } from './gaps.ts';
 import { Hooks } from './hooks.ts';
 import type { Pace } from './pace.ts';
 import { FIRST_SEED, type Recording, record, type Take } from './recording.ts';
+import { relatedTests } from './related.ts';
 import { rolesOf } from './roles.ts';
 import { changedCalls, leftOut, rangesOf } from './wording.ts';
 
 const MOST_TESTS_AGAIN = 20;
-const MOST_NAMED = 3;
 
 export const NOTHING_COMPARED: Behaviour = { compared: 0, meant: [], side_effects: [], unexecuted: [], gaps: [] };
 
@@ -30,27 +32,39 @@ interface Recorded {
 /** The old code gets the candidate's tests, so that new ones show what was meant, if they were seen to load there. */
 function oldCodeOf(overlay: Overlay, { parts, onOldCode }: Examination, { visible }: Case): Overlay {
   const wereRun = onOldCode && onOldCode !== visible.expectation.baseline && !onOldCode.buildFailed;
-  const loads = wereRun && testsOf(onOldCode.checks).every(({ stage }) => stage === 'test');
+  const loads = wereRun && !testsOf(onOldCode.checks).some((test) => test.stage !== 'test' && isFailure(test));
   return only(loads ? parts.filter(({ side }) => side !== 'code') : [], overlay);
 }
 
-/** Says which files were not looked at, if any. */
-function gapsOf({ unread }: Hooks): string[] {
-  const why = 'calls are compared in Python, JavaScript and TypeScript';
-  return unread.length > 0 ? [`Side effects were not looked for in ${listNames(unread, MOST_NAMED)}: ${why}.`] : [];
+/** Where the hooks upset a test, or never ran, a line that was not reached may be reached without them. */
+function ranAsUsual({ statuses, reached, calls }: Recording, { checks }: Observation): boolean {
+  const isHeard = reached.size + calls.length > 0 || checks.some(({ report }) => report);
+  const usual = new Set(checks.map(({ result }) => result.exit_code));
+  return isHeard && statuses.length > 0 && statuses.every((status) => usual.has(status));
+}
+
+/** One call may spell out as a secret what another only passes on. */
+async function maskerFor(pairs: Pair[], paths: string[], { setup: { snapshot } }: Case): Promise<Masker> {
+  const masker = (await secretsOf(snapshot)).masker.fork();
+  await learnFiles(masker, snapshot, new Set(paths));
+  const texts = pairs.flatMap(({ before, after }) => [after.self, after.args, outcomeOf(before), outcomeOf(after)]);
+  masker.add(findInText([...new Set(texts)].join('\n')));
+  return masker;
 }
 
 export async function compareCalls(
   overlay: Overlay,
-  first: Examination,
+  first: Examination & { run: Observation },
   context: Case,
-  { limitMs, isSideBySide }: Pace,
+  { limitMs, isSideBySide, isShort }: Pace,
   signal: AbortSignal,
 ): Promise<Compared> {
-  const { task, snapshot } = context.setup;
   const hooks = await Hooks.of(first.parts, overlay);
-  const gaps = gapsOf(hooks);
-  if (hooks.now.size === 0) return { ...NOTHING_COMPARED, gaps };
+  const unseen = [
+    ...(hooks.unread.length > 0 ? [gaps.unread(hooks.unread)] : []),
+    ...(hooks.unused.length > 0 ? [gaps.unused(hooks.unused)] : []),
+  ];
+  if (hooks.now.size === 0) return { ...NOTHING_COMPARED, gaps: unseen };
   const oldCode = oldCodeOf(overlay, first, context);
 
   async function recordBoth(take: Pick<Take, 'seed' | 'tests'>, early?: Examination['recording']): Promise<Recorded> {
@@ -63,32 +77,33 @@ export async function compareCalls(
   }
 
   const roles = rolesOf(first, context);
-  const { pairs, now, wasCut } = await recordBoth({ seed: FIRST_SEED }, first.recording);
+  const related = isShort ? await relatedTests(hooks.subjects, first.run, context) : undefined;
+  const { pairs, now, wasCut } = await recordBoth({ seed: FIRST_SEED, tests: related }, first.recording);
   const compared = pairs.filter(({ after }) => roles.of(after.test));
-  const { shown = [], others = [] } = Object.groupBy(compared.filter(differs), ({ after }) =>
+  const differing = compared.filter(differs);
+  const { shown = [], others = [] } = Object.groupBy(differing, ({ after }) =>
     !after.neighbour && roles.of(after.test) === 'shows' ? 'shown' : 'others',
   );
   const written = first.edits.flatMap(({ hunks }) => hunks.flatMap(({ added }) => added)).join('');
-  const isAskedFor = askedFor({ objective: task.objective, meant: shown, written });
-  const suspects = others.filter((pair) => !isAskedFor(pair));
+  const isAskedFor = askedFor({ objective: context.setup.task.objective, meant: shown, written });
+  const { excused = [], suspects = [] } = Object.groupBy(others, (pair) => (isAskedFor(pair) ? 'excused' : 'suspects'));
 
   const tests = roles.find(suspects.map(({ after }) => after.test))?.slice(0, MOST_TESTS_AGAIN);
-  const again = new Map(
-    (suspects.length > 0 ? (await recordBoth({ seed: FIRST_SEED + 1, tests })).pairs : []).map((pair) => [pair.key, pair]),
-  );
+  const second = suspects.length > 0 ? (await recordBoth({ seed: FIRST_SEED + 1, tests })).pairs : [];
+  const again = new Map(second.map((pair) => [pair.key, pair]));
   const sideEffects = suspects.flatMap((pair) => confirmed(pair, again.get(pair.key)) ?? []);
 
-  // Where the hooks upset a test, or never ran, a line that was not reached may be reached without them.
-  const statuses = new Set(first.run?.checks.map(({ result }) => result.exit_code));
-  const isHeard = now.reached.size + now.calls.length > 0 || first.run?.checks.some(({ report }) => report);
-  const isWhole = isHeard && now.statuses.length > 0 && now.statuses.every((status) => statuses.has(status));
-  if (wasCut) gaps.push('The time for comparing calls ran out before the last tests.');
-  else if (!isWhole) gaps.push('Not all tests ran as usual while their calls were recorded, so some may be missing.');
+  const called = new Set(now.calls.flatMap(({ id, test }) => (roles.of(test) === 'keeps' ? id : [])));
+  const unpaired = called.difference(new Set(pairs.flatMap(({ after }) => (after.neighbour ? [] : after.id))));
+  const isWhole = !related && ranAsUsual(now, first.run);
+  if (unpaired.size > 0) unseen.push(gaps.unpaired(hooks.subjects.flatMap(({ name }, id) => (unpaired.has(id) ? name : []))));
+  if (roles.isBlind && shown.length > 0) unseen.push(gaps.blind());
+  if (wasCut || !isWhole) unseen.push(wasCut ? gaps.cut() : related ? gaps.narrowed() : gaps.upset());
+  if (suspects.length > 0 && !suspects.some(({ key }) => again.has(key))) unseen.push(gaps.unconfirmed());
 
-  const masker = (await secretsOf(snapshot)).masker.fork();
-  const callers = roles.find([...shown, ...others].map(({ after }) => after.test)) ?? [];
-  await learnFiles(masker, snapshot, new Set([...hooks.now.keys(), ...callers.flatMap(({ file }) => file ?? [])]));
-  const meant = shown.length > 0 ? shown : others.filter(isAskedFor);
+  const callers = roles.find(differing.map(({ after }) => after.test))?.flatMap(({ file }) => file ?? []) ?? [];
+  const masker = await maskerFor(differing, [...hooks.now.keys(), ...callers], context);
+  const meant = [...shown, ...excused];
   const more = { meant: leftOut(meant), side_effects: leftOut(sideEffects) };
   return {
     wasRecorded: true,
@@ -97,6 +112,6 @@ export async function compareCalls(
     side_effects: changedCalls(sideEffects, hooks.subjects, masker),
     more: more.meant + more.side_effects > 0 ? more : undefined,
     unexecuted: isWhole ? rangesOf(hooks.statements.filter((_, id) => !now.reached.has(id))) : [],
-    gaps,
+    gaps: unseen,
   };
 }

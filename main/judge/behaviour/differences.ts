@@ -5,7 +5,9 @@ import type { CallRecord } from './recorders/recorder.ts';
 
 const NOISE = '\0';
 const ASKS_TO_REFUSE = /\b(?:rais|throw|reject|refus|validat|forbid|disallow|invalid|error|exception|requir)/i;
-const ASKS_FOR_WORDING = /\b(?:message|wording|typo|error|exception)/i;
+const ASKS_FOR_WORDING = /\b(?:message|wording|typo)/i;
+/** Results that come about in so many ways that two alike show nothing. */
+const COMMONPLACE = /^(?:[\d.-]+|true|false|none|null|undefined)$/i;
 
 /** One call, on the old code and on the new. */
 export interface Pair {
@@ -31,10 +33,13 @@ export interface Intent {
   written: string;
 }
 
-/** A neighbour is the same call whichever test it came from. Any other is told by its test and its turn. */
+/**
+ * A neighbour is the same call whichever test it came from. Any other is told by its test and its turn, and not by
+ * its object, which may have gained a field.
+ */
 function byKey(calls: CallRecord[]): Map<string, CallRecord> {
   const groups = Map.groupBy(calls, ({ neighbour, test, id, self, args }) =>
-    JSON.stringify([neighbour ?? test, id, self, args]),
+    JSON.stringify([id, args, neighbour ? [self] : test]),
   );
   return new Map(
     [...groups].flatMap(([key, group]) => group.map((call, turn) => [`${key}${call.neighbour ? '' : turn}`, call])),
@@ -111,27 +116,31 @@ export function askedFor({ objective, meant, written }: Intent): (pair: Pair) =>
   const callOf = ({ before, after }: Pair): string =>
     [after.id, after.args, outcomeOf(before), outcomeOf(after)].join();
   const calls = new Set(meant.map(callOf));
-  // A number or a truth value that changes alike in two calls does so by chance.
   const signs = new Set(
     meant
       .flatMap(changesOf)
-      .filter(({ removed }) => !/^(?:[\d.-]+|true|false|none|null|undefined)$/i.test(removed))
+      .filter(({ removed }) => !COMMONPLACE.test(removed))
       .map(signOf),
   );
   const newErrors = new Set(meant.flatMap(({ before, after }) => (typeOf(before) ? [] : (typeOf(after) ?? []))));
 
-  const isExplained = (change: Change): boolean => {
-    const words = wordsOf(change.removed ? change.added : signOf(change));
-    const gainsAttribute = !change.removed && /^(?:, )?\w+=/.test(change.added);
+  const isExplained = (change: Change, outcome: string): boolean => {
+    const words = wordsOf(COMMONPLACE.test(change.added) ? '' : change.removed ? change.added : signOf(change));
+    const field = change.removed ? undefined : /^(?:\w*, )?\w+(=|: )/.exec(change.added)?.[1];
+    // Python shows an object as `Cart(a=1)` and JavaScript as `Cart { a: 1 }`. A plain object's keys are its content.
+    const gainsAttribute = field === '=' || (field === ': ' && /\b[A-Z]\w* \{/.test(outcome));
     return signs.has(signOf(change)) || gainsAttribute || (words.size > 0 && words.isSubsetOf(asked));
   };
+  const isRefusal = (type: string): boolean =>
+    newErrors.has(type) ||
+    (ASKS_TO_REFUSE.test(objective) &&
+      new RegExp(`\\b(?:raise|throw(?: new)?) (?:\\w+\\.)*${RegExp.escape(type)}\\b`).test(written));
 
   return (pair) => {
     const [was, is] = [typeOf(pair.before), typeOf(pair.after)];
     if (calls.has(callOf(pair))) return true;
-    if (is && is === was && ASKS_FOR_WORDING.test(objective)) return true;
-    const isDeliberate = !!is && new RegExp(`\\b(?:raise|throw new) (?:\\w+\\.)*${RegExp.escape(is)}\\b`).test(written);
-    if (is && is !== was && isDeliberate && (newErrors.has(is) || ASKS_TO_REFUSE.test(objective))) return true;
-    return pair.before.ending === pair.after.ending && changesOf(pair).every(isExplained);
+    if (is && (is === was ? ASKS_FOR_WORDING.test(objective) : isRefusal(is))) return true;
+    const isAlike = pair.before.ending === pair.after.ending;
+    return isAlike && changesOf(pair).every((change) => isExplained(change, outcomeOf(pair.after)));
   };
 }

@@ -4,6 +4,7 @@ import type { Overlay } from '../../platform/tree.ts';
 import type { Content } from '../../repo/candidates.ts';
 import { type Definition, definitionsOf } from '../../syntax/definitions.ts';
 import { spanOf } from '../../syntax/grammar.ts';
+import { isSource } from '../../syntax/outline.ts';
 import type { Parsed } from '../../syntax/parse.ts';
 import { holds, lineFinder, outermost, type Splice, spliced, without } from '../../syntax/spans.ts';
 import { proseOf } from '../../syntax/tokens.ts';
@@ -45,12 +46,14 @@ export class Hooks {
   readonly now = new Map<string, Content>();
   /** Changed code that could not be given any. */
   readonly unread: string[] = [];
+  /** Changed constants that no function of their own file names. */
+  readonly unused: string[] = [];
 
   static async of(parts: Part[], overlay: Overlay): Promise<Hooks> {
     const hooks = new Hooks();
     for (const { edit, side } of parts) {
       const file = overlay.get(edit.path);
-      if (side === 'code' && file && isCode(edit.path)) await hooks.#add(edit, file);
+      if (side === 'code' && file && (isCode(edit.path) || isSource(edit.path))) await hooks.#add(edit, file);
     }
     return hooks;
   }
@@ -91,10 +94,13 @@ export class Hooks {
       const hunk = hunks.find(({ line, added }) => line + added.length >= from + Number(added.length > 0));
       const line = Math.min(to, Math.max(from, hunk?.line ?? from));
       const id = this.subjects.push({ name: func.name, path, line }) - 1;
-      const watched = { id, boundaries: boundariesOf(before.content, func.content) };
+      const watched = { id, ...boundariesOf(before.content, func.content) };
       splices.old.push(...recorder.watch(before.content, watched, old.text));
       splices.now.push(...recorder.watch(func.content, watched, now.text));
     }
+    const known = new Set(definitionsOf(old).map(({ key }) => key));
+    const isOwn = ({ key, parent }: Definition): boolean => known.has(key) && parent?.kind !== 'function';
+    if (splices.now.length === 0) this.unused.push(...constants.filter(isOwn).map(({ name }) => name));
     return splices;
   }
 

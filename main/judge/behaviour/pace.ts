@@ -14,12 +14,15 @@ export interface Pace {
   limitMs: number;
   /** They run beside each other, and beside the verdict's own runs. */
   isSideBySide: boolean;
+  /** The whole suite would not end in time. */
+  isShort: boolean;
 }
 
 /** Under Seatbelt a job's runs share one folder. Three runs at once must not bring the memory guard down on the job. */
 function hasRoom({ setup }: Case): boolean {
   const { engine, limits } = setup.sandbox.report;
-  const hasMemory = process.availableMemory() >= 3 * (limits?.memory_bytes ?? 0);
+  // On a Mac that figure leaves out most of what can be had, and Docker has memory of its own.
+  const hasMemory = process.platform === 'darwin' || process.availableMemory() >= 3 * (limits?.memory_bytes ?? 0);
   return engine !== 'seatbelt' && availableParallelism() > 1 && hasMemory;
 }
 
@@ -28,5 +31,6 @@ export function paceOf(run: Observation, context: Case): Pace {
   const runMs = sum(run.checks.map(({ result }) => result.duration_ms));
   const isSideBySide = hasRoom(context);
   const share = isSideBySide ? SHARE + Number(context.setup.task.limits.replications > 1) : SHARE / 2;
-  return { isSideBySide, limitMs: Math.max(LEAST_MS, share * runMs) };
+  const limitMs = Math.max(LEAST_MS, share * runMs);
+  return { isSideBySide, limitMs, isShort: limitMs < runMs };
 }

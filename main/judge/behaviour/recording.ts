@@ -11,6 +11,7 @@ import type { CallRecord, Recorder } from './recorders/recorder.ts';
 export const FIRST_SEED = 1;
 
 const HUNG_SECONDS = 2;
+const BUILDS = /\b(?:build|compile)\b|\btsc\b(?!.*noEmit)/;
 const GRACE_MS = 5000;
 /** It yields to the verdict's own run. */
 const LOW_PRIORITY = ['nice', '-n', '10'];
@@ -72,8 +73,10 @@ export async function record(
   const { task, sandbox } = setup;
   const { baseline } = visible.expectation;
   const hasTests = baseline.checks.some(({ report }) => report);
-  // A linter or a type checker would only object to the hooks.
-  const checks = task.checks.filter((_, index) => !hasTests || baseline.checks[index]?.report !== null);
+  // A linter or a type checker would only object to the hooks. A build is what the tests may run on.
+  const checks = task.checks.filter(
+    (check, index) => !hasTests || baseline.checks[index]?.report !== null || BUILDS.test(check.join(' ')),
+  );
   const seconds = Math.ceil(take.limitMs / checks.length / 1000);
   const seed = String(take.seed);
   const variables = [...take.recorders].map((recorder) => recorder.variables(sandbox.paths.aux));

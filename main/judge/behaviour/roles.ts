@@ -7,6 +7,8 @@ import { hasPassed, isFailure, isPass, type Observation, type TestResult, testsO
 export type Role = 'keeps' | 'shows';
 
 export interface Roles {
+  /** No runner names its tests, and some failed on the old code. */
+  isBlind: boolean;
   /** Null for a test that is not green now, and for a call outside any test. */
   of(test: string): Role | null;
   /** Undefined where no runner names its tests. */
@@ -25,13 +27,14 @@ export function rolesOf({ run, onOldCode, changed }: Examination, { visible }: C
   const green = Map.groupBy(testsOf(run?.checks ?? []).filter(isPass), ({ id }) => plain(id));
   if (green.size === 0) {
     const wasGreen = [baseline, onOldCode ?? baseline].every(({ checks }) => checks.every(hasPassed));
-    return { of: () => (wasGreen ? 'keeps' : 'shows'), find: () => undefined };
+    return { isBlind: !wasGreen, of: () => (wasGreen ? 'keeps' : 'shows'), find: () => undefined };
   }
   const keeping = idsIn(baseline, isPass)
     .union(idsIn(onOldCode, isPass))
     .difference(idsIn(onOldCode, isFailure))
     .difference(new Set(changed.map(plain)));
   return {
+    isBlind: false,
     of: (test) => (green.has(plain(test)) ? (keeping.has(plain(test)) ? 'keeps' : 'shows') : null),
     find: (names) => [...new Set(names)].flatMap((name) => green.get(plain(name)) ?? []),
   };

@@ -17,6 +17,8 @@ is_showing = showing.get
 class CallShower(values.Shower):
     """No verdict rests on this run, so it may call a `repr` where nothing else tells two values apart."""
 
+    order_of_fields = sorted
+
     def __init__(self):
         super().__init__(depth=4, most_items=MOST_ITEMS, longest_text=LONGEST_TEXT)
         self.parts = 0
@@ -64,16 +66,17 @@ class Call:
         code = function.__code__
         self.function, self.args, self.kwargs, self.write = function, args, kwargs, write
         self.is_method = bool(args) and code.co_argcount > 0 and code.co_varnames[0] in ("self", "cls")
-        self.given = self.state()
+        self.given, self.ending = self.state(), None
 
     def state(self):
         return [show(value) for value in self.args] + ["%s=%s" % (name, show(value)) for name, value in self.kwargs.items()]
 
-    def end(self, ending, value, **more):
+    def end(self, ending, value):
+        self.ending = ending
         altered = [now for before, now in zip(self.given, self.state()) if now != before] if ending == "returned" else []
         receiver = self.given[0] if self.is_method else None
         args = ", ".join(self.given[self.is_method :])
-        self.write(**{"self": receiver}, args=args, ending=ending, value=value, leaves=", ".join(altered) or None, **more)
+        self.write(**{"self": receiver}, args=args, ending=ending, value=value, leaves=", ".join(altered) or None)
 
     def returned(self, result):
         self.end("returned", show(result))

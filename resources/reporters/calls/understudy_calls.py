@@ -13,7 +13,9 @@ calling = load("understudy_call")
 neighbours = load("understudy_neighbours")
 
 MOST_IN_A_TEST = 50
-MOST_RECORDS = 5000
+# A function that every test calls all the time must leave room for the last tests.
+PLENTY_OF_RECORDS, THEN_IN_A_TEST = 2000, 5
+MOST_RECORDS = 20000
 MOST_BYTES = 8 * 2**20
 GENERATOR, COROUTINE, ASYNC_GENERATOR = 0x20, 0x80, 0x200
 LAZY_MODULES = ("builtins", "itertools")
@@ -37,16 +39,18 @@ def on_reached(number):
         output.write(b'{"reached":%d}\n' % number)
 
 
-def open_call(function, number, boundaries, args, kwargs):
-    """Null for a call that is not to be recorded."""
+def open_call(function, number, hints, args, kwargs):
+    """None for a call that is not to be recorded."""
     if is_inside.get() or neighbours.are_running or calling.is_showing() or min(left.values()) <= 0:
         return None
     in_this_test[number] = in_this_test.get(number, 0) + 1
-    if in_this_test[number] > MOST_IN_A_TEST:
+    has_plenty = MOST_RECORDS - left["records"] > PLENTY_OF_RECORDS
+    if in_this_test[number] > (THEN_IN_A_TEST if has_plenty else MOST_IN_A_TEST):
         return None
     left["records"] -= 1
     call = calling.Call(function, args, kwargs, functools.partial(write, number, test=running.test or ""))
-    neighbours.keep(call, number, boundaries)
+    if hints:
+        neighbours.keep(call, number, hints)
     return call
 
 
@@ -90,10 +94,10 @@ def is_lazy(value):
     return type(value) is GeneratorType or (type(value).__module__ in LAZY_MODULES and hasattr(type(value), "__next__"))
 
 
-def watch(number, boundaries):
+def watch(number, *hints):
     def decorate(function):
         def plain(*args, **kwargs):
-            call = open_call(function, number, boundaries, args, kwargs)
+            call = open_call(function, number, hints, args, kwargs)
             token = is_inside.set(True)
             try:
                 result = function(*args, **kwargs)

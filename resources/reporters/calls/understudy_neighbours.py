@@ -27,13 +27,13 @@ class Hung(BaseException):
     pass
 
 
-def keep(call, number, boundaries):
+def keep(call, number, hints):
     kept, text = origins.setdefault(number, {}), str(call.given)
-    if boundaries is None or len(kept) >= MOST_ORIGINS or text in kept or len(text) > LONGEST_ORIGIN:
+    if len(kept) >= MOST_ORIGINS or text in kept or len(text) > LONGEST_ORIGIN:
         return
     token = calling.showing.set(True)
     try:
-        kept[text] = (call, deepcopy((call.args, call.kwargs)), boundaries)
+        kept[text] = (call, deepcopy((call.args, call.kwargs)), hints)
     except Exception:  # A file or a lock cannot be had twice.
         kept[text] = None
     finally:
@@ -60,10 +60,6 @@ def beside(value, boundaries, depth=1):
         for key in islice(value, 4 * depth):
             yield {name: item for name, item in value.items() if name != key}
             yield from ({**value, key: item} for item in beside(value[key], boundaries, 0))
-    else:
-        return
-    if None in boundaries:
-        yield None
 
 
 def defaults_left(function, args):
@@ -75,11 +71,16 @@ def defaults_left(function, args):
     return {**{name: given[name] for name in unset if name in given}, **(function.__kwdefaults__ or {})}
 
 
-def neighbours_of(function, args, kwargs, boundaries):
+def neighbours_of(function, args, kwargs, boundaries, optional):
+    def others(name, value):
+        return [None] * (name in optional) + list(beside(value, boundaries))
+
+    code = function.__code__
+    names = code.co_varnames[: code.co_argcount] + (None,) * len(args)
     for index, value in enumerate(args):
-        yield from ((args[:index] + (other,) + args[index + 1 :], kwargs) for other in beside(value, boundaries))
+        yield from ((args[:index] + (other,) + args[index + 1 :], kwargs) for other in others(names[index], value))
     for name, value in {**defaults_left(function, args), **kwargs}.items():
-        yield from ((args, {**kwargs, name: other}) for other in beside(value, boundaries))
+        yield from ((args, {**kwargs, name: other}) for other in others(name, value))
 
 
 def interrupt(*_):
@@ -104,9 +105,14 @@ def has_ended(call):
 
 def calls_beside(kept):
     tried = set(kept)
-    for origin, (args, kwargs), boundaries in filter(None, kept.values()):
+    for origin, given, hints in filter(None, kept.values()):
+        # The test's mocks and fixtures are gone. A call that needed them says nothing of its neighbours.
+        again = calling.Call(origin.function, *deepcopy(given), lambda **_: None)
+        has_ended(again)
+        if again.ending != origin.ending or again.ending == "hung":
+            continue
         write = functools.partial(origin.write, neighbour=True)
-        for other in islice(neighbours_of(origin.function, args, kwargs, boundaries), MOST_NEIGHBOURS):
+        for other in islice(neighbours_of(origin.function, *given, *hints), MOST_NEIGHBOURS):
             call = calling.Call(origin.function, *deepcopy(other), write)
             if str(call.given) not in tried:
                 tried.add(str(call.given))

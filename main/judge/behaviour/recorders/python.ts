@@ -3,13 +3,14 @@ import type { Recorder } from './recorder.ts';
 
 export const python: Recorder = {
   variables: () => ({ UNDERSTUDY_CALLS: '1' }),
-  prepare: () => [],
+  // A linter may stand before the tests in one command.
+  prepare: (_, text) => [insertion(text.length, '\n# flake8: noqa\n')],
   blocks: ['block'],
 
   // As the innermost decorator, it sees the function itself, and leaves the others what they expect.
-  watch({ startIndex }, { id, boundaries }, text) {
-    const literals = boundaries.map((value) => (value === null ? 'None' : JSON.stringify(value)));
-    return [insertion(startIndex, `@understudy_watch(${id}, [${literals.join(', ')}])\n${leadOf(text, startIndex)}`)];
+  watch({ startIndex }, { id, boundaries, optional = [] }, text) {
+    const given = [id, boundaries.filter((value) => value !== null), optional].map((part) => JSON.stringify(part));
+    return [insertion(startIndex, `@understudy_watch(${given.join(', ')})\n${leadOf(text, startIndex)}`)];
   },
 
   mark({ type, firstChild, startIndex }, id, text) {

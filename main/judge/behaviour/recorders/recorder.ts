@@ -14,7 +14,7 @@ export interface Watched {
 
 /**
  * Puts hooks into a copy of the source, so that they work under any runner and through any compiler. They call a
- * program in resources/reporters/calls, which writes `CallRecord`s. Where that is not loaded, they do nothing.
+ * program in resources/reporters/calls, which writes `CallRecord`s.
  */
 export interface Recorder {
   /** What loads that program, given the folder in which it lies. */
