@@ -34,7 +34,10 @@ export function finishes(turn: Turn, effects: Effects): boolean {
 }
 
 /** Green ends a fix unless the reply shows that there is more to it. Other work is green from the start. */
-export function completes({ effects, feedback, finishes }: Omit<Round, 'turn' | 'revisited'>, attempt: Attempt): boolean {
+export function completes(
+  { effects, feedback, finishes }: Omit<Round, 'turn' | 'revisited'>,
+  attempt: Attempt,
+): boolean {
   if (!feedback?.green || effects.refused.length > 0) return false;
   return finishes || (endsOnGreen(attempt) && !effects.looksOn);
 }

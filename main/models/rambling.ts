@@ -12,7 +12,10 @@ const IS_AT_WORK = /^\s*(?:<[^/\s]|\[THINK\])/;
  * Returns a function that takes each next piece of a reply, and says whether it has talked on since a code block. One
  * that only quotes the `prompt` does not count, since the answer may follow its explanation.
  */
-export function ramblingDetector(prompt: string, now: () => number = () => performance.now()): (piece: string) => boolean {
+export function ramblingDetector(
+  prompt: string,
+  now: () => number = () => performance.now(),
+): (piece: string) => boolean {
   let firstAt: number | undefined;
   let line = '';
   let [length, fences, talk, hasCode, isAtWork] = [0, 0, 0, false, false];

@@ -122,7 +122,10 @@ export async function play({ files, replies = [], kind = 'fix', green = () => tr
         baselineDistance: rest.baselineDistance ?? 1,
         async verify(overlay) {
           const side_effects = rest.sideEffects?.(textOf(overlay)) ?? [];
-          return { verification: 'passed', evidence: { flags: [], fixed: [], still_failing: [], behaviour: { side_effects, gaps: [] } } };
+          return {
+            verification: 'passed',
+            evidence: { flags: [], fixed: [], still_failing: [], behaviour: { side_effects, gaps: [] } },
+          };
         },
         async check(overlay) {
           checked.push(overlay);

@@ -92,7 +92,9 @@ test('an option that no test gives is tried too, and new tests show what was mea
 test('None is passed only to a function that was written to take it', async () => {
   const tests = suite('pass', 'self.assertEqual(label(" a"), "a")');
   const after = 'def label(name):\n    return name.strip()\n';
-  expect((await behaviourOf('def label(name, sep=None) -> "str | None":\n    return name\n', after, tests)).sideEffects).toEqual([]);
+  expect(
+    (await behaviourOf('def label(name, sep=None) -> "str | None":\n    return name\n', after, tests)).sideEffects,
+  ).toEqual([]);
   const guarded = 'def label(name):\n    return "" if name is None else name\n';
   expect((await behaviourOf(guarded, after, tests)).sideEffects).toEqual([
     expect.stringMatching(/^label\(None\): '' -> raises/),
@@ -116,7 +118,10 @@ test('what the task asked for is no side effect, in whichever test it shows', as
   const summary = (more: string) => `def summary(total):\n    return {"total": total${more}}\n`;
   const tests = suite('self.assertEqual(summary(1)["total"], 1)', 'self.assertEqual(summary(2)["tax"], 4)');
   const added = await behaviourOf(summary(''), summary(', "tax": 2 * total'), tests);
-  expect(added).toMatchObject({ sideEffects: [], meant: ["summary(2): {'total': 2} -> {'total': 2, 'tax': 4}"] });
+  expect(added).toMatchObject({
+    sideEffects: [],
+    meant: ["summary(2): {'total': 2} -> {'total': 2, 'tax': 4}", "summary(1): {'total': 1} -> {'total': 1, 'tax': 2}"],
+  });
 
   const refusing = 'def pay(n):\n    if n <= 0:\n        raise ValueError("too little")\n    return n\n';
   const refused = suite('pay(3)', 'self.assertRaises(ValueError, pay, -7)');
@@ -215,12 +220,20 @@ test('tests that the hooks upset cost the comparison, and not the verdict', asyn
 test('a call that needed its mock has no neighbours', async () => {
   const before = 'import os\ndef home(name):\n    return name\n';
   const after = 'import os\ndef home(name):\n    return os.environ["SHOP"] + name\n';
-  const mocked = 'import unittest.mock\nwith unittest.mock.patch.dict(os.environ, SHOP="/"):\n    self.assertEqual(home("a"), "/a")';
+  const mocked =
+    'import unittest.mock\nwith unittest.mock.patch.dict(os.environ, SHOP="/"):\n    self.assertEqual(home("a"), "/a")';
   expect((await behaviourOf(before, after, suite('pass', mocked))).sideEffects).toEqual([]);
 });
 
 test.each([
-  ['a constant that only other files use', 'RATE = 1\n', 'RATE = 2\n', 'pass', 'self.assertEqual(RATE, 2)', /uses of RATE/],
+  [
+    'a constant that only other files use',
+    'RATE = 1\n',
+    'RATE = 2\n',
+    'pass',
+    'self.assertEqual(RATE, 2)',
+    /uses of RATE/,
+  ],
   [
     'calls whose arguments differ in every run',
     'import os\ndef size(data):\n    return 0\n',

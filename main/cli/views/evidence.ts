@@ -29,7 +29,9 @@ export function behaviourLines(evidence: Evidence | null): string[] {
   const rest = places.length > MOST_PLACES ? `, and ${formatCount(places.length - MOST_PLACES)} more` : '';
   const lines = [
     ...callLines('Changed as asked:', meant, more?.meant).map((line) => paint('none', line)),
-    ...callLines('Also changed, and not asked for:', side_effects, more?.side_effects).map((line) => paint('yellow', line)),
+    ...callLines('Also changed, and not asked for:', side_effects, more?.side_effects).map((line) =>
+      paint('yellow', line),
+    ),
     ...(places.length > 0
       ? [paint('yellow', `No test executes ${places.slice(0, MOST_PLACES).join(', ')}${rest}.`)]
       : []),

@@ -96,7 +96,8 @@ export async function compareCalls(
   const called = new Set(now.calls.flatMap(({ id, test }) => (roles.of(test) === 'keeps' ? id : [])));
   const unpaired = called.difference(new Set(pairs.flatMap(({ after }) => (after.neighbour ? [] : after.id))));
   const isWhole = !related && ranAsUsual(now, first.run);
-  if (unpaired.size > 0) unseen.push(gaps.unpaired(hooks.subjects.flatMap(({ name }, id) => (unpaired.has(id) ? name : []))));
+  if (unpaired.size > 0)
+    unseen.push(gaps.unpaired(hooks.subjects.flatMap(({ name }, id) => (unpaired.has(id) ? name : []))));
   if (roles.isBlind && shown.length > 0) unseen.push(gaps.blind());
   if (wasCut || !isWhole) unseen.push(wasCut ? gaps.cut() : related ? gaps.narrowed() : gaps.upset());
   if (suspects.length > 0 && !suspects.some(({ key }) => again.has(key))) unseen.push(gaps.unconfirmed());
