@@ -1,14 +1,15 @@
 import type { Emit } from '../../shared/events.ts';
-import type { Attempt, Finished, Head, Outcome } from '../agent/attempt.ts';
+import type { Attempt, Finished, Head, LeftOut, Outcome } from '../agent/attempt.ts';
 import type { Feedback, Verdict } from '../judge/judge.ts';
 import type { Overlay } from '../platform/tree.ts';
 import type { Setback, Stage, Start } from '../strategies/strategy.ts';
-import { Candidates, failureOf, type Tried } from './candidates.ts';
+import { Candidates, failureOf, type Judged, type Tried } from './candidates.ts';
 import type { Ending } from './ending.ts';
 import { Meter } from './meter.ts';
 import { lines, type Origin } from './origin.ts';
-import { type Result, resultOf } from './result.ts';
+import { type Result, resultOf, wholeOf } from './result.ts';
 import type { RunningJob } from './running-job.ts';
+import { trim } from './smaller/trim.ts';
 import type { Workbench } from './workbench.ts';
 
 /** The job's side of a strategy: it runs the attempts that the strategy asks for, and knows what has come of them. */
@@ -103,6 +104,7 @@ export class Attempts implements Stage {
       const { reason, verification } = judged.verdict;
       this.#finished = judged;
       this.#setback = reason && { reason, verification };
+      await this.#trim(judged, leftOut);
     } catch (error) {
       this.#setback = { reason: run.reasonFor(error), verification: 'not_run' };
     }
@@ -133,6 +135,14 @@ export class Attempts implements Stage {
     return (await this.#candidates.verify(overlay, [], signal)).verdict;
   }
 
+  /** Whatever goes wrong here, the verdict on the whole stands. */
+  async #trim(whole: Judged, leftOut: LeftOut[]): Promise<void> {
+    const run = this.#run;
+    const verify = (overlay: Overlay): Promise<Judged> => this.#candidates.verify(overlay, leftOut, run.signal);
+    const smaller = await trim(run, this.#bench, whole, verify).catch((error: unknown) => void run.reasonFor(error));
+    if (smaller) this.#finished = { ...smaller, whole };
+  }
+
   /** What a job that stopped short leaves, so that whoever takes the task over does not start from nothing. */
   async #bestTry(): Promise<Tried | null> {
     const run = this.#run;
@@ -154,6 +164,7 @@ export class Attempts implements Stage {
     const { services, job } = this.#run;
     if (!tried) return { work: { failure: job.work.failure ?? (this.#bench.judge.baselineReport || undefined) } };
     const { shown, work } = await resultOf(services, this.#bench, tried.overlay, tried.verdict);
-    return { shown, work: { ...work, failure: failureOf(tried) || undefined } };
+    const whole = tried.whole && (await wholeOf(services, this.#bench, tried.whole));
+    return { shown, work: { ...work, whole, failure: failureOf(tried) || undefined } };
   }
 }

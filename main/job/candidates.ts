@@ -12,7 +12,11 @@ export interface Tried {
   /** Null when no check could run on it. */
   feedback: Feedback | null;
   verdict: Verdict | null;
+  /** What the model wrote, where this is only a part of it. */
+  whole?: Judged;
 }
+
+export type Judged = Tried & { verdict: Verdict };
 
 /** The nearest to green, and of equals the latest. One that could not be checked yields only to a green one. */
 export function bestOf(tried: readonly Tried[]): Tried | undefined {
@@ -60,7 +64,7 @@ export class Candidates {
     return this.#format ? { ...feedback, report: inOwnLines(feedback.report, own, overlay) } : feedback;
   }
 
-  async verify(own: Overlay, leftOut: LeftOut[], signal: AbortSignal): Promise<Tried & { verdict: Verdict }> {
+  async verify(own: Overlay, leftOut: LeftOut[], signal: AbortSignal): Promise<Judged> {
     const overlay = await this.formatted(own, signal);
     const judged = await this.#judge.verify(overlay, signal);
     const flags = leftOut.map(({ path, why }) => ({ code: 'left-out', message: why, path, line: null }));

@@ -1,6 +1,7 @@
 import type { Verdict } from '../judge/judge.ts';
 import type { Overlay } from '../platform/tree.ts';
 import type { Work } from '../store/job-store.ts';
+import type { Judged } from './candidates.ts';
 import type { Services } from './services.ts';
 import type { Shown } from './state.ts';
 import type { Workbench } from './workbench.ts';
@@ -34,4 +35,10 @@ export async function resultOf(
       failure: verdict?.report || undefined,
     },
   };
+}
+
+/** Freezes the larger candidate too, so that a reviewer can have it back with its own verdict. */
+export async function wholeOf({ repos }: Services, bench: Workbench, whole: Judged): Promise<Work['whole']> {
+  const { evidence, verification } = whole.verdict;
+  return { candidate: await repos.freeze(bench.base, bench.withSupplied(whole.overlay)), evidence, verification };
 }

@@ -5,7 +5,7 @@ import { otherLiterals, swapsIn } from '../../syntax/operators.ts';
 import { type Parsed, parse } from '../../syntax/parse.ts';
 import { holds, lineFinder, outermost, type Splice, spliced, without } from '../../syntax/spans.ts';
 import { guessCode } from '../../syntax/unparsed.ts';
-import { type Edit, splitLines, type Versions } from './edits.ts';
+import { type Edit, type Hunk, splitLines, type Versions } from './edits.ts';
 import { compareDefinitions, parseBoth } from './meaning.ts';
 
 /** One file with one deliberate change. */
@@ -31,21 +31,31 @@ export async function mutate(path: string, text: string, isWanted: (line: number
     });
 }
 
+/** The new text with these hunks undone. */
+export function withoutHunks({ after }: Versions, hunks: Hunk[]): string {
+  const lines = splitLines(after ?? '');
+  for (const { line, added, removed } of hunks.toSorted((a, b) => b.line - a.line))
+    lines.splice(line - 1, added.length, removed.join(''));
+  return lines.join('');
+}
+
 /** The file with one hunk undone, for each hunk that changes more than comments and blank lines. */
-export function* revertHunks({ path, before, after, hunks }: Edit): Generator<Mutant> {
+export function* revertHunks(edit: Edit): Generator<Mutant> {
+  const { path, before, after, hunks } = edit;
   if (before === null || after === null) return;
   const lines = splitLines(after);
   const [code, oldCode] = [splitLines(guessCode(after)), splitLines(guessCode(before))];
   const isProse = (part: string[]): boolean => part.every((text) => /^[\s_]*$/.test(text));
   let growth = 0;
-  for (const { line, added, removed } of hunks) {
+  for (const hunk of hunks) {
+    const { line, added, removed } = hunk;
     const [now, old] = [
       code.slice(line - 1, line - 1 + added.length),
       oldCode.slice(line - 1 - growth, line - 1 - growth + removed.length),
     ];
     growth += added.length - removed.length;
     if (isProse(now) && isProse(old)) continue;
-    const text = [...lines.slice(0, line - 1), ...removed, ...lines.slice(line - 1 + added.length)].join('');
+    const text = withoutHunks(edit, [hunk]);
     yield { path, line: Math.max(1, Math.min(line, lines.length)), change: 'this change is undone', text };
   }
 }
