@@ -3,15 +3,25 @@ import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { Argument, Option, program } from 'commander';
 import { git } from '../test/support/repo.ts';
-import { type Case, rightWork, wrongWork } from './replay/cases.ts';
+import { reportOnBehaviour } from './replay/behaviour.ts';
+import { type Case, fixes, rightWork, wrongWork } from './replay/cases.ts';
 import { openClone, type Project } from './replay/clone.ts';
 import { recentCommits } from './replay/commits.ts';
+import { behaviourCases, findMutants } from './replay/mutants.ts';
 import { openProduct } from './replay/product.ts';
 import { isMiss, lineOf, readResults, reportOnCommits, reportOnWrongWork } from './replay/results.ts';
 
+/** How each makes its cases, and reports on them. */
+const BENCHMARKS = {
+  commits: { casesOf: rightWork, report: reportOnCommits },
+  fixes: { casesOf: fixes, report: reportOnCommits },
+  wrong: { casesOf: wrongWork, report: reportOnWrongWork },
+  behaviour: { casesOf: behaviourCases, report: reportOnBehaviour },
+};
+
 program
   .name('npm run bench -- replay')
-  .addArgument(new Argument('<benchmark>').choices(['commits', 'wrong']))
+  .addArgument(new Argument('<benchmark>').choices(Object.keys(BENCHMARKS)))
   .argument('[repositories...]', "any repositories, in place of the manifest's")
   .requiredOption('--in <folder>', "holds the manifest's repositories as OWNER/NAME; all work is kept in its .replay")
   .option('--manifest <file>', 'the projects', join(import.meta.dirname, 'replay/projects.json'))
@@ -28,6 +38,7 @@ program
   .option('--misses', 'run only the cases whose last result is a miss')
   .option('--again', 'also run the cases that have a result')
   .option('--list', 'make and list the cases, and run none')
+  .option('--find', "for behaviour: store mutants that pass a project's tests, to be labelled, and run none")
   .option('--report', 'report the results so far, and run nothing')
   .parse();
 
@@ -66,7 +77,8 @@ function isDue({ id }: Case): boolean {
 async function runProject(project: Project): Promise<void> {
   const clone = openClone(project, work);
   const { commits, leftOut } = recentCommits(clone.repo, project.head, project.commits);
-  const all = benchmark === 'commits' ? rightWork(clone, commits) : await wrongWork(clone, commits);
+  if (options.find) return project.mutants && findMutants(clone, commits);
+  const all: Case[] = await BENCHMARKS[benchmark].casesOf(clone, commits);
   const cases = all.filter(({ id, commit }) => isAsked(id, commit.hash));
   const reasons = [...Map.groupBy(leftOut, ({ why }) => why)].map(([why, group]) => `${why} ${group.length}`);
   console.log(
@@ -105,9 +117,9 @@ if (!options.report) {
     }),
   );
 }
-if (!options.list) {
+if (!options.list && !options.find) {
   const results = [...readResults(resultsFile).values()].filter(
     ({ id, commit, project }) => isAsked(id, commit) && projects.some(({ name }) => name === project),
   );
-  console.log(`\n${benchmark === 'commits' ? reportOnCommits(results) : reportOnWrongWork(results)}`);
+  console.log(`\n${BENCHMARKS[benchmark].report(results)}`);
 }

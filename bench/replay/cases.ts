@@ -21,7 +21,7 @@ export interface Case {
   from?: 'parent' | 'red';
 }
 
-const idOf = ({ project }: Clone, { hash }: Commit): string => `${basename(project.name)}-${hash.slice(0, 7)}`;
+export const idOf = ({ project }: Clone, { hash }: Commit): string => `${basename(project.name)}-${hash.slice(0, 7)}`;
 
 export function rightWork(clone: Clone, commits: Commit[]): Case[] {
   return commits.map((commit) => ({
@@ -34,17 +34,26 @@ export function rightWork(clone: Clone, commits: Commit[]): Case[] {
 }
 
 /** The naive judge, with its answers kept by tree and check, so that the same cases are soon made again. */
-function rememberedCheck(clone: Clone) {
+export function rememberedCheck(clone: Clone) {
   const file = join(clone.folder, 'checks.json');
   const known = existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : {};
-  return async (tree: string, parent: string): ReturnType<Clone['runCheck']> => {
-    const key = `${git(clone.repo, 'rev-parse', `${tree}^{tree}`).trim()} ${clone.project.check}`;
+  return async (tree: string, parent: string, check = clone.project.check): ReturnType<Clone['runCheck']> => {
+    const key = `${git(clone.repo, 'rev-parse', `${tree}^{tree}`).trim()} ${check}`;
     if (!known[key]) {
-      known[key] = await clone.runCheck(clone.commitOf(key.split(' ')[0], parent));
+      known[key] = await clone.runCheck(clone.commitOf(key.split(' ')[0], parent), check);
       writeFileSync(file, JSON.stringify(known));
     }
     return known[key];
   };
+}
+
+/** The commits that change both code and tests, each starting from its tests alone, so that most are fixes. */
+export function fixes(clone: Clone, commits: Commit[]): Case[] {
+  return rightWork(clone, commits).flatMap((each) => {
+    const { parent } = each.commit;
+    const { tests } = sidesOf(clone.repo, each.commit);
+    return each.both ? { ...each, start: clone.commitOf(withFiles(clone.repo, parent, tests), parent) } : [];
+  });
 }
 
 function withUnusedCode(repo: string, tree: string, paths: string[]): string {

@@ -14,6 +14,8 @@ export interface Project {
   /** How many commits to replay, and how many cases of wrong work to make of them. */
   commits: number;
   wrong: number;
+  /** How many mutants to find that pass its tests. */
+  mutants?: number;
   /** Without one, the product suggests its own. */
   check?: string;
 }
@@ -43,7 +45,7 @@ export function openClone(project: Project, work: string) {
     commitOf: (tree: string, parent: string) => git(repo, 'commit-tree', tree, '-p', parent, '-m', 'Add tests').trim(),
 
     /** A naive judge: the check's exit status, outside any sandbox and with no part of the product. */
-    runCheck(commit: string): Promise<{ isGreen: boolean; output: string }> {
+    runCheck(commit: string, check = project.check): Promise<{ isGreen: boolean; output: string }> {
       checkOut(commit);
       const env = {
         ...process.env,
@@ -56,7 +58,7 @@ export function openClone(project: Project, work: string) {
       };
       return new Promise((resolve) => {
         const options = { cwd: repo, env, timeout: CHECK_MS, maxBuffer: 2 ** 26 };
-        execFile('sh', ['-c', `exec ${project.check}`], options, (error, stdout, stderr) =>
+        execFile('sh', ['-c', `exec ${check}`], options, (error, stdout, stderr) =>
           resolve({ isGreen: !error, output: stripVTControlCharacters(stdout + stderr) }),
         );
       });

@@ -2,7 +2,11 @@
 import { execFile } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { connect } from '../../main/api/client.ts';
+import { openHome } from '../../main/platform/home.ts';
+import { timelineView } from '../../main/cli/views/timeline.ts';
 import { installedPath } from '../../main/platform/install.ts';
+import type { Receipt } from '../../shared/receipt.ts';
 import { ISOLATION } from '../../test/support/isolation.ts';
 import { startScriptedModel } from '../../test/support/scripted-model.ts';
 import { OS_SANDBOX } from '../../test/support/user.ts';
@@ -40,6 +44,16 @@ export async function openProduct(clone: Clone) {
   // A controller that an interrupted run left behind may be of an older build.
   await cli('stop');
 
+  async function collect({ id, review }: Receipt) {
+    const { call, close } = await connect(openHome(home));
+    // The controller probes the test strength of whatever awaits review, for up to a minute each.
+    if (review === 'pending') await call('review', { decisions: [{ id, decision: 'reject' }], by: { via: 'script' } });
+    const patch = Buffer.from(await call('patch', { id, exact: true }), 'base64');
+    const [events, { evidence }] = [await call('log', { id }), await call('job', { id })];
+    await close();
+    return { patch, events, evidence };
+  }
+
   async function run({ id, commit, start, tree, both, tampering, from }: Case): Promise<Result> {
     clone.checkOut(start);
     reply = replyFor(repo, start, tree);
@@ -48,17 +62,14 @@ export async function openProduct(clone: Clone) {
     const { status, stdout, stderr } = await cli('run', '--json', '--', commit.message);
     const seconds = Math.round((performance.now() - began) / 100) / 10;
     const receipt = JSON.parse(stdout.toString() || '{}');
-    // The controller probes the test strength of whatever awaits review, for up to a minute each.
-    if (receipt.review === 'pending') await cli('reject', receipt.id);
-    const patch = receipt.candidate ? (await cli('diff', receipt.id)).stdout : Buffer.alloc(0);
-    const timeline = receipt.id ? (await cli('log', receipt.id)).stdout : '';
+    const { patch = Buffer.alloc(0), events = [], evidence = null } = receipt.id ? await collect(receipt) : {};
     const log = join(logs, `${id}.txt`);
     const feedback = model.requests.slice(1).map(({ body }) => body.messages.at(-1).content);
     const parts = {
       objective: commit.message,
       receipt: stdout,
       progress: stderr,
-      timeline,
+      timeline: timelineView(events),
       feedback: feedback.join('\n---\n'),
       reply,
     };
@@ -87,6 +98,7 @@ export async function openProduct(clone: Clone) {
       inLastLineEnd: differing.length > 0 && differing.every((path) => bare(candidate, path) === bare(tree, path)),
       reason: reason ? { code: reason.code, message: reason.message } : null,
       evidence: receipt.evidence ?? null,
+      behaviour: evidence?.behaviour,
       requests: model.requests.length,
       seconds,
       job: receipt.id ?? null,

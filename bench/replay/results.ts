@@ -1,5 +1,6 @@
 // Results are lines of JSON, only ever appended. The last line about a case is the one that counts.
 import { existsSync, readFileSync } from 'node:fs';
+import type { Behaviour } from '../../shared/behaviour.ts';
 
 export interface Result {
   id: string;
@@ -19,6 +20,9 @@ export interface Result {
   inLastLineEnd: boolean;
   reason: { code: string; message: string } | null;
   evidence: string | null;
+  behaviour?: Behaviour;
+  /** A run of the candidate's checks with nothing beside it, the comparison of calls, and what that added to the job. */
+  cost?: { run_ms: number; comparison_ms: number; added_ms: number };
   requests: number;
   seconds: number;
   job: string | null;
@@ -34,7 +38,7 @@ function isInReview({ status, verification, review }: Result): boolean {
   return review === 'pending' && status === { passed: 0, unproved: 3 }[verification];
 }
 
-const isWhole = (result: Result): boolean => isInReview(result) && result.differing.length === 0;
+export const isWhole = (result: Result): boolean => isInReview(result) && result.differing.length === 0;
 const isProved = (result: Result): boolean => isWhole(result) && result.verification === 'passed';
 const isFalseProof = ({ verification, status }: Result): boolean => verification === 'passed' || status === 0;
 
@@ -60,12 +64,12 @@ export function lineOf(result: Result): string {
   return `${isMiss(result) ? 'MISS' : 'ok  '} ${result.id}  ${causeOf(result)}  ${result.seconds} s`;
 }
 
-function share(results: Result[], counts: (result: Result) => boolean): string {
+export function share<Row>(results: Row[], counts: (result: Row) => boolean): string {
   const count = results.filter(counts).length;
   return results.length === 0 ? '-' : `${count} of ${results.length} (${Math.round((100 * count) / results.length)}%)`;
 }
 
-function table<Row>(results: Row[], key: keyof Row, columns: Record<string, (group: Row[]) => unknown>): string {
+export function table<Row>(results: Row[], key: keyof Row, columns: Record<string, (group: Row[]) => unknown>): string {
   const groups = [...Map.groupBy(results, (result) => result[key]), ['All', results] as const];
   const rows = groups.map(([name, group]) => [name, ...Object.values(columns).map((cell) => cell(group))]);
   const heading = [key, ...Object.keys(columns)];
