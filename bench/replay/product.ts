@@ -12,6 +12,7 @@ import { startScriptedModel } from '../../test/support/scripted-model.ts';
 import { OS_SANDBOX } from '../../test/support/user.ts';
 import type { Case } from './cases.ts';
 import type { Clone } from './clone.ts';
+import { costOf } from './cost.ts';
 import { replyFor } from './reply.ts';
 import type { Result } from './results.ts';
 import { differingPaths, textIn, withPatch } from './trees.ts';
@@ -99,6 +100,7 @@ export async function openProduct(clone: Clone) {
       reason: reason ? { code: reason.code, message: reason.message } : null,
       evidence: receipt.evidence ?? null,
       behaviour: evidence?.behaviour,
+      cost: costOf(events),
       requests: model.requests.length,
       seconds,
       job: receipt.id ?? null,

@@ -1,6 +1,7 @@
 // Results are lines of JSON, only ever appended. The last line about a case is the one that counts.
 import { existsSync, readFileSync } from 'node:fs';
 import type { Behaviour } from '../../shared/behaviour.ts';
+import type { Cost } from './cost.ts';
 
 export interface Result {
   id: string;
@@ -21,8 +22,7 @@ export interface Result {
   reason: { code: string; message: string } | null;
   evidence: string | null;
   behaviour?: Behaviour;
-  /** A run of the candidate's checks with nothing beside it, the comparison of calls, and what that added to the job. */
-  cost?: { run_ms: number; comparison_ms: number; added_ms: number };
+  cost?: Cost;
   requests: number;
   seconds: number;
   job: string | null;

@@ -33,6 +33,7 @@ export async function resultOf(
       candidate: files.length > 0 ? candidate : undefined,
       evidence: verdict?.evidence,
       failure: verdict?.report || undefined,
+      whole: undefined,
     },
   };
 }
