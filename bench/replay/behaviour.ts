@@ -25,8 +25,8 @@ function reportOnRight(results: Result[]): string[] {
   const columns = {
     Flagged: (group: Result[]) => share(group, isFlagged),
     'With calls compared': (group: Result[]) => share(group, ({ behaviour }) => behaviour?.compared > 0),
-    'Runs added to the job': inRuns(({ added_ms }) => added_ms),
-    'Runs that the comparison lasted': inRuns(({ comparison_ms }) => comparison_ms),
+    'Runs added to the job': inRuns(({ waited_ms, slowed_ms }) => waited_ms + slowed_ms),
+    'Runs that the verdict waited': inRuns(({ waited_ms }) => waited_ms),
   };
   const others = results.filter((result) => !wasJudged(result)).map(({ id }) => id);
   return [...listFlagged(judged), table(judged, 'project', columns), `Never in review: ${others.join(', ') || 'none'}`];

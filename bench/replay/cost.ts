@@ -1,25 +1,24 @@
 // What the comparison of calls cost a job, read from its timeline.
 import { sum } from '../../main/platform/sum.ts';
-import type { CheckPhase, LoggedEvent } from '../../shared/events.ts';
+import type { LoggedEvent } from '../../shared/events.ts';
 
 export interface Cost {
-  /** A run of the candidate's checks with nothing beside it. */
+  /** The candidate's first run, which has nothing beside it. */
   run_ms: number;
-  comparison_ms: number;
-  /** The verdict's wait for the comparison, and however much longer the replication took beside it. */
-  added_ms: number;
+  /** By the verdict, after its own runs. */
+  waited_ms: number;
+  /** How much longer than the first its later runs took, which may have had a recording beside them. */
+  slowed_ms: number;
 }
 
-/** Undefined where the timeline tells of no comparison. */
+/** Undefined where nothing was recorded. */
 export function costOf(events: LoggedEvent[]): Cost | undefined {
   const end = events.findIndex(({ type }) => type === 'compared');
   const compared = events[end];
   if (compared?.type !== 'compared') return undefined;
-  const lengthOf = (phase: CheckPhase): number => {
-    const run = events.slice(0, end).findLast((event) => event.type === 'check' && event.phase === phase);
-    return run?.type === 'check' ? sum(run.results.map(({ duration_ms }) => duration_ms)) : 0;
-  };
-  const run_ms = lengthOf('edit');
-  const slowed = Math.max(0, lengthOf('replication') - run_ms);
-  return { run_ms, comparison_ms: compared.duration_ms, added_ms: compared.waited_ms + slowed };
+  const runs = events.slice(0, end).filter((event) => event.type === 'check');
+  const [run_ms, ...later] = runs
+    .slice(runs.findLastIndex(({ phase }) => phase === 'edit'))
+    .map(({ results }) => sum(results.map(({ duration_ms }) => duration_ms)));
+  return { run_ms, waited_ms: compared.waited_ms, slowed_ms: sum(later.map((ms) => Math.max(0, ms - run_ms))) };
 }
