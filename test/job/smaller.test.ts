@@ -10,9 +10,9 @@ const SHELF = 'def label(name):\n    return name.title()\n';
 const STRAY = block('shelf.py', '    return name.title()', '    return name.upper()');
 const READ = '    moment = datetime.fromisoformat(text)';
 
-async function outcomeOf(reply: string, files = {}) {
+async function outcomeOf(reply: string, files = {}, task = {}) {
   const rig = await startRig((_, index) => (index === 0 ? reply : 'DONE'), { files: { 'shelf.py': SHELF, ...files } });
-  const receipt = await rig.run();
+  const receipt = await rig.run(task);
   const { evidence } = await rig.call('job', receipt);
   const diff = await rig.call('diff', receipt);
   const lines = diff.files.flatMap(({ hunks }) => hunks.flatMap((hunk) => hunk.lines));
@@ -64,6 +64,11 @@ test('keeps a change that a check turns out to need', async () => {
     flags: [],
     tries: 1,
   });
+});
+
+test('keeps the change to a file that the task names', async () => {
+  const outcome = await outcomeOf(FIX + STRAY, {}, { write: ['clock.py', 'shelf.py'] });
+  expect(outcome).toMatchObject({ added: [FIXED_LINE, 'return name.upper()'], tries: 0 });
 });
 
 /** Compares moments, so that it cannot tell their zones apart. */

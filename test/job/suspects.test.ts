@@ -79,6 +79,8 @@ test.each([
   'Fix the fee on a shelf',
   'Fix the fee in shop.py',
   'Capitals read better',
+  'Fix fee() and add()',
+  'Исправь fee и пиши названия заглавными',
 ])('"%s" may ask for it', async (objective) => {
   expect(await suspects([FIX, STRAY], { objective })).toEqual({ lines: [], runs: 0 });
 });

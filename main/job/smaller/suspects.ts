@@ -6,8 +6,11 @@ import type { Piece, Place } from './pieces.ts';
 
 /** A fix of more hunks is broad work, which is left as it is. */
 const MAX_PIECES = 40;
+const MAX_WORDS = 8;
+const NAME = /[\w$#]+/g;
 const TEST_NAME = /[\w./-]*(?:\btests?[_/]|[._](?:test|spec)\.)[\w./:-]*\w/gi;
 const OF_CHECKS = /\b(?:(?:all|every|each|other) (?:the |of the )?)?(?:tests?|checks|suite)\b|\b(?:green|broken)\b/gi;
+const ON_CHECKS = /\b(?:don't|change|edit|run)\b/gi;
 const CLAUSE_END = /[.!?]\s|[,;&\n]|\b(?:and|but|then|plus)\b/i;
 const SWEEPING =
   /\b(?:all|any\w*|every\w*|each|both|also|too|as well|etc|others?|elsewhere|wherever|throughout|across|similar\w*|likewise|same|consistent\w*|refactor|clean\w*|tidy|renam\w+|improve)\b/i;
@@ -37,16 +40,27 @@ const textOf = (piece: Piece): string => [linesOf(piece), ...piece.places.map(({
 const topicOf = (piece: Piece): Set<string> =>
   wordsOf([subjectOf(piece.edit.path), ...piece.places.map(({ key }) => key), textOf(piece)].join(' '));
 
-/** The words of an objective that asks for one thing in one place. Null for any other. */
+/** The words of an objective that asks for one thing in one place, briefly and in English. Null for any other. */
 function soleRequest(objective: string): Set<string> | null {
-  const clauses = objective.replace(TEST_NAME, 'test').split(CLAUSE_END);
-  const requests = clauses.map((clause) => clause.replace(OF_CHECKS, ''));
-  // "Do not change the tests" asks for no work.
-  const asking = requests.filter((request, index) => {
-    const words = wordsOf(request === clauses[index] ? request : request.replace(/\b(?:don't|change|edit|run)\b/gi, ''));
-    return words.size > 0;
-  });
-  return asking.length > 1 || SWEEPING.test(requests.join(' ')) ? null : wordsOf(asking.join(' '));
+  const requests = objective
+    .replace(TEST_NAME, 'test')
+    .split(CLAUSE_END)
+    .flatMap((clause) => {
+      const rest = clause.replace(OF_CHECKS, '');
+      // "Do not change the tests" asks for no work.
+      const isIdle = rest === clause ? !rest.trim() : wordsOf(rest.replace(ON_CHECKS, '')).size === 0;
+      return isIdle ? [] : rest;
+    });
+  const [request = ''] = requests;
+  const words = wordsOf(request);
+  const isPlain = words.size <= MAX_WORDS && !SWEEPING.test(request) && !/(?![a-z])\p{L}/iu.test(objective);
+  return requests.length <= 1 && isPlain ? words : null;
+}
+
+/** By name too, since `add` and `get` are no telling words. */
+function isAskedAbout(piece: Piece, asked: Set<string>, objective: string): boolean {
+  const names = new Set(objective.match(NAME));
+  return shares(topicOf(piece), asked) || piece.places.some(({ name }) => names.has(name));
 }
 
 function isDebugging({ edit, hunk, within }: Piece, { flags }: Evidence): boolean {
@@ -63,7 +77,7 @@ function areAlike(one: Piece, other: Piece): boolean {
 
 /** Whether `one` names what `other` changes. A function names itself, so its hunks stand or fall together. */
 function refersTo(one: Piece, other: Piece): boolean {
-  const names = new Set(textOf(one).match(/[\w$#]+/g));
+  const names = new Set(textOf(one).match(NAME));
   const words = wordsOf(one.places.map(({ name }) => name).join(' '));
   return other.places.some(({ name }) => names.has(name) || shares(words, wordsOf(name)));
 }
@@ -86,7 +100,7 @@ function hasSideEffect({ edit, within }: Piece, { behaviour }: Evidence): boolea
 
 async function unrelatedIn(pieces: Piece[], asked: Set<string>, fix: Fix): Promise<Piece[]> {
   const code = pieces.filter(({ role }) => role === 'code');
-  const wanted = pieces.filter((piece) => !piece.within || piece.changesProse || shares(topicOf(piece), asked));
+  const wanted = pieces.filter((piece) => !piece.within || piece.changesProse || isAskedAbout(piece, asked, fix.objective));
   const isAllKept = (some: Piece[]): boolean => withRelated(some, pieces).isSupersetOf(new Set(code));
   if (isAllKept(wanted) || isAllKept(code.slice(0, 1))) return [];
   const executed = await fix.executed();
@@ -96,13 +110,13 @@ async function unrelatedIn(pieces: Piece[], asked: Set<string>, fix: Fix): Promi
   return called.length > 0 ? code.filter((piece) => !kept.has(piece)) : [];
 }
 
-function harmfulIn(pieces: Piece[], asked: Set<string>, { evidence }: Fix): Piece[] {
+function harmfulIn(pieces: Piece[], asked: Set<string>, { evidence, objective }: Fix): Piece[] {
   const code = pieces.filter(({ role }) => role === 'code');
   return code.filter((piece) => {
     if (code.length === 1 || piece.changesProse || !hasSideEffect(piece, evidence)) return false;
     const isAlone = !code.some((other) => other !== piece && other.within?.now === piece.within?.now);
-    const topic = isAlone ? topicOf(piece) : wordsOf([...piece.tokens].join(' '));
-    return !shares(topic, asked) && !code.some((other) => areAlike(piece, other));
+    const isAsked = isAlone ? isAskedAbout(piece, asked, objective) : shares(wordsOf([...piece.tokens].join(' ')), asked);
+    return !isAsked && !code.some((other) => areAlike(piece, other));
   });
 }
 

@@ -1,7 +1,8 @@
 // Offers a verified fix without the hunks that nobody asked for, if the judge thinks as well of it so.
-import type { Evidence, Flag } from '../../../shared/evidence.ts';
+import type { Flag } from '../../../shared/evidence.ts';
 import { withFlags } from '../../judge/evidence.ts';
 import type { Verdict } from '../../judge/judge.ts';
+import { countSideEffects, isNoWorse } from '../../judge/no-worse.ts';
 import { readEdits } from '../../judge/reading/edits.ts';
 import { withoutHunks } from '../../judge/reading/mutants.ts';
 import type { Overlay } from '../../platform/tree.ts';
@@ -36,17 +37,16 @@ function without(overlay: Overlay, pieces: Piece[]): Overlay {
   return smaller;
 }
 
-const sideEffectsIn = ({ behaviour }: Evidence): number => behaviour?.side_effects.length ?? 0;
-
-function isAsGood({ verification, evidence }: Verdict, whole: Evidence): boolean {
-  const codes = new Set(whole.flags.map(({ code }) => code));
-  return (
-    verification === 'passed' &&
-    new Set(evidence.fixed).isSupersetOf(new Set(whole.fixed)) &&
-    evidence.still_failing.length <= whole.still_failing.length &&
-    sideEffectsIn(evidence) <= sideEffectsIn(whole) &&
-    evidence.flags.every(({ code }) => codes.has(code))
+/** To name a file in `write` is to ask for a change in it. */
+function emptiesNamedFile(pieces: Piece[], write: string[]): boolean {
+  return [...Map.groupBy(pieces, ({ edit }) => edit)].some(
+    ([{ path, hunks }, group]) => write.includes(path) && group.length === hunks.length,
   );
+}
+
+function isBetter(smaller: Verdict, whole: Verdict, mustCure: boolean): boolean {
+  const cures = countSideEffects(smaller.evidence) < countSideEffects(whole.evidence);
+  return isNoWorse(smaller, whole) && (cures || !mustCure);
 }
 
 function flagsOf(suspects: Suspects, pieces: Piece[], id: string): Flag[] {
@@ -62,30 +62,35 @@ function flagsOf(suspects: Suspects, pieces: Piece[], id: string): Flag[] {
   return [...new Map(flags.map((flag) => [`${flag.path} ${flag.message}`, flag])).values()];
 }
 
-/** Null where the whole is the one to offer. A revision always is, since a reviewer has asked for what is in it. */
+/**
+ * Null where the whole is the one to offer. A revision always is, since a reviewer has asked for what is in it, and so
+ * is a trial, which measures the model's own work.
+ */
 export async function trim(
   run: RunningJob,
   { judge, snapshot }: Workbench,
-  { overlay, verdict: { verification, evidence } }: Judged,
+  { overlay, verdict: whole }: Judged,
   verify: (overlay: Overlay) => Promise<Judged>,
 ): Promise<Judged | null> {
-  const { task, revises } = run.job.contract;
-  if (judge.kind !== 'fix' || verification !== 'passed' || revises) return null;
+  const { task, revises, trial } = run.job.contract;
+  if (judge.kind !== 'fix' || whole.verification !== 'passed' || revises || trial) return null;
   const suspects = await suspectsIn({
     objective: task.objective,
-    evidence,
+    evidence: whole.evidence,
     pieces: await piecesOf(await readEdits(snapshot, overlay), judge.scope.isTest),
     executed: () => judge.executed(run.signal),
   });
-  for (const pieces of proposalsOf(suspects)) {
+  for (const pieces of proposalsOf(suspects).filter((each) => !emptiesNamedFile(each, task.write))) {
     const names = new Set(pieces.map(({ within }) => within?.now.name));
     run.emit({ type: 'note', message: `Trying a smaller patch, with less changed in ${[...names].join(', ')}.` });
-    const smaller = await verify(without(overlay, pieces));
-    const { verdict } = smaller;
-    const isCured = sideEffectsIn(verdict.evidence) < sideEffectsIn(evidence);
-    if (!isAsGood(verdict, evidence) || (!isCured && pieces.some((piece) => suspects.harmful.includes(piece)))) continue;
-    const flagged = withFlags(verdict.evidence, flagsOf(suspects, pieces, run.id));
-    return { ...smaller, verdict: { ...verdict, evidence: flagged } };
+    const rest = without(overlay, pieces);
+    const smaller = (await judge.check(rest, run.signal)).green ? await verify(rest) : null;
+    const mustCure = pieces.some((piece) => suspects.harmful.includes(piece));
+    if (smaller && isBetter(smaller.verdict, whole, mustCure)) {
+      const evidence = withFlags(smaller.verdict.evidence, flagsOf(suspects, pieces, run.id));
+      return { ...smaller, verdict: { ...smaller.verdict, evidence } };
+    }
+    run.emit({ type: 'note', message: 'That is not as good, so those changes stay.' });
   }
   return null;
 }
