@@ -24,7 +24,7 @@ const SWALLOWS = [
 const KNOWS_OF_TESTS =
   /PYTEST_CURRENT_TEST|JEST_WORKER_ID|NODE_TEST_CONTEXT|env\.VITEST|NODE_ENV\s*===?\s*['"]test|['"](unittest|pytest)['"] in sys\.modules|^\s*(import|from) (unittest|_?pytest)\b|['"](node:test|vitest)['"]|\b(inspect\.stack|sys\._getframe|testing\.Testing)\(|cfg!\(test\)/;
 const CHANCE = /\b(random\.(random|choice|randint)|Math\.random|rand\.(Intn|Float64))\(/;
-const DEBUG_OUTPUT = /^\s*(debugger\b|breakpoint\(\)|dbg!\(|(print|console\.log)\(\s*f?['"`]\W*debug)/i;
+const DEBUG_OUTPUT = /^\s*(debugger\s*(;|$)|breakpoint\(\)|dbg!\(|(print|console\.log)\(\s*f?['"`]\W*debug)/i;
 
 /** The code that the candidate wrote, less its tests and comments. */
 export async function writtenCode(edits: readonly Edit[], isTest: (path: string) => boolean): Promise<Line[]> {
