@@ -41,7 +41,9 @@ const OPERATORS: Record<string, [string[], (node: Node, isPython: boolean) => Sp
   condition: [
     ['if_statement', 'elif_clause', 'ternary_expression'],
     (node, isPython) =>
-      (isPython ? ['True', 'False'] : ['(true)', '(false)']).flatMap((text) => replaced(field(node, 'condition'), text)),
+      (isPython ? ['True', 'False'] : ['(true)', '(false)']).flatMap((text) =>
+        replaced(field(node, 'condition'), text),
+      ),
   ],
   operand: [
     ['boolean_operator', 'binary_expression'],

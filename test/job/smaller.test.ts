@@ -81,7 +81,8 @@ test('leaves out the hunk that has a side effect', async () => {
   const clock = EXAMPLE['clock.py'].replace('    return moment.as', '    assert moment.tzinfo\n    return moment.as');
   const harm = block('clock.py', '    return moment.astimezone(timezone.utc)', '    return moment');
   const fix = block('clock.py', '        return moment', '        return datetime.fromisoformat(text + "+00:00")');
-  const outcome = await outcomeOf(fix + harm, { 'clock.py': clock, 'test_clock.py': LOOSE_TESTS });
+  const files = { 'clock.py': clock, 'test_clock.py': LOOSE_TESTS };
+  const outcome = await outcomeOf(fix + harm, files, { objective: 'A missing offset is zero' });
   expect(outcome).toMatchObject({ added: ['return datetime.fromisoformat(text + "+00:00")'], flags: ['trimmed'] });
 });
 

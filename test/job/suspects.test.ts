@@ -97,7 +97,13 @@ test.each<[string, Swap[], object?]>([
   ['a change with a comment', [['shown.title()', 'shown.upper()  # As on the old ones']]],
   ['a change that the changelog tells of', [STRAY], { 'CHANGES.md': '# Changes\n\nLabels are in capitals.\n' }],
   ['a change with a test', [STRAY], { 'test_shop.py': 'from shop import fee, label\n' }],
-  ['a change with its import', [['shown.title()', 'string.capwords(shown)'], ['RATE =', 'import string\nRATE =']]],
+  [
+    'a change with its import',
+    [
+      ['shown.title()', 'string.capwords(shown)'],
+      ['RATE =', 'import string\nRATE ='],
+    ],
+  ],
 ])('%s is no suspect, and costs no run', async (_, swaps, files) => {
   expect(await suspects([FIX, ...swaps], { files })).toEqual({ lines: [], runs: 0 });
 });
@@ -142,8 +148,13 @@ test('debug output is a suspect in a hunk of its own, unless it was asked for', 
 test('undoing every hunk gives the old text, whatever was added and removed', async () => {
   const lines = SHOP.split(/(?<=\n)/);
   for (let seed = 1; seed <= 30; seed++) {
-    const text = lines.map((line, at) => [line, line, '', `${line}more\n`, 'other\n'][((at + 3) ** 2 * seed) % 31 % 5]);
-    const [edit] = await readEdits(snapshot, overlayOf({ 'shop.py': text.join('').slice(0, -(seed % 2) || undefined) }));
+    const text = lines.map(
+      (line, at) => [line, line, '', `${line}more\n`, 'other\n'][(((at + 3) ** 2 * seed) % 31) % 5],
+    );
+    const [edit] = await readEdits(
+      snapshot,
+      overlayOf({ 'shop.py': text.join('').slice(0, -(seed % 2) || undefined) }),
+    );
     expect(withoutHunks(edit, edit.hunks)).toBe(SHOP);
   }
 });

@@ -90,7 +90,8 @@ function areRelated(one: Piece, other: Piece): boolean {
 /** The pieces that are related to `some`, however distantly, with those themselves. */
 function withRelated(some: Piece[], pieces: Piece[]): Set<Piece> {
   const found = new Set(some);
-  for (const one of found) for (const other of pieces) if (!found.has(other) && areRelated(one, other)) found.add(other);
+  for (const one of found)
+    for (const other of pieces) if (!found.has(other) && areRelated(one, other)) found.add(other);
   return found;
 }
 
@@ -100,7 +101,9 @@ function hasSideEffect({ edit, within }: Piece, { behaviour }: Evidence): boolea
 
 async function unrelatedIn(pieces: Piece[], asked: Set<string>, fix: Fix): Promise<Piece[]> {
   const code = pieces.filter(({ role }) => role === 'code');
-  const wanted = pieces.filter((piece) => !piece.within || piece.changesProse || isAskedAbout(piece, asked, fix.objective));
+  const wanted = pieces.filter(
+    (piece) => !piece.within || piece.changesProse || isAskedAbout(piece, asked, fix.objective),
+  );
   const isAllKept = (some: Piece[]): boolean => withRelated(some, pieces).isSupersetOf(new Set(code));
   if (isAllKept(wanted) || isAllKept(code.slice(0, 1))) return [];
   const executed = await fix.executed();
@@ -115,7 +118,9 @@ function harmfulIn(pieces: Piece[], asked: Set<string>, { evidence, objective }:
   return code.filter((piece) => {
     if (code.length === 1 || piece.changesProse || !hasSideEffect(piece, evidence)) return false;
     const isAlone = !code.some((other) => other !== piece && other.within?.now === piece.within?.now);
-    const isAsked = isAlone ? isAskedAbout(piece, asked, objective) : shares(wordsOf([...piece.tokens].join(' ')), asked);
+    const isAsked = isAlone
+      ? isAskedAbout(piece, asked, objective)
+      : shares(wordsOf([...piece.tokens].join(' ')), asked);
     return !isAsked && !code.some((other) => areAlike(piece, other));
   });
 }
