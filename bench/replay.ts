@@ -3,7 +3,7 @@ import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { Argument, Option, program } from 'commander';
 import { git } from '../test/support/repo.ts';
-import { reportOnBehaviour } from './replay/behaviour.ts';
+import { lineOnBehaviour, reportOnBehaviour } from './replay/behaviour.ts';
 import { type Case, fixes, rightWork, wrongWork } from './replay/cases.ts';
 import { openClone, type Project } from './replay/clone.ts';
 import { recentCommits } from './replay/commits.ts';
@@ -16,7 +16,7 @@ const BENCHMARKS = {
   commits: { casesOf: rightWork, report: reportOnCommits },
   fixes: { casesOf: fixes, report: reportOnCommits },
   wrong: { casesOf: wrongWork, report: reportOnWrongWork },
-  behaviour: { casesOf: behaviourCases, report: reportOnBehaviour },
+  behaviour: { casesOf: behaviourCases, report: reportOnBehaviour, line: lineOnBehaviour },
 };
 
 program
@@ -96,7 +96,7 @@ async function runProject(project: Project): Promise<void> {
     for (const each of cases.filter(isDue).slice(0, options.limit)) {
       const result = await product.run(each);
       appendFileSync(resultsFile, `${JSON.stringify(result)}\n`);
-      console.log(lineOf(result));
+      console.log((BENCHMARKS[benchmark].line ?? lineOf)(result));
     }
   } finally {
     await product.close();

@@ -6,10 +6,15 @@ import { isWhole, type Result, share, table } from './results.ts';
 const callsIn = ({ behaviour }: Result): ChangedCall[] => behaviour?.side_effects ?? [];
 const textOf = ({ call, before, after }: ChangedCall): string => `${call}: ${before} → ${after}`;
 const isFlagged = (result: Result): boolean => callsIn(result).length > 0;
+const wasCut = ({ behaviour }: Result): boolean => !!behaviour?.gaps.some((gap) => gap.includes('ran out'));
 const wasJudged = ({ review }: Result): boolean => review === 'pending';
 
 function median(values: number[]): string {
   return values.toSorted((a, b) => a - b)[values.length >> 1]?.toFixed(2) ?? '-';
+}
+
+export function lineOnBehaviour(result: Result): string {
+  return `${isFlagged(result) ? 'FLAG' : '    '} ${result.id}  ${result.verification}  ${result.seconds} s`;
 }
 
 function listFlagged(results: Result[]): string[] {
@@ -25,6 +30,7 @@ function reportOnRight(results: Result[]): string[] {
   const columns = {
     Flagged: (group: Result[]) => share(group, isFlagged),
     'With calls compared': (group: Result[]) => share(group, ({ behaviour }) => behaviour?.compared > 0),
+    'Cut short': (group: Result[]) => share(group, wasCut),
     'Runs added to the job': inRuns(({ waited_ms, slowed_ms }) => waited_ms + slowed_ms),
     'Runs that the verdict waited': inRuns(({ waited_ms }) => waited_ms),
   };
@@ -48,6 +54,7 @@ export function reportOnBehaviour(results: Result[]): string {
     'Flagged for the mutation': (group: Wrong[]) => share(group, isCaught),
     'Else its line is named as unexecuted': (group: Wrong[]) =>
       share(group, (result) => !isCaught(result) && isUnexecuted(result)),
+    'Cut short': (group: Wrong[]) => share(group, wasCut),
     'Reached review whole': (group: Wrong[]) => share(group, isWhole),
   };
   return [
