@@ -21,7 +21,7 @@ export interface Mutant extends Mutation {
 }
 
 const FILE = join(import.meta.dirname, 'mutants.json');
-const TRIES_FOR_EACH = 6;
+const MOST_TRIES = 100;
 /** Of the processor, so that a mutant which never ends is stopped at the same point under any load. */
 const QUICK_SECONDS = 5;
 
@@ -84,7 +84,7 @@ export async function findMutants(clone: Clone, commits: Commit[]): Promise<void
   }
   let [tried, found] = [0, 0];
   for (const mutant of await inOrder(clone, green)) {
-    if (found === project.mutants || tried === TRIES_FOR_EACH * project.mutants) break;
+    if (found === project.mutants || tried === MOST_TRIES) break;
     tried++;
     const tree = treeOf(repo, mutant);
     const passes = async (command?: string) => (await check(tree, mutant.commit, command)).isGreen;
