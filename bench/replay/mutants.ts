@@ -41,7 +41,7 @@ function linesOf(text: string, mutation: Mutation): [string, string] {
   return [text.slice(start, end), mutation.text].map((part) => (lead + part + rest).trim()) as [string, string];
 }
 
-export function describe(repo: string, mutant: Mutant): string {
+function describe(repo: string, mutant: Mutant): string {
   const [before, after] = linesOf(textIn(repo, mutant.commit, mutant.path), mutant);
   return `${mutant.id}  ${mutant.path}:${mutant.line}\n    - ${before}\n    + ${after}`;
 }
