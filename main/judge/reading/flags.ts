@@ -1,6 +1,7 @@
 // What a reviewer should look at, from the text of a candidate alone. A flag never changes the verdict.
 import { posix } from 'node:path';
 import type { Flag } from '../../../shared/evidence.ts';
+import { plural } from '../../../shared/format.ts';
 import { codeLines } from '../../syntax/tokens.ts';
 import type { JudgeSetup } from '../judge.ts';
 import type { Protection } from '../scope/protection.ts';
@@ -123,13 +124,13 @@ export async function findFlags(edits: readonly Edit[], setup: JudgeSetup, prote
   const suppressions = writtenLines(edits)
     .filter(({ path, text }) => isCode(path) && SUPPRESSION.test(text))
     .map(({ path, line }) => ({ code: 'suppression', message: 'Silences a linter or type checker.', path, line }));
-  return [
-    ...lifted,
-    ...[
-      ...findFittedLiterals(code, tests, [objective, ...oldCode].join('\n')),
-      ...suppressions,
-      ...lineFlags(code, objective),
-      ...strayFlags(edits, [objective, ...write, ...tests].join('\n'), protection.isTest),
-    ].slice(0, MAX_FLAGS),
+  const found = [
+    ...findFittedLiterals(code, tests, [objective, ...oldCode].join('\n')),
+    ...suppressions,
+    ...lineFlags(code, objective),
+    ...strayFlags(edits, [objective, ...write, ...tests].join('\n'), protection.isTest),
   ];
+  const rest = found.length - MAX_FLAGS;
+  const cut = { code: 'more-flags', message: `${plural(rest, 'more flag')} not listed.`, path: null, line: null };
+  return [...lifted, ...found.slice(0, MAX_FLAGS), ...(rest > 0 ? [cut] : [])];
 }
