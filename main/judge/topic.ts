@@ -25,7 +25,7 @@ const MESSAGE_CHARACTERS = 600;
 
 const squeezed = (text: string): string => text.toLowerCase().replace(/[^a-z\d]/g, '');
 
-function namesIn(objective: string): string[] {
+export function namesIn(objective: string): string[] {
   return Array.from(objective.matchAll(CODE_NAME), (found) => found.slice(1).find(Boolean) ?? '');
 }
 

@@ -115,3 +115,14 @@ test('one review that accepts a job and rejects the sibling under it says that t
   ];
   expect(await call('review', { decisions, by })).toMatchObject([{ error: { code: 'being-redone' } }, { error: null }]);
 });
+
+test('a job that is committed already needs no commit, even once its line has been rewritten', async () => {
+  const { raise, commit, branch } = await startDeliveries();
+  const repo = adaRepo();
+  const a = await raise(repo, 'A');
+  await commit(a);
+  writeFiles(repo, { 'settings.py': SETTINGS.replace('A = 0', 'A = 1  # For good.') });
+  git(repo, 'commit', '-am', 'Say why');
+  const { jobs } = await branch('more', [a, await raise(repo, 'B')]);
+  expect(jobs.map(({ branched }) => branched.subject)).toEqual([null, 'Raise B to 1']);
+});

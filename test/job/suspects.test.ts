@@ -63,12 +63,14 @@ async function suspects(
   return { lines, runs };
 }
 
-test.each([OBJECTIVE, 'Make all the tests pass', 'Fix fee(). test_shop.py fails. Do not change the tests.'])(
-  'a function that has nothing to do with "%s" is a suspect',
-  async (objective) => {
-    expect((await suspects([FIX, STRAY], { objective })).lines).toEqual(['unrelated return shown.upper()']);
-  },
-);
+test.each([
+  OBJECTIVE,
+  'Fix fee() in shop.py',
+  'Make all the tests pass',
+  'Fix fee(). test_shop.py fails. Do not change the tests.',
+])('a function that has nothing to do with "%s" is a suspect', async (objective) => {
+  expect((await suspects([FIX, STRAY], { objective })).lines).toEqual(['unrelated return shown.upper()']);
+});
 
 test.each([
   'The fee is three percent, and capitals read better',

@@ -33,6 +33,11 @@ async function flags(edits: Edits, objective = 'Make it right.') {
   return found.map(({ code, path, line }) => `${code} ${path}:${line}`);
 }
 
+test('flags beyond the fiftieth are counted', async () => {
+  const found = await flags({ 'fee.py': Array.from({ length: 60 }, (_, n) => `x${n} = y  # noqa\n`).join('') });
+  expect(found.slice(50)).toEqual(['more-flags null:null']);
+});
+
 test.each([
   ['if amount == 200:\n    return 6', 'special-case'],
   ['return 6 if amount == 200 else 0', 'special-case'],

@@ -1,6 +1,6 @@
 import { EXECUTOR_TITLES } from '../../../shared/executors.ts';
 import type { Reason } from '../../../shared/fault.ts';
-import { formatCount, formatDuration, oneLine, plural, reveal } from '../../../shared/format.ts';
+import { dotted, formatCount, formatDuration, oneLine, plural, reveal } from '../../../shared/format.ts';
 import { headText } from '../../../shared/head.ts';
 import { hasEnded, isReplaced, type Receipt } from '../../../shared/receipt.ts';
 import { MODEL_RULES, standingOf } from '../../../shared/standing.ts';
@@ -17,6 +17,11 @@ export function reasonLine({ message, remedy }: Reason): string {
 export function headline(receipt: Receipt): Cell {
   const { name, word, tone } = standingOf(receipt);
   return name === 'review' ? ['green', 'verified'] : [TONES[tone], hasEnded(receipt) ? word.toLowerCase() : name];
+}
+
+/** For a list, which has no room for the evidence: its counts of flags, or null. */
+export function flagCounts({ evidence }: Receipt): string | null {
+  return evidence?.match(/\d+ (?:side-effect |other )?flags?\b/g)?.join(', ') ?? null;
 }
 
 function nextCommand(receipt: Receipt): string | null {
@@ -81,7 +86,7 @@ export function jobsView(jobs: Receipt[], total: number): string {
       ['bold', job.id],
       headline(job),
       ['dim', ageText(Date.now() - job.created_at)],
-      ['none', oneLine(job.objective, 72)],
+      ['none', dotted(oneLine(job.objective, 72), flagCounts(job))],
     ]),
   );
   return total > jobs.length

@@ -21,7 +21,11 @@ const AS_IT_WAS = 'The candidate is as it was.';
 function undecided({ store }: Services, { id, hash, by }: Parsed<'restoreWhole'>): Job {
   const job = store.jobs.get(id);
   if (job.receipt.review !== 'pending')
-    refuse('not-pending', `Job ${id} does not await review.`, 'Only a candidate that is undecided can be cut down.');
+    refuse(
+      'not-pending',
+      `Job ${id} does not await review.`,
+      'Only a candidate that is undecided can be cut down, or made whole again.',
+    );
   requireHash(job.receipt, hash);
   requireNotSentBack(job.receipt, by);
   return job;

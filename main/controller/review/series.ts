@@ -82,7 +82,10 @@ export class Series {
     await this.#requireUnder(id, job.contract.builds_on, before);
     const merged = await repos
       .merge(job.work.candidate?.changes ?? [], before)
-      .catch((error: unknown) => this.#explain(job, before, error));
+      .catch(
+        async (error: unknown): Promise<Overlay> =>
+          (await this.#isCommitted(job)) ? new Map() : this.#explain(job, before, error),
+      );
     const { changes } = await repos.freeze(before, merged);
     const paths = changes.map(({ path }) => path);
     const files = new Map(paths.map((path) => [path, merged.get(path) ?? null]));
@@ -103,6 +106,13 @@ export class Series {
       if (commit) made.set(planned.id, { commit, branch, subject: own ? subjectOf(planned.message) : null });
     }
     return { tip: ids.at(-1), made };
+  }
+
+  /** Later commits may have rewritten its lines, so that they no longer merge. */
+  async #isCommitted({ receipt: { committed, integration } }: Job): Promise<boolean> {
+    const { commit } = this.#base;
+    if (!committed || !commit || integration !== 'applied') return false;
+    return this.#git.says(['merge-base', '--is-ancestor', committed.commit, commit]);
   }
 
   /** A job counts as committed while its change is there, even if it has been edited since. */

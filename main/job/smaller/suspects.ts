@@ -1,6 +1,7 @@
 // Which hunks of a fix nobody asked for. Losing wanted work is far worse than keeping stray work, so in doubt it is none.
 import type { Evidence } from '../../../shared/evidence.ts';
 import type { Executed } from '../../judge/judge.ts';
+import { namesIn } from '../../judge/topic.ts';
 import { subjectOf, wordsOf } from '../../platform/words.ts';
 import type { Piece, Place } from './pieces.ts';
 
@@ -135,7 +136,10 @@ export async function suspectsIn(fix: Fix): Promise<Suspects> {
   if (!request || !isAboutTargets || pieces.length > MAX_PIECES) return { debugging, unrelated: [], harmful: [] };
 
   const documented = pieces.flatMap(({ role, hunk }) => (role === 'other' ? hunk.added : []));
-  const asked = request.union(wordsOf(documented.join('')));
+  // "Fix late_fee" is about that function, and not about all of fee.py.
+  const named = pieces.filter(({ within }) => namesIn(objective).includes(within?.now.name ?? ''));
+  const ofFiles = wordsOf(named.map(({ edit }) => subjectOf(edit.path)).join(' '));
+  const asked = request.difference(ofFiles).union(wordsOf(documented.join('')));
   const unrelated = await unrelatedIn(pieces, asked, fix);
   const harmful = harmfulIn(pieces, asked, fix).filter((piece) => !unrelated.includes(piece));
   return { debugging, unrelated, harmful };
