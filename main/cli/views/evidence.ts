@@ -1,6 +1,6 @@
 import { type ChangedCall, rangeText } from '../../../shared/behaviour.ts';
 import { type Evidence, flagText } from '../../../shared/evidence.ts';
-import { formatCount } from '../../../shared/format.ts';
+import { firstOf, formatCount } from '../../../shared/format.ts';
 import { paint } from '../terminal.ts';
 
 const MOST_ALREADY_FAILING = 10;
@@ -25,16 +25,13 @@ function callLines(title: string, calls: ChangedCall[], more = 0): string[] {
 /** What the changed functions now do differently, and what of the change nothing shows. It leads a review. */
 export function behaviourLines(evidence: Evidence | null): string[] {
   const { meant = [], side_effects = [], unexecuted = [], gaps = [], more } = evidence?.behaviour ?? {};
-  const places = unexecuted.map(rangeText);
-  const rest = places.length > MOST_PLACES ? `, and ${formatCount(places.length - MOST_PLACES)} more` : '';
+  const places = firstOf(unexecuted.map(rangeText), MOST_PLACES);
   const lines = [
     ...callLines('Changed as asked:', meant, more?.meant).map((line) => paint('none', line)),
     ...callLines('Also changed, and not asked for:', side_effects, more?.side_effects).map((line) =>
       paint('yellow', line),
     ),
-    ...(places.length > 0
-      ? [paint('yellow', `No test executes ${places.slice(0, MOST_PLACES).join(', ')}${rest}.`)]
-      : []),
+    ...(places.length > 0 ? [paint('yellow', `No test executes ${places.join(', ')}.`)] : []),
     ...gaps.map((gap) => paint('dim', gap)),
   ];
   return lines.length > 0 ? [...lines, ''] : [];

@@ -54,12 +54,21 @@ def open_call(function, number, hints, args, kwargs):
     return call
 
 
-def inside(step, *args, **kwargs):
-    token = is_inside.set(True)
-    try:
-        return step(*args, **kwargs)
-    finally:
-        is_inside.reset(token)
+class Inside:
+    """Around a watched function's own work: the calls within it are not recorded, and an error ends `call`."""
+
+    def __init__(self, call=None):
+        self.call = call
+
+    def __enter__(self):
+        self.token = is_inside.set(True)
+
+    def __exit__(self, _kind, error, _trace):
+        try:
+            if self.call and error is not None:
+                self.call.raised(error)
+        finally:
+            is_inside.reset(self.token)
 
 
 def follow(iterator, call):
@@ -68,7 +77,8 @@ def follow(iterator, call):
     try:
         while True:
             try:
-                item = inside(step)
+                with Inside():
+                    item = step()
             except StopIteration as end:
                 return end.value
             except BaseException as error:
@@ -98,15 +108,8 @@ def watch(number, *hints):
     def decorate(function):
         def plain(*args, **kwargs):
             call = open_call(function, number, hints, args, kwargs)
-            token = is_inside.set(True)
-            try:
+            with Inside(call):
                 result = function(*args, **kwargs)
-            except BaseException as error:
-                if call:
-                    call.raised(error)
-                raise
-            finally:
-                is_inside.reset(token)
             if call and is_lazy(result):
                 return follow(result, call)
             if call:
@@ -118,15 +121,8 @@ def watch(number, *hints):
 
         async def coroutine(*args, **kwargs):
             call = open_call(function, number, None, args, kwargs)
-            token = is_inside.set(True)
-            try:
+            with Inside(call):
                 result = await function(*args, **kwargs)
-            except BaseException as error:
-                if call:
-                    call.raised(error)
-                raise
-            finally:
-                is_inside.reset(token)
             if call:
                 call.returned(result)
             return result
